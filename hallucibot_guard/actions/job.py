@@ -1,0 +1,58 @@
+"""What an action works with, and what it can come to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.question.types import Question
+from hallucibot_guard.retrieval.retriever import Retriever
+from hallucibot_guard.risk.pool import ScoringPool
+from hallucibot_guard.risk.scorer import Score
+from hallucibot_guard.wire.prompt import Prompt
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+    tokens: int = 0
+
+
+class Completer(Protocol):
+    """An LLM call of our own, on the team's upstreams. The host supplies it."""
+
+    async def complete(self, model: str, messages: Sequence[dict[str, str]]) -> Completion:
+        """Raises StageError when there is no answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    prompt: Prompt
+    question: Question
+    score: Score
+    scoring_model: str
+    record: AuditRecord
+    pool: ScoringPool
+    completer: Completer
+    find_retriever: Callable[[str], tuple[str, Retriever]]
+
+
+@dataclass(frozen=True, slots=True)
+class Forward:
+    prompt: Prompt
+
+
+@dataclass(frozen=True, slots=True)
+class Refuse:
+    message: str
+    reply: Literal["error", "message"]
+
+
+@dataclass(frozen=True, slots=True)
+class Declined:
+    """The action had nothing useful to do, so `otherwise` applies."""
+
+    reason: str
+
+
+Verdict = Forward | Refuse

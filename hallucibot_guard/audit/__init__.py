@@ -1,0 +1,1 @@
+"""The audit record, and the store that keeps it."""

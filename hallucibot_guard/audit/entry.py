@@ -1,0 +1,68 @@
+"""What is written of a record. The log and the store get nothing that has not passed here."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, NewType
+
+from hallucibot_guard.audit.record import FIELDS, AuditRecord
+from hallucibot_guard.config.schema import Retention
+from hallucibot_guard.text import well_formed
+
+Entry = NewType("Entry", dict[str, Any])
+
+MAX_TEXT = 16_000
+MAX_LABEL = 1000
+# Anything shorter is a placeholder such as "none", and masking it would only mangle words.
+MIN_SECRET = 8
+_TEXTS = frozenset({"question", "rewritten_question", "candidates", "answer"})
+_FROM_OUTSIDE = _TEXTS | {
+    "user",
+    "route",
+    "error",
+    "note",
+    "model",
+    "model_used",
+    "completion_id",
+    "passage_ids",
+}
+
+
+def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) -> Entry:
+    values: dict[str, Any] = {name: getattr(record, name) for name in FIELDS}
+    values["time"] = timestamp(record.time)
+    values["candidates"] = [asdict(candidate) for candidate in record.candidates]
+    for name in ("raw_outputs", "usage", "timings_ms"):
+        values[name] = dict(values[name])
+
+    flagged = record.decided not in (None, "pass")
+    keep = retention.text == "all" or (retention.text == "flagged" and flagged)
+    if not keep:
+        values["question"] = values["rewritten_question"] = None
+        values["candidates"] = [{**candidate, "text": None} for candidate in values["candidates"]]
+    if not (keep and retention.answers):
+        values["answer"] = None
+
+    masked = [secret for secret in secrets if len(secret) >= MIN_SECRET]
+    for name in _FROM_OUTSIDE:
+        values[name] = _clean(values[name], masked, MAX_TEXT if name in _TEXTS else MAX_LABEL)
+    return Entry(values)
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
+def _clean(value: Any, secrets: list[str], limit: int) -> Any:
+    if isinstance(value, list):
+        return [_clean(item, secrets, limit) for item in value]
+    if isinstance(value, dict):
+        return {key: _clean(item, secrets, limit) for key, item in value.items()}
+    if not isinstance(value, str):
+        return value
+    # Masked before the last cut, which could otherwise leave half a key.
+    text = value[: 2 * limit]
+    for secret in secrets:
+        text = text.replace(secret, "[key]")
+    text = well_formed(text).replace("\0", "\ufffd")
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"

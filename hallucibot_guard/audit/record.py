@@ -1,0 +1,90 @@
+"""The audit record: the one mutable value of a request, which each stage fills in.
+
+A request that is cut short thus still has a record of how far it got.
+"""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+SCHEMA_VERSION = 1
+
+Done = Literal["pass", "block", "rewrite", "escalate", "relay", "reject", "score"]
+Outcome = Literal["complete", "streaming", "disconnected", "failed"]
+Stage = Literal["score", "act", "upstream", "audit", "gateway"]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    text: str | None
+    risk: float | None = None
+    refused: str | None = None
+
+
+@dataclass(slots=True, kw_only=True)
+class AuditRecord:
+    schema_version: int = SCHEMA_VERSION
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    time: datetime = field(default_factory=lambda: datetime.now(UTC))
+    team: str | None = None
+    user: str | None = None
+    route: str | None = None
+    stream: bool = False
+
+    policy: str | None = None
+    policy_hash: str | None = None
+    mode: str | None = None
+    rule: str | None = None
+    threshold: str | None = None
+    decided: str | None = None
+    action: Done = "reject"
+    note: str | None = None
+
+    status: int | None = None
+    outcome: Outcome = "complete"
+    failed_stage: Stage | None = None
+    error: str | None = None
+
+    risk: float | None = None
+    factual: float | None = None
+    scenario: str | None = None
+    skipped: str | None = None
+    raw_outputs: dict[str, float] = field(default_factory=dict)
+    bundle_id: str | None = None
+    calibration_id: str | None = None
+
+    model: str | None = None
+    model_used: str | None = None
+    upstream: str | None = None
+    completion_id: str | None = None
+    retriever: str | None = None
+    passage_ids: list[str] = field(default_factory=list)
+    verdicts: list[dict[str, Any]] = field(default_factory=list)
+    usage: dict[str, int] = field(default_factory=dict)
+    extra_tokens: int = 0
+    timings_ms: dict[str, float] = field(default_factory=dict)
+
+    question: str | None = None
+    rewritten_question: str | None = None
+    candidates: list[Candidate] = field(default_factory=list)
+    answer: str | None = None
+
+    def fail(self, stage: Stage, cause: str) -> None:
+        self.failed_stage = stage
+        self.error = f"{self.error}; {cause}" if self.error else cause
+
+    @contextmanager
+    def timing(self, stage: Stage) -> Iterator[None]:
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            spent = self.timings_ms.get(stage, 0) + 1000 * (time.perf_counter() - start)
+            self.timings_ms[stage] = round(spent, 2)
+
+
+FIELDS = tuple(f.name for f in fields(AuditRecord))

@@ -1,0 +1,60 @@
+"""The store's tables as they are today. A change here needs a migration."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+from hallucibot_guard.audit.entry import timestamp
+
+
+class Timestamp(sa.TypeDecorator[str]):
+    """ISO 8601 in an entry, and UTC without a zone in the database."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> datetime | None:
+        return datetime.fromisoformat(value).astimezone(UTC).replace(tzinfo=None) if value else None
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> str | None:
+        return timestamp(value.replace(tzinfo=UTC)) if value else None
+
+
+metadata = sa.MetaData()
+
+records = sa.Table(
+    "records",
+    metadata,
+    sa.Column("schema_version", sa.Integer, nullable=False),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("time", Timestamp, nullable=False),
+    *(sa.Column(name, sa.Text) for name in ("team", "user", "route")),
+    sa.Column("stream", sa.Boolean),
+    *(sa.Column(name, sa.Text) for name in ("policy", "policy_hash", "mode", "rule", "threshold")),
+    *(sa.Column(name, sa.Text) for name in ("decided", "action", "note")),
+    sa.Column("status", sa.Integer),
+    *(sa.Column(name, sa.Text) for name in ("outcome", "failed_stage", "error")),
+    *(sa.Column(name, sa.Double) for name in ("risk", "factual")),
+    *(sa.Column(name, sa.Text) for name in ("scenario", "skipped")),
+    sa.Column("raw_outputs", sa.JSON),
+    *(sa.Column(name, sa.Text) for name in ("bundle_id", "calibration_id", "model", "model_used")),
+    *(sa.Column(name, sa.Text) for name in ("upstream", "completion_id", "retriever")),
+    *(sa.Column(name, sa.JSON) for name in ("passage_ids", "verdicts", "usage")),
+    sa.Column("extra_tokens", sa.BigInteger),
+    sa.Column("timings_ms", sa.JSON),
+    *(sa.Column(name, sa.Text) for name in ("question", "rewritten_question")),
+    sa.Column("candidates", sa.JSON),
+    sa.Column("answer", sa.Text),
+    sa.Index("records_by_time", "time", "id"),
+    sa.Index("records_by_team", "team", "time", "id"),
+    sa.Index("records_by_user", "user", "time", "id"),
+    sa.Index("records_by_completion", "completion_id"),
+)
+
+policies = sa.Table(
+    "policies",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("files", sa.JSON, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""`hallucibot.yaml`: upstreams, retrievers, teams and their keys."""

@@ -1,0 +1,107 @@
+"""The config file."""
+
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, SecretStr, ValidationInfo, field_validator
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
+
+from hallucibot_guard.config.keys import configured_digest
+from hallucibot_guard.retrieval import RetrieverSettings
+from hallucibot_guard.schema import HttpUrl, Name, OneOrMore, RelativePath, Schema, Seconds, Secret
+
+OPENAI_URL = "https://api.openai.com/v1"
+Positive = Annotated[int, Field(ge=1)]
+
+
+def _usable(key: SecretStr) -> SecretStr:
+    configured_digest(key)
+    return key
+
+
+Key = Annotated[Secret, AfterValidator(_usable)]
+
+
+class UpstreamSettings(Schema):
+    base_url: HttpUrl
+    api_key: Secret | None = None
+    protocol: Literal["openai"] = "openai"
+    models: OneOrMore[Name] = ("*",)
+    aliases: dict[str, str] = Field(default_factory=dict)
+    grounded: bool = False
+    timeout: Seconds = 600
+    allow_stored_ids: bool = False
+
+    @field_validator("base_url")
+    @classmethod
+    def _as_prefix(cls, url: str) -> str:
+        if "?" in url or "#" in url:
+            raise ValueError("a base URL must not have a query or fragment")
+        return url.rstrip("/") if urlsplit(url).path else f"{url}/v1"
+
+
+class Retention(Schema):
+    """What is kept of a team's requests, and for how long."""
+
+    text: Literal["none", "flagged", "all"] = "flagged"
+    answers: bool = False
+    keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+
+    def overridden_by(self, other: "Retention") -> "Retention":
+        own = self.model_dump(include=set(Retention.model_fields))
+        return Retention(**{**own, **other.model_dump(exclude_unset=True)})
+
+
+class AuditSettings(Retention):
+    url: str = Field("sqlite:///audit.db", validate_default=True, repr=False)
+
+    @field_validator("url")
+    @classmethod
+    def _beside_the_file(cls, text: str, info: ValidationInfo) -> str:
+        try:
+            url = make_url(text)
+        except (ArgumentError, ValueError):
+            raise ValueError("expected a database URL such as sqlite:///audit.db") from None
+        if url.get_backend_name() != "sqlite":
+            return text
+        if url.database in (None, "", ":memory:"):
+            raise ValueError("needs a file, as in sqlite:///audit.db")
+        if not info.context:
+            return text
+        return url.set(database=str(info.context["folder"] / url.database)).render_as_string()
+
+
+class TeamSettings(Schema):
+    keys: OneOrMore[Key]
+    policy: Annotated[str, Field(min_length=1)] | None = None
+    upstreams: OneOrMore[Name] | None = None
+    models: OneOrMore[Name] = ("*",)
+    requests_per_minute: Positive | None = None
+    user_header: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")] | None = None
+    audit: Retention = Retention()
+    reader_keys: tuple[Key, ...] = ()
+
+
+class ScorerSettings(Schema):
+    bundle: RelativePath | None = None
+    device: Literal["auto", "cpu"] = "auto"
+    threads: Annotated[int, Field(ge=1, le=256)] | None = None
+    queue: Positive = 1024
+    timeout: Seconds = 10
+
+
+class Limits(Schema):
+    max_body_mb: Annotated[int, Field(ge=1, le=1024)] = 32
+
+
+class Config(Schema):
+    version: Literal[1] = 1
+    upstreams: Annotated[dict[Name, UpstreamSettings], Field(min_length=1)]
+    retrievers: dict[Name, RetrieverSettings] = Field(default_factory=dict)
+    teams: dict[Name, TeamSettings] = Field(default_factory=dict)
+    default_policy: Annotated[str, Field(min_length=1)] = "observe"
+    admin_key: Key | None = None
+    audit: AuditSettings = Field(default={}, validate_default=True)
+    scorer: ScorerSettings = ScorerSettings()
+    limits: Limits = Limits()

@@ -1,0 +1,67 @@
+"""The one tree of errors. The gateway maps it to HTTP, and the command line to exit codes."""
+
+from collections.abc import Mapping
+
+
+class HallucibotError(Exception):
+    """Anything that we can explain in a sentence. A message never holds a key or a prompt."""
+
+
+class InputError(HallucibotError):
+    """A file, flag or value that the user gave cannot be used."""
+
+
+class ConfigError(InputError):
+    """A config or policy is wrong. Each line of the message is `file:line: cause`."""
+
+
+class BundleError(InputError):
+    """A model bundle is missing, damaged or of another format."""
+
+
+class MissingExtraError(HallucibotError):
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(f'{feature} needs the {extra} extra. In a clone: pip install ".[{extra}]"')
+
+
+class StoreError(HallucibotError):
+    """The audit store cannot be opened, read or written."""
+
+
+class StageError(HallucibotError):
+    """Scoring or an action failed, so the policy's `on_error` applies."""
+
+
+class RequestError(HallucibotError):
+    """A request that we answer ourselves, with an HTTP error."""
+
+    def __init__(
+        self,
+        status: int,
+        code: str,
+        message: str,
+        *,
+        param: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.code = code
+        self.param = param
+        self.headers = headers or {}
+
+
+class FinalError(RequestError):
+    """One that the OpenAI SDKs must not retry, as they would any 5xx."""
+
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(status, code, message, headers={"x-should-retry": "false"})
+
+
+class UpstreamError(RequestError):
+    """An upstream gave no usable answer. Its own HTTP errors are relayed, not raised."""
+
+
+class MalformedRequestError(RequestError):
+    def __init__(self, message: str, *, param: str | None = None) -> None:
+        super().__init__(400, "invalid_request", message, param=param)

@@ -1,0 +1,40 @@
+"""Users' globs and regular expressions, which run in time linear in the text."""
+
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Annotated, Any
+
+import re2
+from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
+
+
+@dataclass(frozen=True, slots=True)
+class Regex:
+    source: str
+    compiled: Any = field(compare=False, repr=False)
+
+
+def compile_regex(source: object) -> Regex:
+    if not isinstance(source, str):
+        raise ValueError("expected a regular expression, in quotes")
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return Regex(source, re2.compile(source, options))
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace")
+        raise ValueError(
+            f"not a valid regular expression ({cause}); RE2 has no lookaround or backreferences"
+        ) from None
+
+
+def matches_any(name: str, globs: tuple[str, ...]) -> bool:
+    return any(name == glob or fnmatchcase(name, glob) for glob in globs)
+
+
+RegexField = Annotated[
+    Regex,
+    PlainValidator(compile_regex),
+    PlainSerializer(lambda regex: regex.source, return_type=str),
+    WithJsonSchema({"type": "string"}),
+]

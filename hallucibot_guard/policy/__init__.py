@@ -1,0 +1,1 @@
+"""The policy language: its schema, its loader and the pure decision."""

@@ -1,0 +1,82 @@
+"""The decision. It is pure, so live traffic, policy tests and `explain` cannot differ."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from hallucibot_guard.patterns import matches_any
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.schema import NO_RULE, Action, Conditions, Rule, Signals
+from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.scorer import Score
+
+_ONLY_WHEN_NAMED = ("tool_turn", "background")
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    rule: Rule | None = None
+    fails_closed: bool = False
+    """Scoring failed, and `on_error` says to block."""
+
+    @property
+    def action(self) -> Action:
+        if self.fails_closed:
+            return "block"
+        return self.rule.action if self.rule else "pass"
+
+    @property
+    def rule_name(self) -> str:
+        return self.rule.name if self.rule else NO_RULE
+
+
+def signals_of(question: Question, score: Score, model: str) -> Signals:
+    return Signals.model_construct(
+        risk=score.risk,
+        scenario=score.scenario,
+        skipped=score.skipped,
+        model=model,
+        question=question.text,
+    )
+
+
+def decide(signals: Signals, policy: Policy) -> Decision:
+    if policy.settings.mode == "off":
+        return Decision()
+    needed_a_score: list[Rule | None] = []
+    matched = None
+    for rule in policy.rules:
+        failed = list(unmet(rule.when, signals))
+        if not failed:
+            matched = rule
+            break
+        if failed == ["risk"]:
+            needed_a_score.append(rule)
+
+    if signals.skipped == "error" and not _settles_an_error(matched):
+        for involved in needed_a_score or [matched]:
+            if blocks_on_error(involved, policy):
+                return Decision(involved, fails_closed=True)
+    return Decision(matched)
+
+
+def unmet(when: Conditions, signals: Signals) -> Iterator[str]:
+    """The names of the conditions that do not hold."""
+    named = signals.skipped in (when.skipped or ())
+    if not named and (when.skipped or signals.skipped in _ONLY_WHEN_NAMED):
+        yield "skipped"
+    if when.risk and (signals.risk is None or not when.risk.contains(signals.risk)):
+        yield "risk"
+    if when.scenario and signals.scenario not in when.scenario:
+        yield "scenario"
+    if when.model and not matches_any(signals.model, when.model):
+        yield "model"
+    if when.question_matches and not when.question_matches.compiled.search(signals.question):
+        yield "question_matches"
+
+
+def blocks_on_error(rule: Rule | None, policy: Policy) -> bool:
+    return ((rule and rule.on_error) or policy.settings.on_error) == "block"
+
+
+def _settles_an_error(rule: Rule | None) -> bool:
+    return rule is not None and (rule.action == "block" or "error" in (rule.when.skipped or ()))

@@ -1,0 +1,210 @@
+"""A policy file. The field docstrings become the help that editors show."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from hallucibot_guard.patterns import Regex, RegexField
+from hallucibot_guard.question.types import Scenario, SkipReason
+from hallucibot_guard.risk.scorer import Scope
+from hallucibot_guard.schema import Name, OneOrMore, Schema, Seconds, Share, field_error
+
+Action = Literal["pass", "block", "rewrite", "escalate"]
+Mode = Literal["enforce", "shadow", "off"]
+OnError = Literal["pass", "block"]
+
+NO_RULE = "none"
+_FIELDS_OF: dict[Action, set[str]] = {
+    "pass": set(),
+    "block": {"message", "reply"},
+    "rewrite": {"candidates", "rewriter", "min_gain", "timeout", "otherwise"},
+    "escalate": {"retriever", "model", "otherwise"},
+}
+
+
+class Bounds(Schema):
+    """A range of scores."""
+
+    null_is_absent = False
+
+    at_least: Share | None = None
+    below: Share | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_bare_number(cls, data: Any) -> Any:
+        if isinstance(data, int | float):
+            raise ValueError(f"say which side: {{at_least: {data}}} or {{below: {data}}}")
+        return data
+
+    @model_validator(mode="after")
+    def _can_match(self) -> Self:
+        if self.at_least is None and self.below is None:
+            raise ValueError("needs at_least, below or both")
+        if self.below is not None and (self.at_least or 0) >= self.below:
+            raise ValueError("no score can match: at_least must be less than below")
+        return self
+
+    def contains(self, value: float) -> bool:
+        return value >= (self.at_least or 0) and (self.below is None or value < self.below)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{k}={v:g}" for k, v in self.model_dump(exclude_none=True).items())
+
+
+class Conditions(Schema):
+    """All of these must hold."""
+
+    null_is_absent = False
+    unavailable = frozenset(
+        {"disagreement", "risk_with_context", "context_gain", "model_gain", "retrieval"}
+    )
+
+    risk: Bounds | None = None
+    """The chance that one sampled answer is wrong. Never matches a request that was not scored."""
+    scenario: OneOrMore[Scenario] | None = None
+    """Whether the request brings nothing, documents, or choices."""
+    model: OneOrMore[Name] | None = None
+    """Globs for the model that the client asked for."""
+    question_matches: RegexField | None = None
+    """An RE2 expression, searched for in the question."""
+    skipped: OneOrMore[SkipReason] | None = None
+    """Why the request was not scored."""
+
+    @model_validator(mode="after")
+    def _can_match(self) -> Self:
+        if self.risk and self.skipped:
+            raise field_error("skipped", "cannot hold with 'risk': a skipped request has no risk")
+        return self
+
+
+class Step(Schema):
+    """An action with its settings."""
+
+    unavailable = frozenset({"check"})
+
+    action: Action
+    message: Annotated[str, Field(min_length=1, max_length=4000)] = (
+        "This question was not sent to the model, because the answer could well be wrong."
+    )
+    """block: what the user is told."""
+    reply: Literal["error", "message"] = "error"
+    """block: a 400 error, or a 200 assistant message for chat UIs."""
+    retriever: Name | None = None
+    """escalate: a retriever of the config, whose passages go into the prompt."""
+    model: Name | None = None
+    """escalate: the model that answers instead."""
+    candidates: Annotated[int, Field(ge=1, le=10, strict=True)] = 1
+    """rewrite: how many rewrites to ask for. The least risky one is used."""
+    rewriter: Name | None = None
+    """rewrite: the model that rewrites. By default, the request's own."""
+    min_gain: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.02
+    """rewrite: the least fall in risk that justifies a rewrite. -1 accepts any."""
+    timeout: Seconds = 15
+    """rewrite: seconds to wait for the rewriter."""
+    otherwise: "Step | None" = None
+    """What to do when no passage is relevant or no rewrite is accepted. By default, pass."""
+
+    @model_validator(mode="after")
+    def _fits_its_action(self) -> Self:
+        own = self.model_fields_set & set(Step.model_fields)
+        if stray := sorted(own - _FIELDS_OF[self.action] - {"action"}):
+            raise field_error(stray[0], f"does not apply to the action '{self.action}'")
+        if self.action == "escalate" and not self.retriever:
+            if not self.model:
+                raise field_error("action", "escalate needs a retriever, a model or both")
+            if self.otherwise:
+                raise field_error("otherwise", "never applies: escalating to a model cannot miss")
+        return self
+
+
+class Rule(Step):
+    """The first rule whose conditions hold decides."""
+
+    name: Name
+    when: Conditions = Conditions()
+    on_error: OnError | None = None
+    """Overrides the policy's, when this rule cannot be judged or its action fails."""
+
+    @model_validator(mode="after")
+    def _name_is_free(self) -> Self:
+        if self.name == NO_RULE:
+            raise field_error("name", f"'{NO_RULE}' is what is reported when no rule matches")
+        return self
+
+
+class Signals(Schema):
+    """All that a decision depends on."""
+
+    risk: Share | None = None
+    scenario: Scenario = "abstractive"
+    skipped: SkipReason | None = None
+    model: str = ""
+    question: str = ""
+
+    @model_validator(mode="after")
+    def _skipped_has_no_risk(self) -> Self:
+        if self.skipped and self.risk is not None:
+            raise field_error("risk", "a skipped request has no risk")
+        return self
+
+
+class PolicyTest(Schema):
+    """One of `ask`, `request` and `signals`, and the action that the policy should choose."""
+
+    name: str | None = None
+    ask: str | None = None
+    """A question, scored by the real model."""
+    model: str = ""
+    """With `ask`: the model that the client names."""
+    request: dict[str, Any] | None = None
+    """A whole Chat Completions or Responses body."""
+    signals: Signals | None = None
+    """Given scores, so that the test does not depend on the model."""
+    expect: Action
+    rule: str | None = None
+    """The rule that should match, or `none`."""
+
+    @model_validator(mode="after")
+    def _has_one_input(self) -> Self:
+        if sum(given is not None for given in (self.ask, self.request, self.signals)) != 1:
+            raise ValueError("needs exactly one of ask, request and signals")
+        if self.model and self.ask is None:
+            raise field_error("model", "goes with 'ask'; put it inside the request or signals")
+        return self
+
+
+def _names_the_question(pattern: Regex) -> Regex:
+    if "question" not in pattern.compiled.groupindex:
+        raise ValueError("needs a group (?P<question>...)")
+    return pattern
+
+
+class PolicySettings(Schema):
+    mode: Mode = "enforce"
+    """shadow: record what would happen, and change nothing. off: only relay. Never inherited."""
+    shadow_sample: Share = 0.0
+    """In shadow mode, the share of requests that really retrieves, after the reply."""
+    score: Scope = "factual"
+    """`all` also scores poems, code and small talk."""
+    on_error: OnError = "pass"
+    """When scoring or an action fails. `block` answers 503."""
+    honour_background: bool = True
+    """Leave a chat client's title and tag requests alone. Any client can imitate them."""
+    question_patterns: tuple[Annotated[RegexField, AfterValidator(_names_the_question)], ...] = ()
+    """RE2 expressions for your own templates, with the groups `question` and `context`."""
+
+
+class PolicyFile(PolicySettings):
+    """A hallucibot-guard policy."""
+
+    version: Literal[1] = 1
+    extends: Annotated[str, Field(min_length=1)] | None = None
+    """A starter's name or a path. Its rules follow ours, and it lends its settings."""
+    rules: tuple[Rule, ...] = ()
+    tests: tuple[PolicyTest, ...] = ()
+
+
+def json_schema() -> dict[str, Any]:
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return schema | PolicyFile.model_json_schema()

@@ -1,0 +1,1 @@
+"""Find the question in a conversation."""

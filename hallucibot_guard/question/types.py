@@ -1,0 +1,49 @@
+"""What was asked, apart from how a client wrapped it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Scenario = Literal["abstractive", "extractive", "multiple_choice"]
+SkipReason = Literal["not_factual", "no_question", "language", "tool_turn", "background", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where a question stands: a slice of one turn's `text`."""
+
+    turn: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    scenario: Scenario = "abstractive"
+    sources: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    span: Span | None = None
+    skipped: SkipReason | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One message, whatever its wire format. Parts that are not text are left out."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    parts: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.parts)
+
+
+def scenario_of(*, has_sources: bool, has_choices: bool) -> Scenario:
+    if has_choices:
+        return "multiple_choice"
+    return "extractive" if has_sources else "abstractive"
+
+
+def last_user_turn(turns: Sequence[Turn]) -> int | None:
+    return next((i for i in reversed(range(len(turns))) if turns[i].role == "user"), None)

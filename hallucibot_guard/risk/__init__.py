@@ -1,0 +1,1 @@
+"""Score a question with a model bundle."""

@@ -1,0 +1,57 @@
+"""Scoring off the event loop, with a bounded queue and a deadline."""
+
+import asyncio
+import math
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from hallucibot_guard.errors import StageError
+from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
+
+MAX_DEFAULT_THREADS = 4
+
+
+def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """The cores that this process may run on, or its container's quota if that is less."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        try:
+            quota, period = map(int, " ".join((cgroup / n).read_text() for n in names).split())
+        except (OSError, ValueError):
+            continue
+        if quota > 0:
+            return min(cores or 1, math.ceil(quota / period))
+    return cores or 1
+
+
+class ScoringPool:
+    def __init__(self, scorer: Scorer, *, threads: int | None, queue: int, timeout: float) -> None:
+        self.scorer = scorer
+        workers = threads or min(usable_cpus(), MAX_DEFAULT_THREADS)
+        self._executor = ThreadPoolExecutor(workers, thread_name_prefix="scorer")
+        self._room = queue
+        self._timeout = timeout
+
+    async def score(self, question: Question, model: str | None, scope: Scope) -> Score:
+        if question.skipped:
+            return Score(question.scenario, question.skipped)
+        if not self._room:
+            raise StageError("the scoring queue is full")
+        self._room -= 1
+        try:
+            async with asyncio.timeout(self._timeout):
+                return await asyncio.get_running_loop().run_in_executor(
+                    self._executor, score_question, self.scorer, question, model, scope
+                )
+        except TimeoutError:
+            raise StageError(f"scoring took more than {self._timeout:g} s") from None
+        except Exception as error:
+            # Only the type is named: a library's message may quote the question.
+            raise StageError(f"the scorer raised {type(error).__name__}") from error
+        finally:
+            self._room += 1
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)

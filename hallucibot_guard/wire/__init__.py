@@ -1,0 +1,1 @@
+"""Wire formats: how each API spells a conversation, a reply and a stream."""

@@ -1,0 +1,113 @@
+"""Request bodies as JSON, within limits."""
+
+import json
+import math
+from typing import Any, NoReturn
+
+from hallucibot_guard.errors import MalformedRequestError
+
+Json = dict[str, Any]
+
+MAX_DEPTH = 100
+MAX_VALUES = 1_000_000
+# Servers differ on which of two such keys counts, and some ignore their case.
+_DECISIVE_KEYS = frozenset({"model", "messages", "input", "previous_response_id"})
+_TOO_DEEP = f"The body is nested more than {MAX_DEPTH} levels deep."
+
+
+def parse_body(raw: bytes) -> Json:
+    if _punctuation(raw) > MAX_VALUES and _too_many_values(raw):
+        raise MalformedRequestError(f"The body holds more than {MAX_VALUES:,} JSON values.")
+    outermost: list[tuple[str, Any]] = []
+
+    def build(pairs: list[tuple[str, Any]]) -> Json:
+        nonlocal outermost
+        outermost = pairs
+        return dict(pairs)
+
+    try:
+        body = json.loads(
+            raw.decode("utf-8-sig"),
+            object_pairs_hook=build,
+            parse_float=_finite,
+            parse_constant=_not_a_number,
+        )
+    except RecursionError:
+        raise MalformedRequestError(_TOO_DEEP) from None
+    except UnicodeDecodeError:
+        raise MalformedRequestError("The body is not UTF-8 text.") from None
+    except ValueError as error:
+        raise MalformedRequestError(f"The body is not valid JSON: {error}.") from None
+    if not isinstance(body, dict):
+        raise MalformedRequestError("The body must be a JSON object.")
+    _check_depth(body)
+    _check_decisive_keys([key for key, _ in outermost])
+    return body
+
+
+def dump_body(body: object) -> bytes:
+    """ASCII escapes keep lone surrogates as they came."""
+    return json.dumps(body, separators=(",", ":")).encode()
+
+
+def object_or_empty(raw: bytes | str) -> Json:
+    """For an upstream's reply, which we read if we can and relay in any case."""
+    try:
+        value = json.loads(raw)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: object) -> list[Json]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def requested_model(body: Json) -> str:
+    model = body.get("model")
+    if model is not None and not (isinstance(model, str) and len(model) <= 512):
+        raise MalformedRequestError(
+            "'model' must be a string of at most 512 characters.", param="model"
+        )
+    return model or ""
+
+
+def _punctuation(raw: bytes) -> int:
+    return raw.count(b",") + raw.count(b"[") + raw.count(b"{")
+
+
+def _too_many_values(raw: bytes) -> bool:
+    """Counted before parsing, where a few megabytes of `[],` would become gigabytes."""
+    unescaped = raw.replace(b"\\\\", b"").replace(b'\\"', b"")
+    if unescaped.count(b'"') > 4 * MAX_VALUES:
+        return True
+    return _punctuation(b"".join(unescaped.split(b'"')[::2])) > MAX_VALUES
+
+
+def _check_depth(body: Json) -> None:
+    level: list[Any] = [body]
+    for _ in range(MAX_DEPTH):
+        children = (c for v in level for c in (v.values() if isinstance(v, dict) else v))
+        level = [child for child in children if isinstance(child, dict | list)]
+        if not level:
+            return
+    raise MalformedRequestError(_TOO_DEEP)
+
+
+def _check_decisive_keys(keys: list[str]) -> None:
+    seen = set()
+    for key in keys:
+        name = key.casefold()
+        if name in _DECISIVE_KEYS and (name in seen or name != key):
+            raise MalformedRequestError(f"'{name}' must appear once, in lower case.", param=name)
+        seen.add(name)
+
+
+def _finite(digits: str) -> float:
+    if math.isinf(number := float(digits)):
+        raise ValueError("a number is too large")
+    return number
+
+
+def _not_a_number(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a JSON value")

@@ -1,0 +1,47 @@
+"""Server-sent events, as bytes."""
+
+from collections.abc import Iterator
+
+from hallucibot_guard.wire.jsonbody import dump_body
+
+_BLANK_LINES = (b"\n\n", b"\n\r", b"\r\r")
+
+
+class EventBuffer:
+    """Releases bytes unchanged, but only as whole events, so that ours can follow at any time."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def feed(self, chunk: bytes) -> bytes:
+        held = self._held
+        searched = max(0, len(held) - 1)
+        held += chunk
+        last = max(held.rfind(blank, searched) for blank in _BLANK_LINES)
+        end = last + 2 if last >= 0 else 0
+        if held[end : end + 1] == b"\n":
+            end += 1  # The second half of a CRLF.
+        whole = bytes(held[:end])
+        del held[:end]
+        return whole
+
+    def rest(self) -> bytes:
+        return bytes(self._held)
+
+
+def event_data(events: bytes) -> Iterator[bytes]:
+    """Lines are split as bytes: `str.splitlines` would also break at U+2028."""
+    data: list[bytes] = []
+    for line in [*events.splitlines(), b""]:
+        if line.startswith(b"data:"):
+            data.append(line[5:].removeprefix(b" "))
+        elif not line and data:
+            yield b"\n".join(data)
+            data = []
+
+
+def encode_event(data: object, name: str | None = None) -> bytes:
+    return (f"event: {name}\n".encode() if name else b"") + b"data: " + dump_body(data) + b"\n\n"
