@@ -1,0 +1,1 @@
+"""Train, calibrate and export a risk model. Needs the `train` extra."""
