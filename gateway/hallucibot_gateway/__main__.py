@@ -1,0 +1,3 @@
+from hallucibot_gateway.cli import main
+
+main()

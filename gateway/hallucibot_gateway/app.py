@@ -1,0 +1,78 @@
+"""The FastAPI application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.exceptions import HTTPException
+from starlette.routing import Route
+
+from hallucibot_gateway import admission
+from hallucibot_gateway.exchange import Proxy
+from hallucibot_gateway.reload import Reloader
+from hallucibot_gateway.replies import error_reply
+from hallucibot_gateway.services import Services
+from hallucibot_guard.config import keys
+from hallucibot_guard.errors import RequestError, StoreError
+
+PRUNE_SECONDS = 3600
+
+
+def create_app(services: Services, reloader: Reloader | None = None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        chores = [asyncio.create_task(_prune_regularly(services))]
+        if reloader:
+            chores.append(asyncio.create_task(reloader.watch(services)))
+        yield
+        for chore in chores:
+            chore.cancel()
+        await services.aclose()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
+    app.router.routes.append(Route("/v1/{rest:path}", Proxy(services)))
+
+    @app.api_route("/healthz", methods=["GET", "HEAD"])
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.api_route("/readyz", methods=["GET", "HEAD"])
+    async def readiness() -> dict[str, str]:
+        """Services exist only once the model is warm, the indexes built and the store open."""
+        return {"status": "ready", "bundle": services.guard.scorer.bundle_id}
+
+    @app.get("/metrics")
+    async def metrics(request: Request) -> Response:
+        admin = services.guard.setup.config.admin_key
+        presented = keys.digest(admission.presented_key(request))
+        if admin and not keys.is_among(presented, [keys.configured_digest(admin)]):
+            return _response(admission.unauthorized("This route needs the admin key."))
+        return Response(services.metrics.render(), media_type=CONTENT_TYPE_LATEST)
+
+    @app.exception_handler(HTTPException)
+    async def no_such_route(_: Request, error: HTTPException) -> Response:
+        message = f"{error.detail}. The API is under /v1: end your client's base URL with that."
+        return _response(RequestError(error.status_code, "unknown_route", message))
+
+    return app
+
+
+def _response(error: RequestError) -> Response:
+    reply = error_reply(error)
+    return Response(reply.body, reply.status, {n.decode(): v.decode() for n, v in reply.headers})
+
+
+async def _prune_regularly(services: Services) -> None:
+    while True:
+        batches, deleted = services.store.prune(services.guard.setup.config), 0
+        try:
+            while count := await asyncio.to_thread(next, batches, 0):
+                deleted += count
+                await asyncio.sleep(0.1)  # SQLite has one writer: let the requests' records in.
+        except StoreError as error:
+            services.log.error("prune_failed", error=str(error))
+        if deleted:
+            services.log.info("pruned", records=deleted)
+        await asyncio.sleep(PRUNE_SECONDS)

@@ -1,0 +1,46 @@
+"""The `hallucibot` command, and the one place where an error becomes an exit code."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from hallucibot_gateway.cli import audit, demo, init, policy, score, serve, train
+from hallucibot_gateway.cli.common import printable
+from hallucibot_guard.errors import HallucibotError, InputError
+
+# Typer's own tracebacks can show local variables, and so keys.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(serve.serve)
+app.command()(demo.demo)
+app.command()(init.init)
+app.command()(score.score)
+app.command()(train.train)
+app.add_typer(policy.app, name="policy")
+app.add_typer(audit.app, name="audit")
+app.add_typer(init.keys_app, name="keys")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("hallucibot-guard"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A gateway that scores each question's hallucination risk and applies your policy."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="hallucibot")
+    except (HallucibotError, OSError) as error:
+        for line in str(error).splitlines():
+            typer.echo(f"error: {printable(line)}", err=True)
+        sys.exit(2 if isinstance(error, InputError) else 1)

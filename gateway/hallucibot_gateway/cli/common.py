@@ -1,0 +1,32 @@
+"""What several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_CONFIG = Path("hallucibot.yaml")
+
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", "-c", help=f"The config. Default: ./{DEFAULT_CONFIG}, if present."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+
+
+def find_config(given: Path | None) -> Path | None:
+    return given or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def shorten(text: str, width: int) -> str:
+    line = " ".join(text[: 4 * width].split())
+    return printable(line if len(line) <= width else f"{line[: width - 3]}...")
+
+
+def note(message: str) -> None:
+    typer.echo(message, err=True)

@@ -1,0 +1,27 @@
+# hallucibot-guard. Paths are relative to this file, and edits apply without a restart.
+# Check it with: hallucibot policy check
+version: 1
+
+upstreams:                      # the first whose `models` match serves a request
+  main:
+    base_url: @BASE_URL@
+    api_key: ${@VARIABLE@:-}    # from the environment; none is sent when it is unset
+    models: ["*"]
+
+# Where the `escalate` action looks for passages.
+# retrievers:
+#   handbook: {type: local, path: handbook/}
+#   search: {type: http, url: "http://127.0.0.1:9000/search"}
+
+teams:
+  default:
+    keys: ["@KEY_HASH@"]        # only the hash is kept; for more keys: hallucibot keys new
+    policy: observe             # changes nothing; or balanced, strict, rag-first, or a path
+    # models: ["gpt-4o*"]
+    # requests_per_minute: 600
+    # user_header: X-User-Id
+
+audit:
+  url: sqlite:///audit.db
+  text: flagged                 # keep questions for: none | flagged (acted on, or would be) | all
+  # keep_days: 90

@@ -1,0 +1,55 @@
+"""The text of `hallucibot policy explain`."""
+
+import io
+from collections.abc import Iterator
+
+from ruamel.yaml import YAML
+
+from hallucibot_gateway.cli.common import shorten
+from hallucibot_guard.policy.decide import decide, unmet
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.schema import Conditions, Signals
+
+
+def describe_policy(policy: Policy) -> str:
+    """Valid YAML, with `extends` resolved and every setting spelled out."""
+    rules = [
+        {"name": rule.name, "when": {}} | rule.model_dump(mode="json", exclude_unset=True)
+        for rule in policy.rules
+    ]
+    text = io.StringIO()
+    chain = " extends ".join(layer.name for layer in policy.layers)
+    text.write(f"# {chain} (hash {policy.hash})\n")
+    YAML().dump({"version": 1, **policy.settings.model_dump(mode="json"), "rules": rules}, text)
+    return text.getvalue()
+
+
+def describe_decision(signals: Signals, policy: Policy) -> Iterator[str]:
+    decision, mode = decide(signals, policy), policy.settings.mode
+    yield f"policy    {policy.name} ({mode})"
+    yield f"question  {shorten(signals.question, 200) or '-'}"
+    yield f"scenario  {signals.scenario}"
+    yield f"risk      {f'not scored: {signals.skipped}' if signals.risk is None else signals.risk}"
+    reached = mode != "off"
+    for rule in policy.rules:
+        reasons = [_reason(name, rule.when, signals) for name in unmet(rule.when, signals)]
+        if not reached:
+            yield f"  {rule.name}: not reached"
+        elif reasons:
+            yield f"  {rule.name}: no match: {'; '.join(reasons)}"
+        else:
+            yield f"  {rule.name}: MATCH" + (f" (risk {rule.when.risk})" if rule.when.risk else "")
+            reached = False
+    remark = "; in shadow mode the request passes unchanged" if mode == "shadow" else ""
+    yield f"decision  {decision.action} (rule {decision.rule_name}){remark}"
+
+
+def _reason(name: str, when: Conditions, signals: Signals) -> str:
+    match name:
+        case "risk":
+            return "there is no risk" if signals.risk is None else f"needs risk {when.risk}"
+        case "question_matches" if when.question_matches:
+            return f"the question lacks /{when.question_matches.source}/"
+        case "skipped" if not when.skipped:
+            return f"only a rule that names '{signals.skipped}' matches it"
+    return f"needs {name} {' or '.join(getattr(when, name))}"

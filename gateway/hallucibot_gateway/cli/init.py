@@ -1,0 +1,53 @@
+"""`hallucibot init` and `hallucibot keys new`."""
+
+import json
+from importlib import resources
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hallucibot_gateway.cli.common import DEFAULT_CONFIG, note
+from hallucibot_guard.config import keys
+from hallucibot_guard.config.schema import OPENAI_URL
+from hallucibot_guard.config.setup import setup_for_upstream
+from hallucibot_guard.errors import InputError
+
+keys_app = typer.Typer(help="Make keys.", no_args_is_help=True)
+
+
+def init(
+    config: Annotated[
+        Path, typer.Option("--config", "-c", help="Where to write.")
+    ] = DEFAULT_CONFIG,
+    upstream: Annotated[str, typer.Option(help="The API to guard.")] = OPENAI_URL,
+) -> None:
+    """Write a commented config, with a new team key."""
+    setup_for_upstream(upstream)
+    key = keys.new_key()
+    variable = "OPENAI_API_KEY" if upstream == OPENAI_URL else "UPSTREAM_API_KEY"
+    text = (
+        resources.files(__package__)
+        .joinpath("config_template.yaml")
+        .read_text("utf-8")
+        .replace("@KEY_HASH@", keys.hashed(key))
+        .replace("@VARIABLE@", variable)
+        .replace("@BASE_URL@", json.dumps(upstream))
+    )
+    config.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with config.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f"{config} exists, and is left as it is") from None
+    note(f"Wrote {config}. Your team's key is shown only this once:")
+    typer.echo(key)
+    flag = "" if config == DEFAULT_CONFIG else f" --config {config}"
+    note(f"Next: set {variable} to the upstream's key, and run `hallucibot serve{flag}`.")
+
+
+@keys_app.command()
+def new() -> None:
+    """Print a new key, and the hash that stands for it in a config."""
+    key = keys.new_key()
+    typer.echo(f"key:  {key}\nhash: {keys.hashed(key)}")

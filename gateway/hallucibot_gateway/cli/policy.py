@@ -1,0 +1,143 @@
+"""`hallucibot policy`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hallucibot_gateway.cli.common import ConfigOption, find_config, note, printable, shorten
+from hallucibot_gateway.cli.explain import describe_decision, describe_policy
+from hallucibot_guard.config.setup import Setup, check_policy, load_setup
+from hallucibot_guard.errors import InputError, RequestError
+from hallucibot_guard.guard import Guard
+from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.schema import json_schema
+from hallucibot_guard.policy.testing import Result, run_tests
+from hallucibot_guard.risk.onnx import OnnxScorer
+from hallucibot_guard.schema import nearest
+from hallucibot_guard.text import decode_file, read_file
+from hallucibot_guard.wire.jsonbody import Json, parse_body
+
+app = typer.Typer(help="Check, test and explain policies.", no_args_is_help=True)
+
+MAX_REQUEST_BYTES = 32 << 20
+Policies = Annotated[
+    list[str] | None,
+    typer.Argument(help="Files or starters' names. Default: all that the config uses."),
+]
+
+
+@app.command()
+def check(policies: Policies = None, config: ConfigOption = None) -> None:
+    """Validate policies, or the config with all its policies. The keys need not be set."""
+    setup, loaded = _load(policies, config)
+    if setup:
+        Guard(setup)
+        typer.echo(f"ok  {setup.file.path}")
+    for policy in loaded:
+        counts = f"rules: {len(policy.rules)}, mode: {policy.settings.mode}"
+        typer.echo(f"ok  {printable(policy.name)} ({counts}, hash: {policy.hash})")
+
+
+@app.command()
+def test(policies: Policies = None, config: ConfigOption = None) -> None:
+    """Run the tests in policy files. No LLM is called. Exits 1 if any fails."""
+    setup, loaded = _load(policies, config)
+    guard = _scoring_guard(setup)
+    results = [result for policy in loaded for result in run_tests(policy, guard)]
+    for result in results:
+        typer.echo(_describe_result(result))
+    for policy in loaded:
+        if not policy.layers[0].content.tests:
+            note(f"{policy.layers[0].file.path} has no tests.")
+    failed = sum(not result.passed for result in results)
+    typer.echo(f"{len(results) - failed} passed, {failed} failed")
+    raise typer.Exit(1 if failed else 0)
+
+
+@app.command()
+def explain(
+    policy: Annotated[
+        str | None, typer.Argument(help="A file or starter. Omit with --team.")
+    ] = None,
+    question: Annotated[str | None, typer.Argument(help="A question to judge.")] = None,
+    config: ConfigOption = None,
+    team: Annotated[str | None, typer.Option(help="Use this team's policy.")] = None,
+    model: Annotated[str, typer.Option(help="The model that the client asks for.")] = "",
+    request: Annotated[Path | None, typer.Option(help="A whole request body, as JSON.")] = None,
+) -> None:
+    """Print the effective policy, or how it judges a question, rule by rule."""
+    setup: Setup | None
+    member = None
+    if team:
+        if question:
+            raise InputError("give a policy or --team, not both")
+        setup, question = _load_setup(config), policy
+        if team not in setup.teams:
+            raise InputError(f"no team is named '{team}'; {nearest(team, setup.teams)}")
+        member = setup.teams[team]
+        chosen = member.policy
+    elif policy:
+        setup, (chosen,) = _load([policy], config)
+    else:
+        raise InputError("name a policy, or a team with --team")
+
+    if question is None and request is None:
+        typer.echo(describe_policy(chosen), nl=False)
+        return
+    asked = {"model": model, "messages": [{"role": "user", "content": question}]}
+    try:
+        body = _read_request(request) if request else asked
+        signals = _scoring_guard(setup).signals(body, chosen, member)
+    except RequestError as error:
+        raise InputError(f"{request or 'the question'}: {error}") from None
+    typer.echo("\n".join(map(printable, describe_decision(signals, chosen))))
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a policy file, for editors."""
+    typer.echo(json.dumps(json_schema(), indent=2))
+
+
+def _load(references: list[str] | None, config: Path | None) -> tuple[Setup | None, list[Policy]]:
+    """Named policies stand alone, unless --config asks to check them against one."""
+    if not references:
+        setup = _load_setup(config)
+        return setup, list(
+            {team.policy.hash: team.policy for team in setup.teams.values()}.values()
+        )
+    policies = [load_policy(reference) for reference in references]
+    if not config:
+        return None, policies
+    setup = _load_setup(config)
+    for policy in policies:
+        check_policy(policy, setup.config)
+    return setup, policies
+
+
+def _load_setup(config: Path | None) -> Setup:
+    if path := find_config(config):
+        return load_setup(path, need_keys=False)
+    raise InputError("there is no hallucibot.yaml here; name a policy, or give --config")
+
+
+def _scoring_guard(setup: Setup | None) -> Guard:
+    """The config's model, without the time that its retrievers take to build."""
+    return Guard(scorer=OnnxScorer(setup.config.scorer.bundle if setup else None))
+
+
+def _read_request(path: Path) -> Json:
+    return parse_body(decode_file(read_file(path, MAX_REQUEST_BYTES), path).encode())
+
+
+def _describe_result(result: Result) -> str:
+    test, signals, decision = result.test, result.signals, result.decision
+    subject = shorten(test.name or signals.question or "given signals", 60)
+    score = f"not scored: {signals.skipped}" if signals.risk is None else f"risk {signals.risk:g}"
+    got = printable(f"{decision.action}, rule {decision.rule_name} ({score})")
+    if result.passed:
+        return f"ok    {subject}: {got}"
+    expected = f"{test.expect}, rule {test.rule}" if test.rule else test.expect
+    return f"FAIL  {result.place}: {subject}: expected {printable(expected)}; got {got}"

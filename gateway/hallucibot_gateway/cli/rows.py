@@ -1,0 +1,105 @@
+"""Questions from a JSON Lines or CSV file, as people and spreadsheets save them."""
+
+import ast
+import csv
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from hallucibot_guard.errors import InputError
+from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.schema import describe
+from hallucibot_guard.text import decode_file, read_file
+
+MAX_BYTES = 256 << 20
+HEADER_WITHIN = 20
+DELIMITERS = ",;\t|"
+
+Rows = Iterator[tuple[int, dict[str, Any]]]
+
+
+def read_questions(path: Path) -> list[GivenQuestion]:
+    """All rows are checked before any is scored, so that a bad one leaves no half result."""
+    content = (
+        sys.stdin.buffer.read(MAX_BYTES + 1) if path.name == "-" else read_file(path, MAX_BYTES)
+    )
+    if len(content) > MAX_BYTES:
+        raise InputError(f"the input is larger than the limit of {MAX_BYTES >> 20} MiB")
+    text = decode_file(content, path)
+    is_json = path.suffix.lower() in (".jsonl", ".ndjson") or text.lstrip().startswith(("{", "["))
+    questions = []
+    for line, row in _json_rows(text, path) if is_json else _csv_rows(text, path):
+        try:
+            questions.append(GivenQuestion.model_validate(row))
+        except ValidationError as error:
+            raise InputError(f"{path}:{line}: {describe(error)}") from None
+    if not questions:
+        raise InputError(f"{path}: holds no questions")
+    return questions
+
+
+def _json_rows(text: str, path: Path) -> Rows:
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if not line.strip():
+            continue
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "too deep or too large")
+            raise InputError(
+                f"{path}:{number}: not valid JSON ({cause}); expected one object a line"
+            ) from None
+        if not isinstance(row, dict):
+            raise InputError(f"{path}:{number}: expected one JSON object a line")
+        yield number, {key.strip().lower(): value for key, value in row.items()}
+
+
+def _csv_rows(text: str, path: Path) -> Rows:
+    csv.field_size_limit(MAX_BYTES)
+    lines = io.StringIO(text, newline="").readlines()
+    start, delimiter, names = _find_header(lines, path)
+    if len(names) == 1:
+        delimiter = "\0"  # One column: its commas are text, whether or not they were quoted.
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = start + 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(names) :]):
+                cause = f"more cells than the header has; put quotes round text with {delimiter!r}"
+                raise InputError(f"{path}:{line}: {cause}")
+            row: dict[str, Any] = {n: c for n, c in zip(names, cells, strict=False) if c.strip()}
+            if "choices" in row:
+                row["choices"] = _choices(row["choices"], path, line)
+            if row:
+                yield line, {"question": "", **row}
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}:{line}: not valid CSV: {error}") from None
+
+
+def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines[:HEADER_WITHIN], 1):
+        for delimiter in DELIMITERS:
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            names = [cell.strip().lower() for cell in cells]
+            if twice := [name for name in GivenQuestion.model_fields if names.count(name) > 1]:
+                raise InputError(f"{path}:{number}: two columns are named '{twice[0]}'")
+            if "question" in names:
+                return number, delimiter, names
+    raise InputError(f"{path}:1: no column named 'question' in the first {HEADER_WITHIN} lines")
+
+
+def _choices(cell: str, path: Path, line: int) -> Any:
+    """A JSON list, the Python list that pandas writes, or choices between bars."""
+    if not cell.lstrip().startswith("["):
+        return [choice.strip() for choice in cell.split("|")]
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+            return parse(cell.strip())
+    raise InputError(f'{path}:{line}: choices: expected ["a", "b"] or a|b')

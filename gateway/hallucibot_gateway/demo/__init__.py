@@ -1,0 +1,1 @@
+"""`hallucibot demo`: a real small LLM behind the gateway."""
