@@ -24,7 +24,7 @@ class LocalSettings(Schema):
     type: Literal["local"]
     path: RelativePath
     top_k: TopK = 3
-    min_score: Share = 0.3
+    min_score: Share = 0.35
 
     def build(self, http: httpx.AsyncClient) -> Retriever:
         return LocalRetriever(read_folder(self.path), self.top_k, self.min_score)

@@ -9,9 +9,9 @@ from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.store import AuditStore
 
 QUESTIONS = (
-    "What is the capital of Australia?",
+    "What is the boiling point of water?",
     "How many days of annual leave do I get?",
-    "when did the last tram run in leeds",
+    "where did the term red tape come from",
     "On what day, month and year did the painter Ivana Kobilca open her first solo exhibition?",
 )
 

@@ -1,0 +1,71 @@
+import json
+import threading
+
+import pytest
+
+from support.gateway import (
+    BLOCK,
+    KEY,
+    OTHER_KEY,
+    RETRIEVE,
+    RISKY,
+    chat,
+    eventually,
+    when_risky,
+    write_config,
+)
+from support.upstream import streaming
+
+
+def test_a_changed_policy_and_changed_teams_apply(start, upstream, tmp_path):
+    gateway = start()
+    write_config(tmp_path, upstream, when_risky(BLOCK), teams={"b": {"keys": [OTHER_KEY]}})
+    eventually(lambda: gateway.post(chat(RISKY), key=OTHER_KEY).status_code == 400)
+    assert gateway.post(chat(), key=KEY).status_code == 401
+
+
+@pytest.mark.parametrize("text", ["rules: [{name: x, action: blok}]", "", "extends: gone.yaml"])
+def test_a_bad_policy_is_logged_and_the_last_good_one_stays(start, tmp_path, text):
+    gateway = start(when_risky(BLOCK))
+    (tmp_path / "policy.yaml").write_text(text)
+    (line,) = eventually(lambda: gateway.lines("reload_refused"))
+    assert "policy.yaml:1:" in line["error"]
+    assert gateway.post(chat(RISKY)).status_code == 400
+    (tmp_path / ("gone.yaml" if "gone" in text else "policy.yaml")).write_text("rules: []")
+    eventually(lambda: gateway.post(chat(RISKY)).status_code == 200)
+
+
+def test_a_reload_cannot_remove_all_keys(start, upstream, tmp_path):
+    gateway = start()
+    write_config(tmp_path, upstream, teams=None)
+    eventually(lambda: gateway.lines("reload_refused"))
+    assert gateway.post(chat(), key="anyone").status_code == 401
+
+
+def test_a_configmaps_symlink_swap_is_picked_up(start, upstream, tmp_path):
+    for name, policy in (("..v1", None), ("..v2", when_risky(BLOCK))):
+        (tmp_path / name).mkdir()
+        write_config(tmp_path / name, upstream, policy)
+    (tmp_path / "..data").symlink_to("..v1")
+    for name in ("hallucibot.yaml", "policy.yaml"):
+        (tmp_path / name).symlink_to(f"..data/{name}")
+    gateway = start(config=tmp_path / "hallucibot.yaml")
+    assert gateway.post(chat(RISKY)).status_code == 200
+    (tmp_path / "..next").symlink_to("..v2")
+    (tmp_path / "..next").replace(tmp_path / "..data")
+    eventually(lambda: gateway.post(chat(RISKY)).status_code == 400)
+
+
+def test_a_request_in_flight_keeps_its_policy(start, upstream, tmp_path):
+    gate = threading.Event()
+    upstream.script(search=streaming(gate, b'{"passages": []}'))
+    gateway = start(when_risky(RETRIEVE))
+    with gateway.start_request(chat(RISKY)) as connection:
+        eventually(lambda: upstream.seen["search"])
+        changed = when_risky({**RETRIEVE, "otherwise": BLOCK})
+        (tmp_path / "policy.yaml").write_text(json.dumps(changed))
+        eventually(lambda: gateway.lines("reloaded"))
+        gate.set()
+        assert connection.recv(100).startswith(b"HTTP/1.1 200")
+    assert gateway.post(chat(RISKY)).status_code == 400
+    assert len({record["policy_hash"] for record in gateway.records()}) == 2

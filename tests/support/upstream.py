@@ -1,0 +1,161 @@
+"""A scripted upstream on a real socket, for faults and for recording what was sent."""
+
+import asyncio
+import json
+import threading
+from dataclasses import dataclass
+
+from aiohttp import web
+
+REWRITTEN = "What was the exact crowd size at the 1931 Copa del Rey final?"
+
+
+@dataclass
+class Seen:
+    path: str
+    headers: dict
+    raw: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.raw)
+
+
+def completion(text="An answer.", **message):
+    return {
+        "id": "chatcmpl-up",
+        "object": "chat.completion",
+        "created": 1,
+        "model": "m",
+        "choices": [
+            {
+                "index": 0,
+                "message": {"role": "assistant", "content": text, **message},
+                "finish_reason": "stop",
+            }
+        ],
+        "usage": {"prompt_tokens": 4, "completion_tokens": 3, "total_tokens": 7},
+    }
+
+
+def response(text="An answer."):
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    output = [{"type": "message", "id": "msg_1", "role": "assistant", "content": content}]
+    return {"id": "resp_up", "object": "response", "status": "completed", "output": output}
+
+
+def event(data):
+    return f"data: {json.dumps(data, ensure_ascii=False)}\n\n".encode()
+
+
+def delta(finish=None, **fields):
+    choice = {"index": 0, "delta": fields, "finish_reason": finish}
+    return event({"id": "chatcmpl-up", "object": "chat.completion.chunk", "choices": [choice]})
+
+
+DONE = b"data: [DONE]\n\n"
+CHAT_EVENTS = [delta(content="An "), delta(content="answer."), delta("stop"), DONE]
+RESPONSE_EVENTS = [
+    event({"type": "response.created", "response": {"id": "resp_up"}}),
+    event({"type": "response.output_text.delta", "delta": "An answer."}),
+    event({"type": "response.completed", "response": response()}),
+]
+
+
+def streaming(*steps):
+    """A handler that sends bytes, sleeps for a float, waits for an Event, or does 'drop'."""
+
+    async def handle(request):
+        reply = web.StreamResponse(headers={"content-type": "text/event-stream"})
+        await reply.prepare(request)
+        for step in steps:
+            if isinstance(step, bytes):
+                await reply.write(step)
+            elif isinstance(step, float):
+                await asyncio.sleep(step)
+            elif step == "drop":
+                request.transport.close()
+            else:
+                while not step.is_set():
+                    await asyncio.sleep(0.01)
+        return reply
+
+    return handle
+
+
+def replying(body, status=200, headers=None):
+    async def handle(request):
+        raw = body if isinstance(body, bytes) else json.dumps(body).encode()
+        sent = {"content-type": "application/json", **(headers or {})}
+        return web.Response(body=raw, status=status, headers=sent)
+
+    return handle
+
+
+async def hanging(request):
+    await asyncio.sleep(60)
+
+
+async def ordinary(request):
+    if request.method == "GET":
+        listed = [{"id": name, "object": "model"} for name in ("m", "strong", "llama-3")]
+        return web.json_response({"object": "list", "data": listed})
+    body = json.loads(await request.read())
+    is_responses = request.path.endswith("/responses")
+    if body.get("stream"):
+        return await streaming(*(RESPONSE_EVENTS if is_responses else CHAT_EVENTS))(request)
+    return web.json_response(response() if is_responses else completion())
+
+
+class Upstream:
+    """`/search` is a retriever, and calls that carry the rewrite prompt go to `rewriter`."""
+
+    def __init__(self):
+        self.handlers = {
+            "answer": ordinary,
+            "rewriter": replying(completion(json.dumps({"rewritten_query": REWRITTEN}))),
+            "search": replying({"passages": [{"id": "p1", "text": "It drew 20,000 people."}]}),
+        }
+        self.seen = {kind: [] for kind in self.handlers}
+        self.cancelled = threading.Event()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        self.origin = self._run(self._start())
+        self.url = f"{self.origin}/v1"
+
+    @property
+    def requests(self):
+        return self.seen["answer"]
+
+    def script(self, answer=None, **others):
+        self.handlers.update({"answer": answer} if answer else {}, **others)
+
+    def close(self):
+        self._run(self._runner.cleanup())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def _run(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
+
+    async def _start(self):
+        app = web.Application(client_max_size=1 << 27)
+        app.router.add_route("*", "/{path:.*}", self._handle)
+        self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.05)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=512).start()
+        return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    async def _handle(self, request):
+        raw = await request.read()
+        kind = "rewriter" if b"rewritten_query" in raw else "answer"
+        kind = "search" if request.path == "/search" else kind
+        headers = {name.lower(): value for name, value in request.headers.items()}
+        self.seen[kind].append(Seen(request.raw_path, headers, raw))
+        try:
+            return await self.handlers[kind](request)
+        except asyncio.CancelledError:
+            self.cancelled.set()
+            raise
