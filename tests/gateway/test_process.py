@@ -137,7 +137,8 @@ from hallucibot_gateway.log import new_log
 from hallucibot_gateway.services import Services
 from hallucibot_guard import Guard
 create_app(Services(Guard.from_config("hallucibot.yaml"), new_log()))
-print({"torch", "transformers", "huggingface_hub"} & set(sys.modules), os.environ["ORT_DISABLE_TELEMETRY"])
+heavy = {"torch", "transformers", "huggingface_hub"} & set(sys.modules)
+print(heavy, os.environ["ORT_DISABLE_TELEMETRY"])
 """
     write_config(tmp_path, upstream)
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set() 1\n"

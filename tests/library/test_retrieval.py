@@ -1,0 +1,46 @@
+import asyncio
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hallucibot_guard.retrieval.documents import PASSAGE_CHARACTERS, read_folder, split_document
+from hallucibot_guard.retrieval.local import LocalSettings
+
+
+def test_the_right_passage_is_found_and_unrelated_questions_get_none(tmp_path):
+    (tmp_path / "a.md").write_text(
+        "# Leave\nStaff get 27 vacation days.\n# Hotels\nUp to 140 a night."
+    )
+    (tmp_path / "b.txt").write_text("Refunds are paid within nine days.")
+    (tmp_path / "the.txt").write_text("...")
+    retriever = LocalSettings(type="local", path=tmp_path).build(None)
+
+    def search(question):
+        return [passage.id for passage in asyncio.run(retriever.search(question))]
+
+    assert search("How much can a hotel cost per night?") == ["a.md#2"]
+    assert search("When is my refund paid?") == ["b.txt#1"]
+    assert search("On which day was the battle of Lepanto fought?") == search("What is it?") == []
+
+
+def test_files_are_read_as_people_save_them(tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/A.MD").write_bytes(
+        "# Top\r\n## Café\r\nOne\r\n```\r\n# x\r\n```".encode("utf-8-sig")
+    )
+    (tmp_path / "b.txt").write_bytes("Café".encode("utf-16"))
+    for ignored in (".hidden.md", "image.png"):
+        (tmp_path / ignored).write_text("x")
+    assert [(p.id, p.title, p.text) for p in read_folder(tmp_path)] == [
+        ("b.txt#1", "b", "Café"),
+        ("sub/A.MD#1", "Top > Café", "One\n```\n# x\n```"),
+    ]
+
+
+@given(
+    st.lists(st.sampled_from(["word ", "End. ", "\n", "\n\n", "x" * 700, "ab " * 200])).map("".join)
+)
+def test_passages_are_bounded_and_lose_nothing(text):
+    chunks = [chunk for _, chunk in split_document(text)]
+    assert all(len(chunk) <= PASSAGE_CHARACTERS for chunk in chunks)
+    assert "".join("".join(chunks).split()) == "".join(text.split())

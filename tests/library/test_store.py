@@ -1,0 +1,64 @@
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from hallucibot_guard.audit.database import open_database
+from hallucibot_guard.audit.entry import to_entry
+from hallucibot_guard.audit.record import FIELDS, AuditRecord
+from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
+from hallucibot_guard.audit.tables import metadata, records
+from hallucibot_guard.config.schema import Config, Retention
+from hallucibot_guard.errors import StoreError
+
+URL = "sqlite:///audit.db"
+
+
+def entries(count, **fields):
+    return [to_entry(AuditRecord(**fields), Retention(), ()) for _ in range(count)]
+
+
+def test_the_migrations_the_tables_and_the_record_agree():
+    with open_database(URL, create=True).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+    assert tuple(records.c.keys()) == FIELDS
+    assert Path("audit.db").stat().st_mode & 0o077 == 0
+
+
+def test_batches_lose_and_repeat_nothing_when_times_are_equal():
+    written = entries(2 * BATCH + 1, time=datetime.now(UTC))
+    store = AuditStore(URL)
+    store.write(written)
+    expected = sorted(written, key=lambda entry: entry["id"])
+    assert list(store.search(Filter())) == expected
+    assert list(store.search(Filter(), newest_first=True)) == expected[::-1]
+
+
+def test_pruning_goes_by_team_and_in_batches():
+    old = datetime.now(UTC) - timedelta(days=10)
+    store = AuditStore(URL)
+    store.write(entries(BATCH + 1, team="gone", time=old) + entries(1, team="long", time=old))
+    store.write(entries(1, team="gone"))
+    config = Config(
+        upstreams={"u": {"base_url": "http://127.0.0.1:1"}},
+        teams={"long": {"keys": "k", "audit": {"keep_days": 30}}},
+        audit={"keep_days": 5},
+    )
+    assert list(store.prune(config)) == [BATCH, 1]
+    assert [entry["team"] for entry in store.search(Filter())] == ["long", "gone"]
+
+
+def test_a_newer_or_foreign_file_is_refused_and_left_alone():
+    AuditStore(URL).close()
+    with closing(sqlite3.connect("audit.db")) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '99'")
+    with pytest.raises(StoreError, match="from a newer version"):
+        AuditStore(URL)
+    Path("other.db").write_text("Not a database. " * 20)
+    with pytest.raises(StoreError, match="not a database"):
+        AuditStore("sqlite:///other.db")
+    assert Path("other.db").read_text() == "Not a database. " * 20

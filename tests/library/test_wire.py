@@ -1,0 +1,51 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hallucibot_guard.question.types import Span
+from hallucibot_guard.wire.chat import Chat
+from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.sse import EventBuffer, event_data
+
+EVENTS = [
+    'data: {"a":"日本\u2028語"}\r\n\r\n'.encode(),
+    b": ping\n\n",
+    b"event: x\r\ndata:one\r\ndata: two\r\n\r\n",
+    b"data: cr\r\r",
+    b"data: [DONE]\n\n",
+]
+STREAM = b"".join(EVENTS)
+DATA = ['{"a":"日本\u2028語"}'.encode(), b"one\ntwo", b"cr", b"[DONE]"]
+
+
+def relay(cuts):
+    buffer = EventBuffer()
+    edges = zip([0, *cuts], [*cuts, len(STREAM)], strict=True)
+    released = [buffer.feed(STREAM[start:end]) for start, end in edges]
+    return b"".join(released), [data for events in released for data in event_data(events)]
+
+
+def test_a_stream_cut_at_every_offset_reads_the_same():
+    for offset in range(len(STREAM)):
+        assert relay([offset]) == (STREAM, DATA)
+
+
+@given(st.lists(st.integers(0, len(STREAM))).map(sorted))
+def test_a_stream_cut_anyhow_reads_the_same(cuts):
+    assert relay(cuts) == (STREAM, DATA)
+
+
+def test_an_event_is_released_with_its_last_byte():
+    buffer = EventBuffer()
+    for event in EVENTS:
+        assert b"".join(buffer.feed(bytes([byte])) for byte in event) == event
+
+
+def test_a_span_across_parts_is_replaced_once_and_images_stay():
+    def text(value):
+        return {"type": "text", "text": value}
+
+    image = {"type": "image_url"}
+    body = {"messages": [{"role": "user", "content": [text("ab"), image, text("cd"), text("ef")]}]}
+    edited = Prompt.of(Chat(), body).with_text(Span(0, 1, 7), "X")
+    assert edited.body["messages"][0]["content"] == [text("aX"), image, text("f")]
+    assert body["messages"][0]["content"][0] == text("ab")

@@ -1,0 +1,66 @@
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import httpx
+import pytest
+
+from hallucibot_gateway.demo.processes import free_port
+from support.gateway import RISKY, chat, eventually
+
+pytestmark = pytest.mark.slow
+ROOT = Path(__file__).parents[2]
+
+
+def from_a_wheel(folder):
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def from_git(folder):
+    """A repository of the working tree as it is now, committed or not."""
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for step in (["init"], ["add", "."], [*identity, "commit", "--no-gpg-sign", "-m", "test"]):
+        subprocess.run(["git", *step], cwd=folder, check=True, capture_output=True)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [from_a_wheel, from_git])
+def test_a_base_install_serves_at_once(tmp_path, upstream, source):
+    venv.create(tmp_path / "venv", with_pip=True)
+    programs = tmp_path / "venv/bin"
+    subprocess.run(
+        [programs / "pip", "install", "--quiet", source(tmp_path / "source")], check=True
+    )
+    shutil.rmtree(tmp_path / "source")
+    assert not list((tmp_path / "venv").glob("lib/*/site-packages/torch"))
+
+    port = free_port()
+
+    def ask():
+        try:
+            return httpx.post(f"http://127.0.0.1:{port}/v1/chat/completions", json=chat(RISKY))
+        except httpx.ConnectError:
+            return None
+
+    command = [programs / "hallucibot", "serve", "--upstream", upstream.url, "--port", str(port)]
+    with subprocess.Popen(command, env={"PATH": os.defpath}) as gateway:
+        try:
+            assert eventually(ask, 30).headers["x-hallucibot-rule"] == "high-risk"
+        finally:
+            gateway.terminate()
+
+    assert subprocess.run([programs / "hallucibot", "init"]).returncode == 0
+    for arguments, extra in ((["train", "--data", "."], "train"), (["demo"], "local")):
+        result = subprocess.run(
+            [programs / "hallucibot", *arguments], capture_output=True, text=True
+        )
+        assert result.returncode == 1 and f'pip install ".[{extra}]"' in result.stderr
