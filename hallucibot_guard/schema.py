@@ -75,6 +75,8 @@ def problems(error: ValidationError) -> Iterator[tuple[Location, str]]:
                 yield location, "is required"
             case "literal_error":
                 given = repr(detail["input"])[:40]
+                if context["expected"] == detail["input"]:
+                    given += ", in quotes,"
                 yield location, f"{given} is not allowed; expected {context['expected']}"
             case "model_type" | "dict_type" | "model_attributes_type":
                 yield location, "expected a mapping of keys to values"

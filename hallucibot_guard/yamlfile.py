@@ -90,7 +90,7 @@ def parse_yaml(text: str, path: Path) -> YamlFile:
         return YamlFile(path, text, YAML(typ="safe", pure=True).load(text), lines)
     except MarkedYAMLError as error:
         # The library's own message quotes the line, which may hold a key.
-        raise ConfigError(f"{path}:{_syntax_problem(error)}") from None
+        raise ConfigError(f"{path}:{_syntax_problem(error, text)}") from None
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise ConfigError(f"{path}:{line}: not valid YAML: {error.reason}") from None
@@ -100,11 +100,13 @@ def parse_yaml(text: str, path: Path) -> YamlFile:
         raise ConfigError(f"{path}:1: not valid YAML: a date, tag or version is wrong") from None
 
 
-def _syntax_problem(error: MarkedYAMLError) -> str:
+def _syntax_problem(error: MarkedYAMLError, text: str) -> str:
     mark = error.problem_mark or error.context_mark
     cause = f"{mark.line + 1}: not valid YAML: {error.problem}"
     if "'\\t'" in cause:
         return f"{cause}; indent with spaces, not tabs"
+    if ":\u00a0" in text:
+        return f"{cause}; the file has a no-break space after a colon"
     if error.context_mark and error.context_mark.line != mark.line:
         return f"{cause} ({error.context} from line {error.context_mark.line + 1})"
     return cause

@@ -94,6 +94,8 @@ def _read_layer(reference: str, folder: Path, reader: YamlReader) -> Layer:
     if not path.suffix and not path.exists():
         raise InputError(f"'{reference}' is no file and no starter; {nearest(reference, STARTERS)}")
     file = reader.read(path)
+    if ("upstreams",) in file.lines:
+        raise file.error(("upstreams",), "this is a config, not a policy; give it with --config")
     content = file.validate(PolicyFile)
     names = set()
     for index, rule in enumerate(content.rules):

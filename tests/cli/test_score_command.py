@@ -48,12 +48,17 @@ def test_a_spreadsheets_csv_scores_the_same(cli, expected, delimiter, encoding, 
     assert score_file(cli, "q.csv", text.encode(encoding)).out == expected
 
 
+def test_a_markdown_fence_is_no_row(cli):
+    assert score_file(cli, "q.csv", b"```csv\nquestion\nWho, then?\n```\n").out.count("\n") == 1
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("q.jsonl", b'{"question": "a"}\n{oops', "q.jsonl:2: not valid JSON"),
         ("q.jsonl", b'{"text": "a"}', "q.jsonl:1: question: is required"),
         ("q.jsonl", b'{"question": "a", "choices": "b"}', "q.jsonl:1: choices: expected a list"),
+        ("q.json", b'[{"question": "a"}]', "q.json:1: a JSON array"),
         ("q.csv", b"prompt\nx", "no column named 'question'"),
         ("q.csv", b"question,model\na, b,m", "q.csv:2: more cells than the header"),
         ("q.csv", b'question,model\n"a,m\nb,m', "q.csv:2: not valid CSV"),

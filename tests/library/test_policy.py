@@ -91,6 +91,9 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
     [
         ("version: 1\nrule: []", "p.yaml:2: rule: unknown key; did you mean 'rules'"),
         ("version: 2", "p.yaml:1: version: 2 is not allowed"),
+        ("version: '1'", "p.yaml:1: version: '1', in quotes, is not allowed"),
+        ("version:\u00a01\nmode: off", "p.yaml:2: .*no-break space"),
+        ("upstreams: {}", "p.yaml:1: upstreams: this is a config, not a policy"),
         ("mode: shadow\nmode: off", "p.yaml:2: mode: duplicate key"),
         ("rules:\n\t- x", "p.yaml:2: not valid YAML.*not tabs"),
         ("- a", "p.yaml:1: expected a mapping"),

@@ -31,7 +31,7 @@ def read_questions(path: Path) -> list[GivenQuestion]:
     )
     if len(content) > MAX_BYTES:
         raise InputError(f"the input is larger than the limit of {MAX_BYTES >> 20} MiB")
-    text = decode_file(content, path)
+    text = _without_fence(decode_file(content, path))
     is_json = path.suffix.lower() in (".jsonl", ".ndjson") or text.lstrip().startswith(("{", "["))
     questions = []
     for line, row in _json_rows(text, path) if is_json else _csv_rows(text, path):
@@ -44,7 +44,18 @@ def read_questions(path: Path) -> list[GivenQuestion]:
     return questions
 
 
+def _without_fence(text: str) -> str:
+    """Text copied from a chat keeps its Markdown fence. Line numbers stay as they were."""
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text[text.index("\n") :].rstrip().removesuffix("```")
+    return text
+
+
 def _json_rows(text: str, path: Path) -> Rows:
+    if text.lstrip().startswith("["):
+        raise InputError(
+            f"{path}:1: a JSON array; expected one object a line, as `jq -c .[]` gives"
+        )
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if not line.strip():
             continue
