@@ -1,6 +1,7 @@
 """HTTP to the upstreams: no retries, no redirects, no cookies and no cap on connections."""
 
 import os
+import ssl
 import urllib.request
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import aiohttp
+import certifi
 from yarl import URL
 
 from hallucibot_gateway.addresses import is_loopback
@@ -50,11 +52,14 @@ class Answer:
 class UpstreamClient:
     def __init__(self) -> None:
         self._proxies = urllib.request.getproxies()
+        self._tls = ssl.create_default_context()
+        if not self._tls.get_ca_certs():  # As with python.org's builds for macOS.
+            self._tls.load_verify_locations(certifi.where())
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
         session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_SECONDS),
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_SECONDS, ssl=self._tls),
             cookie_jar=aiohttp.DummyCookieJar(),
             max_field_size=1 << 16,
         )
