@@ -42,7 +42,8 @@ class Schema(BaseModel):
         frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False
     )
     unavailable: ClassVar[frozenset[str]] = frozenset()
-    null_is_absent: ClassVar[bool] = True
+    never_null: ClassVar[frozenset[str]] = frozenset()
+    """Elsewhere null means absent. For these keys, that would silently widen a rule."""
 
     @model_validator(mode="before")
     @classmethod
@@ -54,7 +55,7 @@ class Schema(BaseModel):
                 raise field_error(key, "not available in this version")
             if key not in cls.model_fields:
                 raise field_error(str(key), f"unknown key; {nearest(str(key), cls.model_fields)}")
-            if value is None and not cls.null_is_absent:
+            if value is None and key in cls.never_null:
                 raise field_error(key, "has no value")
         return {key: value for key, value in data.items() if value is not None}
 

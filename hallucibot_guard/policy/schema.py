@@ -25,7 +25,7 @@ _FIELDS_OF: dict[Action, set[str]] = {
 class Bounds(Schema):
     """A range of scores."""
 
-    null_is_absent = False
+    never_null = frozenset({"at_least", "below"})
 
     at_least: Share | None = None
     below: Share | None = None
@@ -55,7 +55,7 @@ class Bounds(Schema):
 class Conditions(Schema):
     """All of these must hold."""
 
-    null_is_absent = False
+    never_null = frozenset({"risk", "scenario", "model", "question_matches", "skipped"})
     unavailable = frozenset(
         {"disagreement", "risk_with_context", "context_gain", "model_gain", "retrieval"}
     )
@@ -120,6 +120,8 @@ class Step(Schema):
 
 class Rule(Step):
     """The first rule whose conditions hold decides."""
+
+    never_null = frozenset({"when"})
 
     name: Name
     when: Conditions = Conditions()

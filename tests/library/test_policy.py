@@ -114,6 +114,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
         (rule("check: {by: grounding}"), "p.yaml:4: .*check: not available in this version"),
         (rule("when: {retrieval: {at_least: 0.5}}"), "p.yaml:4: .*retrieval: not available"),
         (rule("when: {risk: 0.5}"), "p.yaml:4: .*say which side"),
+        (rule("when:\n    action: block"), "p.yaml:4: .*when: has no value"),
         (rule("when: {risk: }"), "p.yaml:4: .*risk: has no value"),
         (rule("when: {risk: {at_least: 60}}"), "p.yaml:4: .*less than or equal to 1"),
         (rule("when: {risk: {at_least: 0.6, below: 0.5}}"), "p.yaml:4: .*no score can match"),
