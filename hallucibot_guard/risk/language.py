@@ -1,32 +1,38 @@
 """The model knows only English. This word test errs towards calling a text English."""
 
 import re
+from functools import cache
+from pathlib import Path
 
 from hallucibot_guard.risk.encoding import bounded
 
-_WORD = re.compile(r"[^\W\d_]+")
-_END_OF_LATIN = "\u024f"
-_ENGLISH = re.compile(
-    "the|of|and|to|is|are|were|be|who|what|when|where|which|why|how|does|did|it|that|this|"
-    "with|from|for|by|you|my|has|have|can|about|many|wrote|tell|write|name|explain"
-)
-# Common words of Spanish, French, German, Italian, Portuguese, Dutch, Polish, Swedish,
-# Turkish and Indonesian that are not also English words.
-_FOREIGN = re.compile(
-    "el|la|los|las|de|del|que|qué|quién|cuál|cuándo|cuántos|cuántas|dónde|cómo|es|fue|una|en|por|"
-    "le|les|des|du|est|qui|quel|quelle|quels|quand|où|combien|pourquoi|une|un|et|dans|sont|été|"
-    "der|die|das|ist|wer|wie|wann|wo|warum|welche|welcher|welchem|von|und|ein|eine|wurde|viele|"
-    "il|di|che|chi|qual|quale|quando|quanti|è|della|dell|ha|da|quem|foi|onde|não|uma|é|em|"
-    "het|een|van|wat|waar|hoe|welke|jest|kto|jak|jaka|czy|się|vad|vem|är|och|vilken|"
-    "nedir|kim|bir|ne|hangi|apa|siapa|yang|dari|berapa"
-)
+# Not a TeX command, nor a part of an identifier.
+_WORD = re.compile(r"(?<![\\\w])[^\W\d_]+")
+_OTHER_SCRIPT = re.compile(r"(?![\u0000-\u036f\u1e00-\u1eff])[^\W\d_]")
+NAME_WEIGHT, OPENING_WEIGHT = 0.2, 1.5
+
+
+@cache
+def _word_lists() -> tuple[frozenset[str], frozenset[str]]:
+    """Common words that are far more common in English than elsewhere, and the reverse."""
+    lines = Path(__file__).with_name("language_words.txt").read_text("utf-8").splitlines()
+    return frozenset(lines[1].split()), frozenset(lines[2].split())
 
 
 def is_foreign(text: str) -> bool:
-    words = _WORD.findall(bounded(text).lower())
-    english = sum(bool(_ENGLISH.fullmatch(word)) for word in words)
-    other_script = sum(letter > _END_OF_LATIN for word in words for letter in word)
-    if other_script > 0.4 * sum(map(len, words)) and english < 3:
-        return True
-    foreign = sum(bool(_FOREIGN.fullmatch(word)) for word in words)
-    return foreign >= 2 + 3 * english and foreign > 0.15 * len(words)
+    text = bounded(text)
+    words = list(dict.fromkeys(_WORD.findall(text)))
+    ours, theirs = _word_lists()
+    english = foreign = 0.0
+    for place, word in enumerate(words):
+        # Names and titles keep their own language, whichever the question is in.
+        weight = NAME_WEIGHT if word.istitle() else 1.0
+        weight, word = weight if place else OPENING_WEIGHT, word.casefold()
+        english += weight * (word in ours)
+        foreign += weight * (word in theirs)
+    if not text.isascii():
+        other_script, letters = len(_OTHER_SCRIPT.findall(text)), sum(map(str.isalpha, text))
+        # A Chinese or Japanese question may be short beside the English name or code in it.
+        if other_script > 0.6 * letters or (other_script > 0.15 * letters and english < 1.5):
+            return True
+    return foreign >= max(1.7 + 1.3 * english, 0.2 * len(words))
