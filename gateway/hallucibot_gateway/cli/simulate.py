@@ -1,0 +1,203 @@
+"""`hallucibot simulate`."""
+
+import asyncio
+import json
+import os
+import sys
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, get_args
+
+import httpx
+import typer
+from pydantic import TypeAdapter, ValidationError
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from hallucibot_gateway.cli.common import note, printable
+from hallucibot_guard.config.schema import OPENAI_URL
+from hallucibot_guard.errors import HallucibotError, InputError, MissingExtraError
+from hallucibot_guard.schema import HttpUrl, describe
+from hallucibot_training.simulate import plan
+from hallucibot_training.simulate.caller import Caller
+from hallucibot_training.simulate.datasets import NAMES, load_dataset
+from hallucibot_training.simulate.endpoint import Endpoint
+from hallucibot_training.simulate.grading import Compare
+from hallucibot_training.simulate.item import GraderName, Item
+from hallucibot_training.simulate.journal import Journal
+from hallucibot_training.simulate.own import load_own
+from hallucibot_training.simulate.results import write_results
+from hallucibot_training.simulate.run import Simulation
+from hallucibot_training.simulate.settings import Settings, Strategy
+from hallucibot_training.simulate.trial import Trial
+
+_DEFAULT = Settings("")
+_OURS = ("model", "messages", "max_tokens", "max_completion_tokens", "stream", "n")
+
+
+class StrategyChoice(StrEnum):
+    SINGLE = "single"
+    MULTI = "multi"
+    BOTH = "both"
+
+
+class GraderChoice(StrEnum):
+    AUTO = "auto"
+    MATCH = "match"
+    CHOICE = "choice"
+    EMBEDDING = "embedding"
+    JUDGE = "judge"
+
+
+def _option(text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=text, case_sensitive=False, **more)
+
+
+def simulate(
+    model: Annotated[str, _option("The model that answers.")],
+    files: Annotated[
+        list[Path] | None, _option("CSV or JSON Lines with `question` and `answer`.", "--input")
+    ] = None,
+    datasets: Annotated[
+        list[str] | None,
+        _option(f"NAME, NAME:SCENARIO or either with =FILE: {', '.join(NAMES)}.", "--dataset"),
+    ] = None,
+    out: Annotated[Path, _option("Where replies, outcomes and the report go.")] = Path(
+        "runs/simulation"
+    ),
+    base_url: Annotated[str, _option("The endpoint.", envvar="OPENAI_BASE_URL")] = OPENAI_URL,
+    api_key_env: Annotated[str, _option("The variable that holds its key.")] = "OPENAI_API_KEY",
+    strategy: Annotated[
+        StrategyChoice, _option("single: ask the same words n + 1 times. multi: reword them.")
+    ] = StrategyChoice.MULTI,
+    limit: Annotated[int | None, _option("Questions of each dataset and scenario.", min=1)] = None,
+    shard: Annotated[str, _option("Take only part i of n.", metavar="i/n")] = "1/1",
+    budget: Annotated[int | None, _option("Most tokens, earlier runs included.", min=1)] = None,
+    estimate: Annotated[bool, _option("Print the cost, and make no call.", "--estimate")] = False,
+    yes: Annotated[bool, _option("In a terminal, do not ask before spending.", "--yes")] = False,
+    grader: Annotated[GraderChoice, _option("auto: what suits each dataset.")] = GraderChoice.AUTO,
+    judge: Annotated[str | None, _option("The model that judges. Implies --grader judge.")] = None,
+    embedder: Annotated[
+        str, _option("The Hugging Face model of the embedding grader.")
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    perturber: Annotated[str | None, _option("The model that rewords. Default: --model.")] = None,
+    perturbations: Annotated[int, _option("n.", min=1, max=50)] = _DEFAULT.perturbations,
+    replace_drifted: Annotated[
+        bool, _option("Ask the original in place of a bad rewording.", "--replace-drifted")
+    ] = False,
+    temperature: Annotated[float, typer.Option(min=0, max=2)] = _DEFAULT.temperature,
+    top_p: Annotated[float, typer.Option(min=0, max=1)] = _DEFAULT.top_p,
+    max_tokens: Annotated[int, _option("For each reply.", min=1)] = _DEFAULT.max_tokens,
+    answer_tokens: Annotated[int | None, _option("Another limit for answers.", min=1)] = None,
+    seed: int = _DEFAULT.seed,
+    extra_body: Annotated[str, _option("JSON to add to requests; null removes a field.")] = "{}",
+    concurrency: Annotated[int, _option("Calls in flight.", min=1, max=512)] = 8,
+    retries: Annotated[int, _option("For each call.", min=0, max=50)] = 5,
+    timeout: Annotated[float, _option("Seconds to wait for a reply.", min=0.1)] = 120,
+) -> None:
+    """Measure how often a model answers each question wrongly. Run it again to resume."""
+    if not files and not datasets:
+        raise InputError("give --input FILE, --dataset NAME, or several")
+    grader = GraderChoice.JUDGE if judge and grader == GraderChoice.AUTO else grader
+    settings = Settings(
+        model,
+        tuple(name for name in get_args(Strategy) if strategy in (name, "both")),
+        perturbations,
+        temperature,
+        top_p,
+        max_tokens,
+        answer_tokens,
+        seed,
+        perturber,
+        replace_drifted,
+        next((name for name in get_args(GraderName) if name == grader), None),
+        judge,
+        _extra_body(extra_body),
+    )
+    url, key, part = _url(base_url), _key(api_key_env), plan.Shard.parse(shard)
+    loaded = [*map(load_own, files or ()), *map(load_dataset, datasets or ())]
+    items = plan.select((item for source in loaded for item in source), limit, part)
+    journal = Journal(out, f"calls{part.suffix}")
+    cost = plan.estimate(items, settings, journal)
+    typer.echo(str(cost), err=not estimate)
+    if estimate:
+        return
+    compare = _similarity(embedder, items, settings)
+    out.mkdir(parents=True, exist_ok=True)
+    if cost.calls and not yes and sys.stdin.isatty():
+        typer.confirm("Go on?", abort=True, err=True)
+
+    async def run() -> tuple[list[Trial], Caller]:
+        limits = httpx.Limits(max_connections=concurrency, max_keepalive_connections=concurrency)
+        async with httpx.AsyncClient(timeout=timeout, limits=limits) as http:
+            caller = Caller(Endpoint(http, url, key, retries), journal, budget, concurrency)
+            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+            with Progress(*columns, console=Console(stderr=True)) as bar:
+                task = bar.add_task("Simulating", total=len(items))
+                simulation = Simulation(settings, caller, compare)
+                return await simulation.run(items, concurrency, lambda: bar.advance(task)), caller
+
+    trials, caller = asyncio.run(run())
+    if trials:
+        folder = out / f"shard{part.suffix}" if part.suffix else out
+        _summarise(write_results(folder, trials, settings), folder, journal.tokens)
+    if part.suffix:
+        note(f"When every shard's calls file is in {out}, run without --shard to join them.")
+    if caller.stopped:
+        raise caller.stopped
+    if caller.failures:
+        cause = caller.failures.most_common(1)[0][0]
+        raise HallucibotError(
+            f"{caller.failures.total()} calls failed; run again to retry: {cause}"
+        )
+
+
+def _url(given: str) -> str:
+    try:
+        return TypeAdapter(HttpUrl).validate_python(given)
+    except ValidationError as error:
+        raise InputError(f"--base-url: {describe(error)}") from None
+
+
+def _key(variable: str) -> str:
+    key = os.environ.get(variable, "").strip()
+    if not key and variable != "OPENAI_API_KEY":
+        raise InputError("--api-key-env: no variable of that name is set")
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{variable} holds characters that a header cannot carry")
+    return key
+
+
+def _extra_body(text: str) -> dict[str, Any]:
+    try:
+        body = json.loads(text)
+    except (ValueError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise InputError('--extra-body: expected a JSON object, such as {"top_p": null}')
+    if taken := [name for name in _OURS if name in body]:
+        raise InputError(f"--extra-body: '{taken[0]}' is set by the simulation")
+    return body
+
+
+def _similarity(name: str, items: Sequence[Item], settings: Settings) -> Compare | None:
+    if not any(settings.grader_for(item) == "embedding" for item in items):
+        return None
+    try:
+        from hallucibot_training.simulate.similarity import Similarity
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("The embedding grader", "train") from error
+    return Similarity(name)
+
+
+def _summarise(report: dict[str, Any], folder: Path, tokens: int) -> None:
+    for group in report["groups"]:
+        if group["group"] == "all":
+            counts = ", ".join(f"{group[name]:,} {name}" for name in ("right", "wrong", "refused"))
+            others = group["filtered"] + group["empty"] + group["error"]
+            typer.echo(
+                f"{group['strategy'].upper()}: {group['questions']:,} questions; "
+                f"answers: {counts}, {others:,} not graded"
+            )
+    note(printable(f"{tokens:,} tokens spent in all. The report is {folder / 'report.md'}."))
