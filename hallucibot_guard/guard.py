@@ -24,6 +24,7 @@ from hallucibot_guard.errors import BundleError, FinalError, InputError, StageEr
 from hallucibot_guard.policy.decide import blocks_on_error, decide, signals_of
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import Rule, Signals, Step
+from hallucibot_guard.policy.scores import check_scores
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.given import GivenQuestion
 from hallucibot_guard.question.types import Question, Scenario
@@ -57,6 +58,7 @@ class Guard:
             self.scorer = scorer or OnnxScorer(settings.bundle)
         except BundleError as error:
             raise self.setup.file.error(("scorer", "bundle"), str(error)) from None
+        self._check_policies(self.setup)
         self.pool = ScoringPool(
             self.scorer, threads=settings.threads, queue=settings.queue, timeout=settings.timeout
         )
@@ -71,6 +73,7 @@ class Guard:
         """Shares the scorer, and each retriever whose settings are the same."""
         old, new = self.setup.config.retrievers, setup.config.retrievers
         same = {name: kept for name, kept in self._retrievers.items() if old[name] == new.get(name)}
+        self._check_policies(setup)
         guard = copy.copy(self)
         guard.setup, guard._retrievers = setup, self._build_retrievers(setup, same)
         return guard
@@ -155,6 +158,10 @@ class Guard:
         record.risk, record.factual, record.skipped = score.risk, score.factual, score.skipped
         record.raw_outputs = dict(score.prediction.raw) if score.prediction else {}
         return score
+
+    def _check_policies(self, setup: Setup) -> None:
+        for team in setup.teams.values():
+            check_scores(team.policy, self.scorer)
 
     def _retriever(self, reference: str) -> tuple[str, Retriever]:
         name = retriever_name(reference, self.setup.config)

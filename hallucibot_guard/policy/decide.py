@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hallucibot_guard.patterns import matches_any
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import NO_RULE, Action, Conditions, Rule, Signals
+from hallucibot_guard.policy.schema import NO_RULE, SCORES, Action, Conditions, Rule, Signals
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Score
 
@@ -32,6 +32,7 @@ class Decision:
 def signals_of(question: Question, score: Score, model: str) -> Signals:
     return Signals.model_construct(
         risk=score.risk,
+        disagreement=score.disagreement,
         scenario=score.scenario,
         skipped=score.skipped,
         model=model,
@@ -49,7 +50,7 @@ def decide(signals: Signals, policy: Policy) -> Decision:
         if not failed:
             matched = rule
             break
-        if failed == ["risk"]:
+        if set(failed) <= set(SCORES):
             needed_a_score.append(rule)
 
     if signals.skipped == "error" and not _settles_an_error(matched):
@@ -64,8 +65,10 @@ def unmet(when: Conditions, signals: Signals) -> Iterator[str]:
     named = signals.skipped in (when.skipped or ())
     if not named and (when.skipped or signals.skipped in _ONLY_WHEN_NAMED):
         yield "skipped"
-    if when.risk and (signals.risk is None or not when.risk.contains(signals.risk)):
-        yield "risk"
+    for name in SCORES:
+        bounds, score = getattr(when, name), getattr(signals, name)
+        if bounds and (score is None or not bounds.contains(score)):
+            yield name
     if when.scenario and signals.scenario not in when.scenario:
         yield "scenario"
     if when.model and not matches_any(signals.model, when.model):

@@ -14,6 +14,7 @@ Mode = Literal["enforce", "shadow", "off"]
 OnError = Literal["pass", "block"]
 
 NO_RULE = "none"
+SCORES = ("risk", "disagreement")
 _FIELDS_OF: dict[Action, set[str]] = {
     "pass": set(),
     "block": {"message", "reply"},
@@ -55,13 +56,13 @@ class Bounds(Schema):
 class Conditions(Schema):
     """All of these must hold."""
 
-    never_null = frozenset({"risk", "scenario", "model", "question_matches", "skipped"})
-    unavailable = frozenset(
-        {"disagreement", "risk_with_context", "context_gain", "model_gain", "retrieval"}
-    )
+    never_null = frozenset({*SCORES, "scenario", "model", "question_matches", "skipped"})
+    unavailable = frozenset({"risk_with_context", "context_gain", "model_gain", "retrieval"})
 
     risk: Bounds | None = None
     """The chance that one sampled answer is wrong. Never matches a request that was not scored."""
+    disagreement: Bounds | None = None
+    """The chance that six sampled answers do not all say the same."""
     scenario: OneOrMore[Scenario] | None = None
     """Whether the request brings nothing, documents, or choices."""
     model: OneOrMore[Name] | None = None
@@ -73,8 +74,10 @@ class Conditions(Schema):
 
     @model_validator(mode="after")
     def _can_match(self) -> Self:
-        if self.risk and self.skipped:
-            raise field_error("skipped", "cannot hold with 'risk': a skipped request has no risk")
+        for name in SCORES:
+            if getattr(self, name) and self.skipped:
+                cause = f"cannot hold with '{name}': a skipped request has no {name}"
+                raise field_error("skipped", cause)
         return self
 
 
@@ -143,11 +146,13 @@ class Signals(Schema):
     skipped: SkipReason | None = None
     model: str = ""
     question: str = ""
+    disagreement: Share | None = None
 
     @model_validator(mode="after")
     def _skipped_has_no_risk(self) -> Self:
-        if self.skipped and self.risk is not None:
-            raise field_error("risk", "a skipped request has no risk")
+        for name in SCORES:
+            if self.skipped and getattr(self, name) is not None:
+                raise field_error(name, f"a skipped request has no {name}")
         return self
 
 

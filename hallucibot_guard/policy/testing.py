@@ -8,6 +8,7 @@ from hallucibot_guard.guard import Guard
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import PolicyTest, Signals
+from hallucibot_guard.policy.scores import check_scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class Result:
 
 def run_tests(policy: Policy, guard: Guard) -> Iterator[Result]:
     """Only the policy's own tests: its rules may rightly overrule those of one that it extends."""
+    check_scores(policy, guard.scorer)
     layer = policy.layers[0]
     for index, test in enumerate(layer.content.tests):
         asked = {"model": test.model, "messages": [{"role": "user", "content": test.ask}]}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,15 @@ from hallucibot_guard.errors import BundleError
 from hallucibot_guard.question.types import Scenario
 from hallucibot_guard.schema import describe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+READABLE_FORMATS = (1, 2)
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, GRAPH, TOKENIZER, CARD = "manifest.json", "model.onnx", "tokenizer.json", "MODEL_CARD.md"
+LEXICON, WEIGHTS = "lexicon.bin", "weights.safetensors"
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
 class Platt(BaseModel):
@@ -24,8 +31,25 @@ class Platt(BaseModel):
     scale: float = 1.0
     bias: float = 0.0
 
+    def logit(self, raw: float) -> float:
+        return self.scale * raw + self.bias
+
     def probability(self, logit: float) -> float:
-        return 0.5 + 0.5 * math.tanh((self.scale * logit + self.bias) / 2)
+        return sigmoid(self.logit(logit))
+
+
+class Profile(BaseModel):
+    """One LLM: the logit of its risk is a weighted sum of the graph's outputs."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    bias: float
+    weights: dict[str, float]
+    questions: int = 0
+    """How many it was fitted on."""
+
+    def logit(self, raw: Mapping[str, float]) -> float:
+        return self.bias + sum(weight * raw[name] for name, weight in self.weights.items())
 
 
 class Manifest(BaseModel):
@@ -40,6 +64,7 @@ class Manifest(BaseModel):
     thresholds: dict[str, float]
     checksums: dict[str, str]
     figures: dict[str, Any] = {}
+    profiles: dict[str, Profile] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +72,8 @@ class Bundle:
     manifest: Manifest
     graph: bytes = field(repr=False)
     tokenizer: bytes = field(repr=False)
+    lexicon: bytes | None = field(default=None, repr=False)
+    """Only for a graph that takes cues."""
 
     @property
     def id(self) -> str:
@@ -54,7 +81,8 @@ class Bundle:
 
     @property
     def calibration_id(self) -> str:
-        return _short_id(self.manifest, "calibration", "thresholds")
+        profiles = ["profiles"] if self.manifest.profiles else []
+        return _short_id(self.manifest, "calibration", "thresholds", *profiles)
 
 
 def checksum(content: bytes) -> str:
@@ -65,30 +93,43 @@ def load_bundle(folder: Path | None = None) -> Bundle:
     folder = folder or BUNDLED
     try:
         manifest = _parse_manifest((folder / MANIFEST).read_bytes(), folder / MANIFEST)
-        files = {name: (folder / name).read_bytes() for name in (GRAPH, TOKENIZER)}
+        names = [GRAPH, TOKENIZER, *manifest.checksums.keys() & {LEXICON}]
+        files = {name: (folder / name).read_bytes() for name in names}
     except OSError as error:
         raise BundleError(f"not a model bundle: {error.filename}: {error.strerror}") from None
     for name, content in files.items():
         if checksum(content) != manifest.checksums.get(name):
             raise BundleError(f"{folder / name}: damaged; its checksum is not the manifest's")
-    return Bundle(manifest, files[GRAPH], files[TOKENIZER])
+    return Bundle(manifest, files[GRAPH], files[TOKENIZER], files.get(LEXICON))
 
 
 def _parse_manifest(content: bytes, path: Path) -> Manifest:
     try:
         data = json.loads(content)
         version = data.get("format_version") if isinstance(data, dict) else None
-        if version != FORMAT_VERSION:
-            raise BundleError(f"{path}: format {version}, but this version reads {FORMAT_VERSION}")
+        if version not in READABLE_FORMATS:
+            readable = " and ".join(map(str, READABLE_FORMATS))
+            raise BundleError(f"{path}: format {version}, but this version reads {readable}")
         manifest = Manifest.model_validate(data)
     except ValidationError as error:
         raise BundleError(f"{path}: {describe(error)}") from None
     except ValueError as error:
         raise BundleError(f"{path}: not valid JSON: {error}") from None
-    heads = set(manifest.outputs) & set(manifest.calibration)
-    if not {"risk", "factual"} <= heads or "factual" not in manifest.thresholds:
-        raise BundleError(f"{path}: needs calibrated risk and factual outputs, and a threshold")
+    if cause := _inconsistency(manifest):
+        raise BundleError(f"{path}: {cause}")
     return manifest
+
+
+def _inconsistency(manifest: Manifest) -> str | None:
+    outputs = set(manifest.outputs)
+    if "risk" not in manifest.calibration or not manifest.calibration.keys() <= outputs:
+        return "needs a calibrated risk output, and can calibrate only its own outputs"
+    if "factual" in outputs and not {"factual"} & {*manifest.calibration} & {*manifest.thresholds}:
+        return "its factual output needs a calibration and a threshold"
+    for name, profile in manifest.profiles.items():
+        if not profile.weights.keys() <= outputs:
+            return f"the profile of '{name}' weighs an output that the graph lacks"
+    return None
 
 
 def _short_id(manifest: Manifest, *fields: str) -> str:

@@ -1,14 +1,25 @@
-"""Question to token ids. Training and serving share this, so they cannot disagree."""
+"""Question to the graph's inputs. Training and serving share this, so they cannot disagree."""
 
 from collections.abc import Mapping
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from hallucibot_guard.question.types import Question, Scenario
+from hallucibot_guard.risk.cues import MAX_SOURCE_CHARACTERS, cues
+from hallucibot_guard.risk.lexicon import Lexicon
+from hallucibot_guard.risk.style import plain
 from hallucibot_guard.text import well_formed
 
 MAX_CHARACTERS = 2000
 MAX_CHOICES = 10
+CHOICE_CHARACTERS, CHOICE_TOKENS = 300, 20
+NOT_A_WORD = 17
+"""The highest level of rarity. Words take 1 to 16, and the tag 0."""
+
+Inputs = dict[str, NDArray[Any]]
 
 
 def bounded(text: str) -> str:
@@ -30,12 +41,83 @@ class QuestionEncoder:
 
     def encode(self, question: Question) -> list[int]:
         tag = self._tags[question.scenario]
-        if question.scenario == "multiple_choice" and question.choices:
+        if tag and question.scenario == "multiple_choice" and question.choices:
             tag = f"{tag} {min(len(question.choices), MAX_CHOICES)}"
         # Some datasets never end a question with a mark; the model must not read that as risk.
         text = bounded(question.text).rstrip("?.! \t\r\n")
-        ids: list[int] = self._tokenizer.encode(f"{tag}: {text}").ids
-        if len(ids) <= self._max_tokens:
-            return ids
+        return self._ends(self._tokenizer.encode(f"{tag}: {text}" if tag else text).ids)
+
+    def inputs(self, question: Question) -> Inputs:
+        """What the graph takes, for a batch of one."""
+        ids = np.array([self.encode(question)], np.int64)
+        return {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+
+    def _ends(self, values: list[int]) -> list[int]:
+        if len(values) <= self._max_tokens:
+            return values
         tail = self._max_tokens * 3 // 8
-        return ids[: self._max_tokens - tail] + ids[-tail:]
+        return values[: self._max_tokens - tail] + values[-tail:]
+
+
+class CueEncoder(QuestionEncoder):
+    """Adds each word's rarity, the choices, and the cues."""
+
+    def __init__(
+        self, tokenizer: Tokenizer, tags: Mapping[Scenario, str], max_tokens: int, lexicon: Lexicon
+    ) -> None:
+        super().__init__(tokenizer, tags, max_tokens)
+        self._lexicon = lexicon
+        self._tag_ids = {scenario: self._ids(f"{tag}:") for scenario, tag in tags.items()}
+
+    def encode(self, question: Question) -> list[int]:
+        ids: list[int] = self.inputs(question)["input_ids"][0].tolist()
+        return ids
+
+    def inputs(self, question: Question) -> Inputs:
+        text = plain(bounded(question.text))
+        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        word_ids = [word or 0 for word in encoding.word_ids]
+        spans: dict[int, tuple[int, int]] = {}
+        for word, (start, end) in zip(word_ids, encoding.offsets, strict=True):
+            spans[word] = spans[word][0] if word in spans else start, end
+        words = [text[start:end].strip() for start, end in spans.values()]
+        zipfs = self._lexicon.zipfs(words)
+        levels = {
+            number: 1 + int(2 * zipf) if word.isalpha() else NOT_A_WORD
+            for number, word, zipf in zip(spans, words, zipfs, strict=True)
+        }
+        tag = self._tag_ids[question.scenario]
+        ids = np.array([self._ends(tag + encoding.ids)], np.int64)
+        rarity = [0] * len(tag) + [levels[word] for word in word_ids]
+        choices = _choices(question)
+        found = cues(text, words, zipfs, choices, _sources(question), self._lexicon)
+        return {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "rarity": np.array([self._ends(rarity)], np.int64),
+            "choice_ids": self._choice_ids(choices),
+            "cues": np.array([found], np.float32),
+        }
+
+    def _ids(self, text: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return ids
+
+    def _choice_ids(self, choices: list[str]) -> NDArray[np.int64]:
+        """A row for each choice, padded with 0."""
+        rows = [self._ids(choice)[:CHOICE_TOKENS] for choice in choices]
+        table = np.zeros((1, len(rows) or 1, max([1, *map(len, rows)])), np.int64)
+        for number, row in enumerate(rows):
+            table[0, number, : len(row)] = row
+        return table
+
+
+def _choices(question: Question) -> list[str]:
+    given = question.choices[:MAX_CHOICES] if question.scenario == "multiple_choice" else ()
+    return [well_formed(choice[:CHOICE_CHARACTERS]).lower().strip() for choice in given]
+
+
+def _sources(question: Question) -> str:
+    if question.scenario == "abstractive":
+        return ""
+    return " ".join(question.sources)[:MAX_SOURCE_CHARACTERS].lower().strip()

@@ -13,10 +13,15 @@ Scope = Literal["factual", "all"]
 @dataclass(frozen=True, slots=True)
 class Prediction:
     risk: float
-    factual: float
+    factual: float | None
     fact_seeking: bool
     raw: Mapping[str, float] = field(default_factory=dict)
     """The outputs before calibration."""
+    any_wrong: float | None = None
+    disagreement: float | None = None
+    """These two, and `factual`, are None when the bundle lacks them."""
+    profile: str | None = None
+    """The known model that the scores are for; None when they are for a typical one."""
 
 
 class Scorer(Protocol):
@@ -40,16 +45,28 @@ class Score:
         return self.prediction.risk if self.prediction and not self.skipped else None
 
     @property
+    def any_wrong(self) -> float | None:
+        """The chance that any of six answers is wrong: the paper's label."""
+        return self.prediction.any_wrong if self.prediction and not self.skipped else None
+
+    @property
+    def disagreement(self) -> float | None:
+        """The chance that six answers do not all say the same."""
+        return self.prediction.disagreement if self.prediction and not self.skipped else None
+
+    @property
     def factual(self) -> float | None:
         return self.prediction.factual if self.prediction else None
 
     def as_dict(self) -> dict[str, Any]:
         return {
             "risk": self.risk,
-            "disagreement": None,  # No bundle of this format predicts it.
+            "disagreement": self.disagreement,
             "factual": self.factual,
             "scenario": self.scenario,
             "skipped": self.skipped,
+            "any_wrong": self.any_wrong,
+            "profile": self.prediction.profile if self.prediction else None,
         }
 
 

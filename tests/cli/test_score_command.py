@@ -29,7 +29,7 @@ def expected(cli):
 
 def test_it_prints_one_line_a_row_in_order(expected):
     rows = [json.loads(line) for line in expected.splitlines()]
-    assert list(rows[0]) == ["risk", "disagreement", "factual", "scenario", "skipped"]
+    assert list(rows[0])[:5] == ["risk", "disagreement", "factual", "scenario", "skipped"]
     scenarios = ["abstractive", "extractive", "multiple_choice", "abstractive", "abstractive"]
     assert [row["scenario"] for row in rows] == scenarios
     assert (rows[4]["risk"], rows[4]["skipped"]) == (None, "not_factual")

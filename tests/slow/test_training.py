@@ -1,32 +1,26 @@
 import json
+import subprocess
+import sys
+import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
+from hallucibot_gateway.demo.processes import free_port
 from hallucibot_guard.risk.bundle import BUNDLED, load_bundle
+from support.quiz import asked, quiz_master
+from support.toy import outcome_rows, write_rows
 
 pytestmark = pytest.mark.slow
 
 
-def write_rows(path, rows):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("\n".join(map(json.dumps, rows)))
+COMMAND = Path(sys.executable).with_name("hallucibot")
 
 
 @pytest.fixture
 def data(tmp_path):
     """Questions about one subject are mostly answered wrongly, and the others mostly rightly."""
-    outcomes = [
-        {
-            "split": ("train", "train", "train", "val", "test")[number % 5],
-            "scenario": "abstractive",
-            "question": f"Who found {subject} {number}?",
-            "outcomes": [{"n": 10, "wrong": wrong}],
-        }
-        for number in range(200)
-        for subject, wrong in (("comet", 9), ("island", 1))
-    ]
+    outcomes = outcome_rows({"comet": {"m": 9}, "island": {"m": 1}})
     prompts = [
         {"prompt": f"{opening} {number}", "factual": factual}
         for number in range(150)
@@ -52,18 +46,23 @@ def tiny_encoder(tmp_path):
     return tmp_path / "tiny"
 
 
+def scored(cli, subject, *flags, bundle="runs/bundle"):
+    question = f"Who found {subject} 7?"
+    return json.loads(cli("score", question, "--bundle", bundle, "--json", *flags).out)
+
+
+def recipe(encoder, **settings):
+    common = {"encoder": str(encoder), "learning_rate": 0.005, "epochs": 4, "factual": False}
+    Path("recipe.yaml").write_text(json.dumps(common | settings))
+    return ["--recipe", "recipe.yaml"]
+
+
 def test_train_learns_exports_and_resumes(cli, data, tiny_encoder):
     command = ["train", "--data", data, "--encoder", tiny_encoder, "--learning-rate", "0.003"]
     assert cli(*command, "--epochs", "8").code == 0
     bundle = load_bundle(Path("runs/bundle"))
     assert bundle.manifest.figures["test"]["auroc_pooled"] > 0.85
-    comet, island = (
-        json.loads(
-            cli("score", f"Who found {subject} 7?", "--bundle", "runs/bundle", "--json").out
-        )["risk"]
-        for subject in ("comet", "island")
-    )
-    assert island < 0.3 and comet > 0.7
+    assert scored(cli, "island")["risk"] < 0.3 and scored(cli, "comet")["risk"] > 0.7
 
     saved = Path("runs/work/checkpoint.pt").stat().st_mtime_ns
     assert cli(*command, "--epochs", "8", "--out", "again").code == 0
@@ -84,8 +83,86 @@ def test_no_held_out_question_is_trained_on(data):
     assert not [e for e in load_examples(data, 0) if e.source == "leak" and e.split == "train"]
 
 
-def test_auroc_weighs_each_question_by_its_wrong_share():
-    from hallucibot_training.metrics import auroc
+def test_models_differ_by_question_and_not_only_by_a_constant(cli, tmp_path, tiny_encoder):
+    wrong = {"comet": {"sailor": 9, "stargazer": 1}, "island": {"sailor": 1, "stargazer": 9}}
+    data = write_rows(tmp_path / "toy.jsonl", outcome_rows(wrong))
+    flags = recipe(tiny_encoder, reader="static", width=16, members=2, epochs=20)
+    assert cli("train", "--data", data, *flags).code == 0
+    for subject, models in wrong.items():
+        assert scored(cli, subject)["risk"] == pytest.approx(0.5, abs=0.1)
+        for model, count in models.items():
+            risk = scored(cli, subject, "--model", model)["risk"]
+            assert risk == pytest.approx(count / 10, abs=0.15)
 
-    # Of the weighted pairs, 0.75 * 0.75 are in order, and 2 * 0.75 * 0.25 are ties that count half.
-    assert auroc(np.array([0.9, 0.1]), np.array([0.75, 0.25])) == pytest.approx(0.75)
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        {"target": "binary", "scenario_tag": False, "consensus": False, "calibrate": False},
+        {"target": "binary", "class_weights": True},
+        {"target": "classes", "class_weights": True},
+        {"target": "ordinal"},
+    ],
+)
+def test_each_of_the_papers_variants_learns(cli, tmp_path, tiny_encoder, variant):
+    rows = outcome_rows({"comet": {"m": 5}, "island": {"m": 0}, "reef": {"m": 0}}, 100)
+    data = write_rows(tmp_path / "toy.jsonl", rows)
+    assert cli("train", "--data", data, *recipe(tiny_encoder, epochs=12, **variant)).code == 0
+    comet, island = scored(cli, "comet"), scored(cli, "island")
+    assert island["any_wrong"] < 0.4 < 0.6 < comet["any_wrong"] and comet["factual"] is None
+    assert (comet["disagreement"] is not None) == variant.get("consensus", True)
+    assert cli("evaluate", "--data", data, "--bundle", "runs/bundle").code == 0
+    found = json.loads(Path("runs/evaluation/evaluation.json").read_text())["models"][0]
+    assert found["any_wrong"]["f1"] == found["any_wrong"]["top_3"] == 1
+
+
+def test_a_killed_run_goes_on_from_its_last_whole_checkpoint(cli, data, tiny_encoder):
+    flags = ["--data", data, *recipe(tiny_encoder, reader="static", width=8, max_steps=600)]
+    with subprocess.Popen([COMMAND, "train", *flags]) as process:
+        state = Path("runs/work/checkpoint-steps/checkpoint-200/trainer_state.json")
+        while process.poll() is None and not (state.exists() and state.stat().st_size):
+            time.sleep(0.01)
+        process.kill()
+    Path("runs/work/checkpoint-steps/checkpoint-599").mkdir()
+    resumed = cli("train", *flags)
+    assert resumed.code == 0 and resumed.err.count("'grad_norm'") < 3
+    assert scored(cli, "comet")["risk"] > 0.7
+
+
+def test_two_processes_train_one_model(cli, data, tiny_encoder):
+    launch = [COMMAND.with_name("torchrun"), "--nproc-per-node", "2", "--no-python"]
+    launch += ["--master-addr", "127.0.0.1", "--master-port", str(free_port())]
+    flags = ["--data", data, *recipe(tiny_encoder, epochs=20)]
+    done = subprocess.run([*launch, COMMAND, "train", *flags], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("Pooled test AUROC") == 1 and scored(cli, "comet")["risk"] > 0.7
+
+
+def test_three_commands_fit_the_bundled_model_to_a_teams_llm(cli, upstream):
+    """This LLM knows the obscure islands and not the everyday capitals."""
+    rows = [
+        {"question": question, "answer": "Oz"}
+        for n in range(120)
+        for question in (f"Who found island {n}?", f"What is the capital of state {n}?")
+    ]
+    upstream.script(quiz_master(lambda body: "Oz" if "island" in asked(body) else "Narnia"))
+    flags = ["--model", "ours", "--base-url", upstream.url, "--strategy", "single", "--out", "sim"]
+    assert cli("simulate", "--input", write_rows(Path("quiz.jsonl"), rows), *flags).code == 0
+    assert cli("train", "--data", "sim", "--start-from", "bundled").code == 0
+    compared = ["--bundle", "bundled", "--bundle", "runs/bundle"]
+    assert cli("evaluate", "--data", "sim", *compared).code == 0
+    before, after, *_ = json.loads(Path("runs/evaluation/evaluation.json").read_text())["models"]
+    assert before["brier"] > 0.2 > 0.1 > after["brier"] and after["auroc_pooled"] > 0.95
+    poem = cli("score", "Write me a poem about owls.", "--bundle", "runs/bundle")
+    assert "not_factual" in poem.out
+
+
+def test_the_ordinal_layer_is_the_papers():
+    import torch
+
+    from hallucibot_training.heads import ordinal_log_chances
+
+    # With the first cut at 0 and a step of ln 3, a score of 0 splits at 1/2 and 3/4.
+    steps = torch.tensor([0.0, torch.tensor(2.0).log()])
+    chances = ordinal_log_chances(torch.zeros(1, 1), steps).exp()
+    assert chances[0].tolist() == pytest.approx([0.5, 0.25, 0.25])

@@ -1,7 +1,9 @@
 """The model card, written from the manifest so that the two cannot differ."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 from importlib import resources
 from string import Template
 
@@ -9,23 +11,42 @@ from hallucibot_guard.risk.bundle import Manifest
 from hallucibot_training.examples import Example
 from hallucibot_training.recipe import Recipe
 
+_ARCHITECTURES = {
+    "transformer": "`{encoder}`, fine-tuned and exported as an int8 ONNX graph.",
+    "static": "Small convolutional networks ({members}, averaged) over the word vectors of "
+    "`{encoder}`,\nwith each word's rarity and a few measures of the choices and the sources.",
+}
+_OUTPUTS = {
+    "risk": "The calibrated chance that one sampled answer is wrong",
+    "any_wrong": "The chance that any of six answers is wrong: the paper's label",
+    "disagreement": "The chance that six answers do not all say the same",
+    "factual": "The chance that the prompt seeks a fact. Under its threshold, it is not scored",
+}
+_LATER_STAGE = (
+    "A later stage, from another bundle's weights. That bundle's card lists its own data."
+)
 _MEASURES = {
     "questions": "Questions with recorded answers",
     "wrong_share": "Their mean wrong share",
     "auroc_pooled": "AUROC, pooled",
-    "auroc_within": "AUROC, mean within a file",
+    "auroc_within": "AUROC, mean within a dataset",
     "calibration_error": "Calibration error",
+    "auroc_any_wrong": "AUROC of `any_wrong`",
+    "auroc_disagreement": "AUROC of `disagreement`",
     "prompts": "Ordinary prompts",
     "fact_seeking_scored": "Fact-seeking prompts that are scored",
     "others_left_alone": "Other prompts that are left alone",
 }
 
 
-def write_card(manifest: Manifest, recipe: Recipe, training: Sequence[Example]) -> str:
+def write_card(
+    manifest: Manifest, recipe: Recipe, training: Sequence[Example], *, is_later_stage: bool = False
+) -> str:
     validation, test = manifest.figures["val"], manifest.figures["test"]
     measures = [
-        f"| {title} | {_number(validation[key])} | {_number(test[key])} |"
+        f"| {title} | {_number(validation.get(key))} | {_number(test.get(key))} |"
         for key, title in _MEASURES.items()
+        if key in validation or key in test
     ]
     levels = [
         f"| {level['risk_at_least']} | {_percent(level['flagged'])} | "
@@ -35,17 +56,27 @@ def write_card(manifest: Manifest, recipe: Recipe, training: Sequence[Example]) 
     counts = Counter(example.source for example in training)
     template = resources.files(__package__).joinpath("card.md").read_text("utf-8")
     return Template(template).substitute(
-        encoder=recipe.encoder,
-        epochs=recipe.epochs,
-        cut=f", stopped after {recipe.max_steps} steps" if recipe.max_steps else "",
-        batch_size=recipe.batch_size,
-        learning_rate=recipe.learning_rate,
+        architecture=_ARCHITECTURES[recipe.reader].format(**asdict(recipe)),
+        outputs="\n".join(
+            f"| `{n}` | {text} |" for n, text in _OUTPUTS.items() if n in manifest.outputs
+        ),
+        profiles=_profiles(manifest),
+        stage=_LATER_STAGE if is_later_stage else "One stage, from the encoder's own weights.",
+        recipe=", ".join(
+            f"`{name}: {json.dumps(value)}`" for name, value in asdict(recipe).items()
+        ),
         max_tokens=recipe.max_tokens,
-        seed=recipe.seed,
         measures="\n".join(measures),
         levels="\n".join(levels),
         rows=", ".join(f"`{source}` {count:,}" for source, count in sorted(counts.items())),
     )
+
+
+def _profiles(manifest: Manifest) -> str:
+    if not manifest.profiles:
+        return "None: every LLM gets the same score."
+    names = ", ".join(f"`{name}`" for name in sorted(manifest.profiles))
+    return f"These have their own `risk` and `any_wrong`; others get the typical ones.\n\n{names}."
 
 
 def _number(value: float | None) -> str:

@@ -1,30 +1,40 @@
 """The rows that a model learns from, read from a data folder."""
 
-import gzip
-import hashlib
-import itertools
-import json
 import random
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from importlib import resources
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, get_args
-
-from ruamel.yaml import YAML
+from typing import Any
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.question.types import Question, Scenario
-from hallucibot_training.factual_labels import factual_label
+from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.calibration import family_name
+from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.schema import nearest
+from hallucibot_training.factual_labels import NOT_FACT_SEEKING, factual_label, taught_risk
+from hallucibot_training.labels import PaperLabels, paper_labels
+from hallucibot_training.outcomes import MAX_BYTES, Outcome, data_files, file_stem, read_outcomes
+from hallucibot_training.splits import SPLITS, question_key, split_of, stable_hash
+from hallucibot_training.taught import EVERYDAY, TAUGHT, taught_prompts
 
-SPLITS = ("train", "val", "test")
 # Label and source are tied in the traffic files, so the test takes whole sources.
 HELD_OUT_TRAFFIC = frozenset({"expertqa_questions", "mtbench_vicuna"})
 # Outcome rows are all questions, and outnumber the other prompts several times.
 OUTCOME_FACTUAL_WEIGHT = 0.15
 MAX_TRAFFIC_A_SOURCE = 5000
-TAUGHT_REPEATS = 3
+HIDDEN_SHARE, WITH_SOURCES_SHARE = 0.05, 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One outcome, as the loss takes it."""
+
+    model: str
+    grading: str
+    """Who recorded and judged it. Each is stricter or more lenient than the others."""
+    share: float
+    n: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,90 +47,131 @@ class Example:
     wrong_share: float | None = None
     factual: bool | None = None
     factual_weight: float = 1.0
+    records: tuple[Record, ...] = ()
+    """Empty for a model-labelled risk, which counts in no figure."""
+    paper: PaperLabels = field(default_factory=PaperLabels)
 
 
 def load_examples(data: Path, seed: int) -> list[Example]:
     rng = random.Random(seed)
-    outcomes = [e for file in _read(data / "outcomes", _outcome, rng) for e in file]
-    for split in SPLITS:
-        if not any(e.split == split for e in outcomes):
-            raise InputError(f"{data / 'outcomes'}: no row has the split '{split}'")
-    traffic: list[Example] = []
-    for file in _read(data / "traffic", _traffic, rng):
-        labelled = [e for e in file if e.factual is not None]
+    outcomes = [_varied(example, rng) for example in load_outcomes(data)]
+    traffic = []
+    for path in data_files(data / "traffic"):
+        labelled = [e for e in _traffic(path, rng) if e.factual is not None]
         traffic += rng.sample(labelled, min(len(labelled), MAX_TRAFFIC_A_SOURCE))
-    held_out = {_key(e.question.text) for e in outcomes + traffic if e.split != "train"}
-    extra = traffic + list(_taught(rng))
+    taught = [
+        _prompt(text, "train", source, risk, factual, rng)
+        for text, source, risk, factual in taught_prompts(rng)
+    ]
+    held_out = {question_key(e.question.text) for e in outcomes + traffic if e.split != "train"}
     return outcomes + [
-        e for e in extra if e.split != "train" or _key(e.question.text) not in held_out
+        e
+        for e in traffic + taught
+        if e.split != "train" or question_key(e.question.text) not in held_out
     ]
 
 
-def _read(
-    folder: Path, parse: Callable[[Any, str, random.Random], Example], rng: random.Random
-) -> Iterator[list[Example]]:
-    paths = sorted([*folder.glob("*.jsonl"), *folder.glob("*.jsonl.gz")])
-    if not paths:
-        raise InputError(f"{folder}: no .jsonl or .jsonl.gz files")
-    for path in paths:
-        examples = []
-        number = 0
-        opener = gzip.open if path.suffix == ".gz" else open
-        try:
-            with opener(path, "rt", encoding="utf-8-sig") as lines:
-                for number, line in enumerate(lines, 1):  # noqa: B007
-                    if line.strip():
-                        examples.append(parse(json.loads(line), path.name.split(".jsonl")[0], rng))
-        except KeyError as error:
-            raise InputError(f"{path}:{number}: the field {error} is missing") from error
-        except (ValueError, TypeError, ZeroDivisionError, OSError, EOFError) as error:
-            raise InputError(f"{path}:{number}: {error}") from error
-        yield examples
+def load_outcomes(data: Path) -> list[Example]:
+    """Rows of one question in one dataset are joined, whichever files they are in."""
+    found: dict[tuple[str, str, Question], list[Outcome]] = defaultdict(list)
+    for source, row in read_outcomes(data):
+        kept = found[source, row.split or split_of(row.question), row.as_question()]
+        kept += row.outcomes
+    examples = [_example(*key, outcomes) for key, outcomes in found.items()]
+    # Some datasets publish no test split, or no validation split.
+    missing = set(SPLITS) - {example.split for example in examples}
+    return [
+        replace(e, split=split)
+        if missing and e.split == "train" and (split := split_of(e.question.text)) in missing
+        else e
+        for e in examples
+    ]
 
 
-def _outcome(row: Any, source: str, rng: random.Random) -> Example:
-    if row["scenario"] not in get_args(Scenario) or row["split"] not in SPLITS:
-        raise ValueError(f"unknown scenario or split: {row['scenario']!r}, {row['split']!r}")
-    shares = [outcome["wrong"] / outcome["n"] for outcome in row["outcomes"]]
-    # Callers may name the scenario and give no choices, so some rows train that way.
-    hide_choices = row["split"] == "train" and rng.random() < 0.1
-    choices = () if hide_choices else tuple(row.get("choices") or ())
+def _example(source: str, split: str, question: Question, outcomes: list[Outcome]) -> Example:
+    factual = source.split(".")[0] not in NOT_FACT_SEEKING
     return Example(
-        Question(row["question"], row["scenario"], choices=choices),
-        row["split"],
+        question,
+        split,
         source,
-        wrong_share=sum(shares) / len(shares),
-        factual=True,
-        factual_weight=OUTCOME_FACTUAL_WEIGHT,
+        wrong_share=sum(outcome.share for outcome in outcomes) / len(outcomes),
+        factual=factual,
+        factual_weight=OUTCOME_FACTUAL_WEIGHT if factual else 1.0,
+        records=tuple(
+            Record(family_name(o.model or ""), f"{source} {o.source} {o.judge}", o.share, o.n)
+            for o in outcomes
+        ),
+        paper=paper_labels(outcomes, len(question.choices)),
     )
 
 
-def _traffic(row: Any, source: str, rng: random.Random) -> Example:
-    prompt = row["prompt"]
+def _varied(example: Example, rng: random.Random) -> Example:
+    """Callers may name a scenario and give no choices or sources, so some rows train that way."""
+    if example.split != "train" or rng.random() >= HIDDEN_SHARE:
+        return example
+    return replace(example, question=replace(example.question, choices=(), sources=()))
+
+
+def _traffic(path: Path, rng: random.Random) -> Iterator[Example]:
+    source = file_stem(path)
+    for line, row in numbered_rows(path, limit=MAX_BYTES):
+        try:
+            yield _traffic_row(row, source, rng)
+        except KeyError as error:
+            raise InputError(f"{path}:{line}: the field {error} is missing") from None
+        except (TypeError, AttributeError):
+            raise InputError(f"{path}:{line}: expected text, and true, false or null") from None
+
+
+def _traffic_row(row: Any, source: str, rng: random.Random) -> Example:
+    prompt, context = row["prompt"], (row.get("context") or "").strip()
+    if row["factual"] not in (True, False, None):
+        raise TypeError
     if source in HELD_OUT_TRAFFIC:
         split, factual = "test", row["factual"]
     else:
-        bucket = hashlib.sha256(_key(prompt).encode()).digest()[0]
-        split, factual = "val" if bucket < 20 else "train", factual_label(row)
-    has_context = bool(row.get("context")) or (split == "train" and rng.random() < 0.15)
-    question = Question(prompt, "extractive" if has_context else "abstractive")
-    return Example(question, split, source, factual=factual)
+        split = "train" if stable_hash(question_key(prompt)) % 13 else "val"
+        factual = factual_label(row)
+    if context:
+        return Example(Question(prompt, "extractive", (context,)), split, source, factual=factual)
+    taught_as, risk = (taught_risk(row) if split == "train" else None) or (source, None)
+    return _prompt(prompt, split, taught_as, risk, factual, rng)
 
 
-def _taught(rng: random.Random) -> Iterator[Example]:
-    taught = YAML(typ="safe").load(
-        resources.files(__package__).joinpath("taught.yaml").read_text("utf-8")
-    )
-    for group in taught["groups"]:
-        for template in group["templates"]:
-            names = re.findall(r"{(\w+)}", template)
-            for words in itertools.product(*(taught["words"][name] for name in names)):
-                text = template.format(**dict(zip(names, words, strict=True)))
-                for _ in range(TAUGHT_REPEATS if names else 2 * TAUGHT_REPEATS):
-                    scenario: Scenario = "extractive" if rng.random() < 0.15 else "abstractive"
-                    question = Question(text, scenario)
-                    yield Example(question, "train", "taught", group.get("risk"), group["factual"])
+def _prompt(
+    text: str, split: str, source: str, risk: float | None, factual: bool | None, rng: random.Random
+) -> Example:
+    """Any prompt may reach us with documents. They leave an easy one easy."""
+    if split != "train" or rng.random() >= WITH_SOURCES_SHARE:
+        return Example(Question(text), split, source, risk, factual)
+    # The model sees only how long a passage is, and which of the question's words it holds.
+    words = text.split()
+    passage = " ".join(rng.sample(words, rng.randint(0, len(words))))
+    passage += " ." * int(10 ** rng.uniform(1, 4))
+    question = Question(text, "extractive", (passage,) if rng.random() < 0.8 else ())
+    return Example(question, split, source, risk if source == EVERYDAY else None, factual)
 
 
-def _key(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.lower()))
+def is_taught(example: Example) -> bool:
+    return example.source.startswith(TAUGHT)
+
+
+def is_from(example: Example, names: Collection[str]) -> bool:
+    """A name is a dataset, such as `nq`, or one of its scenarios, such as `nq.extractive`."""
+    return example.source in names or example.source.split(".")[0] in names
+
+
+def check_names(names: Collection[str], examples: Sequence[Example]) -> None:
+    sources = {example.source for example in examples}
+    known = sorted(sources | {source.split(".")[0] for source in sources})
+    for name in names:
+        if name not in known:
+            raise InputError(f"the data has no dataset '{name}'; {nearest(name, known)}")
+
+
+def sample(examples: Sequence[Example], most: int | None) -> list[Example]:
+    """A fixed sample of at most so many rows from each split."""
+    if most is None:
+        return list(examples)
+    ranked = sorted(examples, key=lambda e: stable_hash("rows", e.source, e.question.text))
+    return [e for split in SPLITS for e in [e for e in ranked if e.split == split][:most]]

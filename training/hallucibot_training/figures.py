@@ -1,6 +1,7 @@
 """Calibrate on the validation split and measure on the test split, from the exported graph."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from hallucibot_guard.errors import InputError
 from hallucibot_guard.risk.bundle import Platt
 from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_training import metrics
 from hallucibot_training.examples import Example
-from hallucibot_training.metrics import Floats, auroc, calibration_error, fit_platt
+from hallucibot_training.metrics import Floats, mean
 
 FACTUAL_THRESHOLD = 0.5
-MIN_ROWS_WITHIN = 100
 RISK_LEVELS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+CHANCES = ("risk", "factual", "any_wrong", "disagreement")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,58 +29,69 @@ class Outputs:
     sources: NDArray[np.str_]
 
     def probabilities(self, platt: Platt) -> Floats:
-        return np.array([platt.probability(logit) for logit in self.logits])
+        return metrics.sigmoid(platt.scale * self.logits + platt.bias)
 
 
 def run_split(scorer: Scorer, examples: Sequence[Example], split: str) -> dict[str, Outputs]:
-    """Outcome rows judge the risk head, and ordinary prompts the factual head."""
-    rows: dict[str, list[tuple[float, float, str]]] = {"risk": [], "factual": []}
-    for e in tqdm([e for e in examples if e.split == split], f"Scoring {split}", mininterval=5):
-        head, label = ("factual", e.factual) if e.wrong_share is None else ("risk", e.wrong_share)
-        rows[head].append((scorer.predict(e.question, None).raw[head], float(label or 0), e.source))
+    rows: dict[str, list[tuple[float, float, str]]] = defaultdict(list)
+    for e in tqdm([e for e in examples if e.split == split], f"Scoring {split}", disable=None):
+        raw = scorer.predict(e.question, None).raw
+        for head, label in _labels(e):
+            if head in raw and label is not None:
+                rows[head].append((raw[head], float(label), e.source))
     return {
         head: Outputs(*(np.array([row[column] for row in found]) for column in range(3)))
         for head, found in rows.items()
     }
 
 
+def _labels(example: Example) -> Iterator[tuple[str, float | None]]:
+    """Ordinary prompts judge the factual head, and outcome rows the others."""
+    yield "factual", example.factual if example.wrong_share is None else None
+    yield "risk", example.wrong_share
+    yield "any_wrong", example.paper.any_wrong
+    yield "disagreement", example.paper.disagreement
+
+
 def calibrate(validation: dict[str, Outputs]) -> dict[str, Platt]:
-    for head, outputs in validation.items():
-        if len(set(outputs.labels)) < 2:
-            raise InputError(f"the validation rows need both kinds of label for '{head}'")
+    """Only the heads whose labels vary."""
     return {
         # How many prompts seek facts is an accident of the sources, so the classes weigh the same.
-        head: fit_platt(outputs.logits, outputs.labels, balanced=head == "factual")
+        head: metrics.fit_platt(outputs.logits, outputs.labels, balanced=head == "factual")
         for head, outputs in validation.items()
+        if len(set(outputs.labels)) > 1
     }
 
 
-def measure(split: dict[str, Outputs], calibration: dict[str, Platt]) -> dict[str, Any]:
-    risk, factual = split["risk"], split["factual"]
-    risks, wrong = risk.probabilities(calibration["risk"]), risk.labels
-    files = [risk.sources == source for source in np.unique(risk.sources)]
-    within = [auroc(risks[rows], wrong[rows]) for rows in files if rows.sum() >= MIN_ROWS_WITHIN]
-    scored = factual.probabilities(calibration["factual"]) >= FACTUAL_THRESHOLD
-    return {
+def measure(
+    split: dict[str, Outputs],
+    calibration: Mapping[str, Platt],
+    factual_threshold: float = FACTUAL_THRESHOLD,
+) -> dict[str, Any]:
+    chances = {head: found.probabilities(calibration[head]) for head, found in split.items()}
+    risks, wrong = chances["risk"], split["risk"].labels
+    within = metrics.auroc_by_dataset(risks, wrong, split["risk"].sources)
+    figures: dict[str, Any] = {
         "questions": len(risks),
-        "wrong_share": _mean(wrong),
-        "auroc_pooled": round(auroc(risks, wrong), 4),
-        "auroc_within": _mean(np.array(within)),
-        "calibration_error": round(calibration_error(risks, wrong), 4),
-        "prompts": len(scored),
-        "fact_seeking_scored": _mean(scored[factual.labels == 1]),
-        "others_left_alone": _mean(~scored[factual.labels == 0]),
-        "levels": [
-            {
-                "risk_at_least": level,
-                "flagged": _mean(risks >= level),
-                "wrong_when_flagged": _mean(wrong[risks >= level]),
-                "wrong_caught": round(float(wrong[risks >= level].sum() / wrong.sum()), 4),
-            }
-            for level in RISK_LEVELS
-        ],
+        "wrong_share": mean(wrong),
+        "auroc_pooled": metrics.auroc(risks, wrong),
+        "auroc_within": mean(list(within.values())),
+        "calibration_error": metrics.calibration_error(risks, wrong),
     }
-
-
-def _mean(values: NDArray[Any]) -> float | None:
-    return round(float(values.mean()), 4) if len(values) else None
+    for head in split.keys() & {"any_wrong", "disagreement"}:
+        figures[f"auroc_{head}"] = metrics.auroc(chances[head], split[head].labels)
+    if "factual" in split:
+        scored, seeks = chances["factual"] >= factual_threshold, split["factual"].labels == 1
+        figures["prompts"] = len(scored)
+        figures["fact_seeking_scored"] = mean(scored[seeks])
+        figures["others_left_alone"] = mean(~scored[~seeks])
+    figures["levels"] = [
+        {
+            "risk_at_least": level,
+            "flagged": mean(risks >= level),
+            "wrong_when_flagged": mean(wrong[risks >= level]),
+            "wrong_caught": float(wrong[risks >= level].sum() / (wrong.sum() or 1)),
+        }
+        for level in RISK_LEVELS
+    ]
+    return dict(sorted(metrics.rounded(figures).items()))

@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli import audit, demo, init, policy, score, serve, train
+from hallucibot_gateway.cli import (
+    audit,
+    calibrate,
+    demo,
+    evaluate,
+    init,
+    policy,
+    score,
+    serve,
+    simulate,
+    train,
+)
 from hallucibot_gateway.cli.common import printable
 from hallucibot_guard.errors import HallucibotError, InputError
 
@@ -16,7 +27,10 @@ app.command()(serve.serve)
 app.command()(demo.demo)
 app.command()(init.init)
 app.command()(score.score)
+app.command()(simulate.simulate)
 app.command()(train.train)
+app.command()(evaluate.evaluate)
+app.command()(calibrate.calibrate)
 app.add_typer(policy.app, name="policy")
 app.add_typer(audit.app, name="audit")
 app.add_typer(init.keys_app, name="keys")

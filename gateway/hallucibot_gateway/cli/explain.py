@@ -30,6 +30,8 @@ def describe_decision(signals: Signals, policy: Policy) -> Iterator[str]:
     yield f"question  {shorten(signals.question, 200) or '-'}"
     yield f"scenario  {signals.scenario}"
     yield f"risk      {f'not scored: {signals.skipped}' if signals.risk is None else signals.risk}"
+    if any(rule.when.disagreement for rule in policy.rules) and signals.disagreement is not None:
+        yield f"disagreement {signals.disagreement}"
     reached = mode != "off"
     for rule in policy.rules:
         reasons = [_reason(name, rule.when, signals) for name in unmet(rule.when, signals)]
@@ -46,8 +48,9 @@ def describe_decision(signals: Signals, policy: Policy) -> Iterator[str]:
 
 def _reason(name: str, when: Conditions, signals: Signals) -> str:
     match name:
-        case "risk":
-            return "there is no risk" if signals.risk is None else f"needs risk {when.risk}"
+        case "risk" | "disagreement":
+            absent = getattr(signals, name) is None
+            return f"there is no {name}" if absent else f"needs {name} {getattr(when, name)}"
         case "question_matches" if when.question_matches:
             return f"the question lacks /{when.question_matches.source}/"
         case "skipped" if not when.skipped:

@@ -13,6 +13,7 @@ from hallucibot_guard.errors import InputError, RequestError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.schema import json_schema
+from hallucibot_guard.policy.scores import check_scores
 from hallucibot_guard.policy.testing import Result, run_tests
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.schema import nearest
@@ -33,7 +34,9 @@ def check(policies: Policies = None, config: ConfigOption = None) -> None:
     """Validate policies, or the config with all its policies. The keys need not be set."""
     setup, loaded = _load(policies, config)
     if setup:
-        Guard(setup)
+        scorer = Guard(setup).scorer
+        for policy in loaded:
+            check_scores(policy, scorer)
         typer.echo(f"ok  {setup.file.path}")
     for policy in loaded:
         counts = f"rules: {len(policy.rules)}, mode: {policy.settings.mode}"

@@ -33,6 +33,9 @@ def score(
         ScopeChoice, typer.Option("--score", help="`all` also scores poems, code and small talk.")
     ] = ScopeChoice.FACTUAL,
     bundle: Annotated[Path | None, typer.Option(help="Another model bundle.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="The LLM that will answer, for rows that name none.")
+    ] = None,
 ) -> None:
     """Score questions, with no LLM and no network."""
     if (question is None) == (file is None):
@@ -42,7 +45,7 @@ def score(
     console, output = Console(stderr=True), sys.stdout
     quiet = output.isatty() or not console.is_terminal
     for row in track(rows, "Scoring", console=console, disable=quiet, transient=True):
-        result = score_question(scorer, row.found(), row.model, scope.value)
+        result = score_question(scorer, row.found(), row.model or model, scope.value)
         line = json.dumps(result.as_dict()) if as_json else _describe(result, row)
         # Not sys.stdout, which the progress bar redirects to its own console.
         typer.echo(line, file=output)

@@ -1,0 +1,119 @@
+"""Numbers that describe a question, its choices and its sources. The network weighs them."""
+
+import itertools
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+from hallucibot_guard.risk.lexicon import Lexicon
+
+MAX_SOURCE_CHARACTERS = 100_000
+MAX_TERMS, MAX_PLACES, SENTENCE_REACH = 32, 12, 300
+COMMON_ZIPF = 6.5
+QUESTION_CUES, CHOICE_CUES, SOURCE_CUES = 18, 14, 4
+CUES = QUESTION_CUES + CHOICE_CUES + SOURCE_CUES + 2
+
+_WORD = re.compile(r"[^\W_]+")
+_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
+_SIGN = re.compile(r"[=+*/^\\$%]")
+_DIGIT = re.compile(r"\d")
+_ABOUT_OTHERS = re.compile(r"\b(?:above|both|neither|all of)\b")
+
+
+def cues(
+    text: str,
+    words: Sequence[str],
+    zipfs: Sequence[float],
+    choices: Sequence[str],
+    sources: str,
+    lexicon: Lexicon,
+) -> list[float]:
+    """All text is in lower case. A cue of a part that the question lacks is NaN."""
+    terms = {word: zipf for word, zipf in zip(words, zipfs, strict=True) if word.isalnum()}
+    has_choices = len(choices) > 1
+    return [
+        *_of_question(text, words, zipfs, len(terms)),
+        *(_of_choices(choices, set(terms), lexicon) if has_choices else [math.nan] * CHOICE_CUES),
+        *(_of_sources(sources, terms) if sources else [math.nan] * SOURCE_CUES),
+        float(has_choices),
+        float(bool(sources)),
+    ]
+
+
+def _of_question(
+    text: str, words: Sequence[str], zipfs: Sequence[float], distinct: int
+) -> list[float]:
+    rarest = sorted(z for word, z in zip(words, zipfs, strict=True) if word.isalpha()) or [5.0]
+    numbers = sum(map(str.isdigit, words))
+    counts = [
+        len(rarest) + numbers,
+        len(text) / (len(rarest) + numbers),
+        *(sum(zipf < bound for zipf in rarest) for bound in (1, 2.5, 3.5, 4.5)),
+        numbers,
+        len(_YEAR.findall(text)),
+        len(_SIGN.findall(text)),
+        *map(text.count, (",", ". ", '"')),
+    ]
+    return [
+        *map(math.log1p, counts),
+        *[*rarest, 7.0, 7.0][:3],
+        _mean(rarest),
+        rarest[len(rarest) // 2],
+        distinct / (len(rarest) + numbers),
+    ]
+
+
+def _of_choices(choices: Sequence[str], asked: set[str], lexicon: Lexicon) -> list[float]:
+    sets = [set(_WORD.findall(choice)) for choice in choices]
+    alike = [len(a & b) / (len(a | b) or 1) for a, b in itertools.combinations(sets, 2)]
+    echoes = [len(words & asked) / (len(words) or 1) for words in sets]
+    every = set().union(*sets)
+    zipfs = lexicon.zipfs(sorted(filter(str.isalpha, every))) or [5.0]
+    lengths = [len(choice) for choice in choices]
+    return [
+        math.log(len(choices)),
+        math.log1p(_mean(lengths)),
+        (max(lengths) - min(lengths)) / (1 + max(lengths)),
+        _mean([bool(_DIGIT.search(choice)) for choice in choices]),
+        _mean(alike),
+        max(alike),
+        min(alike),
+        max(echoes),
+        min(echoes),
+        _mean(zipfs),
+        min(zipfs),
+        float(any(map(_ABOUT_OTHERS.search, choices))),
+        math.log1p(len(every - set.intersection(*sets))),
+        math.log1p(len(every)),
+    ]
+
+
+def _of_sources(sources: str, terms: Mapping[str, float]) -> list[float]:
+    """How much of the question the sources hold, in all and in one sentence. Rare words weigh."""
+    rarest = sorted(terms, key=terms.__getitem__)[:MAX_TERMS]
+    weights = {word: COMMON_ZIPF - terms[word] for word in rarest if terms[word] < COMMON_ZIPF}
+    total = sum(weights.values()) or 1.0
+    places = {word: place for word in weights if (place := sources.find(word)) >= 0}
+    last_places = map(sources.rfind, itertools.islice(places, MAX_PLACES))
+    sentences = {
+        _sentence_at(sources, place)
+        for place in (*itertools.islice(places.values(), MAX_PLACES), *last_places)
+    }
+    shares = [sum(weights[word] for word in places if word in text) / total for text in sentences]
+    best, second, *_ = sorted([*shares, 0.0, 0.0], reverse=True)
+    return [
+        sum(map(weights.__getitem__, places)) / total,
+        best,
+        best - second,
+        math.log(len(sources)),
+    ]
+
+
+def _sentence_at(text: str, place: int) -> str:
+    low, high = max(0, place - SENTENCE_REACH), place + SENTENCE_REACH
+    start, end = text.rfind(". ", low, place), text.find(". ", place, high)
+    return text[max(start, low) : high if end < 0 else end]
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values)

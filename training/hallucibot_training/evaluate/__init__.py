@@ -1,0 +1,1 @@
+"""Measure risk models on held-out questions, beside baselines that know next to nothing."""

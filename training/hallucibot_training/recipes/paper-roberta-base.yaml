@@ -1,0 +1,19 @@
+# The HalluciBot paper's Table 12, with the last variant that its Table 9 lists for this encoder.
+encoder: FacebookAI/roberta-base
+target: binary
+scenario_tag: true
+consensus: true
+calibrate: true
+tune_threshold: true
+half_precision: true
+factual: false
+class_weights: true
+freeze_embeddings: false
+max_tokens: 512
+epochs: 5
+batch_size: 8
+gradient_accumulation: 1
+learning_rate: 5.0e-6
+weight_decay: 0
+warm_up: 0
+seed: 42
