@@ -9,7 +9,7 @@
 version: 1
 on_error: pass
 rules:
-  # On the bundled model's validation set: 15% of questions, of whose answers 80% were wrong.
+  # On the bundled model's validation set: 13% of questions, of whose answers 81% were wrong.
   - name: clarify
     when: {scenario: abstractive, risk: {at_least: 0.7}}
     action: rewrite

@@ -5,11 +5,11 @@
 version: 1
 mode: shadow
 rules:
-  # On the bundled model's validation set: 15% of questions, of whose answers 80% were wrong.
+  # On the bundled model's validation set: 13% of questions, of whose answers 81% were wrong.
   - name: high-risk
     when: {risk: {at_least: 0.7}}
     action: pass
-  # From 0.4 up: 37% of questions, which held 66% of the wrong answers.
+  # From 0.4 up: 40% of questions, which held 69% of the wrong answers.
   - name: medium-risk
     when: {risk: {at_least: 0.4}}
     action: pass

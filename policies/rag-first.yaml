@@ -7,7 +7,7 @@ rules:
   - name: nothing-to-look-up
     when: {skipped: [not_factual, no_question]}
     action: pass
-  # On the bundled model's validation set: 8% of questions, of whose answers 86% were wrong.
+  # On the bundled model's validation set: 7% of questions, of whose answers 88% were wrong.
   - name: documents-or-nothing
     when: {scenario: abstractive, risk: {at_least: 0.8}}
     action: escalate

@@ -5,7 +5,7 @@ version: 1
 on_error: block             # a 503 when scoring or the rewriter fails
 honour_background: false    # any client can dress a question up as a title request
 rules:
-  # On the bundled model's validation set: 8% of questions, of whose answers 86% were wrong.
+  # On the bundled model's validation set: 7% of questions, of whose answers 88% were wrong.
   - name: refuse
     when: {risk: {at_least: 0.8}}
     action: block

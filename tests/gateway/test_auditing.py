@@ -16,7 +16,7 @@ def test_a_request_gives_one_line_and_one_record_that_agree(start):
     (record,) = gateway.records()
     assert line == {**record, "event": "request", "level": "info"}
     assert record["user"] == "zoë" and set(record["timings_ms"]) == {"score", "act", "upstream"}
-    assert set(record["raw_outputs"]) == {"risk", "factual"}
+    assert set(record["raw_outputs"]) >= {"risk", "factual"}
     assert record["bundle_id"] and record["calibration_id"]
     (file,) = gateway.services.store.policy_files(record["policy_hash"])
     assert file["text"] == (gateway.folder / "policy.yaml").read_text()

@@ -26,5 +26,7 @@ class SplitLinear(nn.Module):
         self.bias = grouped.bias
 
     def forward(self, rows: Tensor) -> Tensor:
-        products = [own @ weight for own, weight in zip(rows.split(1), self.weights, strict=True)]
+        products = [
+            own @ weight for own, weight in zip(torch.split(rows, 1), self.weights, strict=True)
+        ]
         return torch.cat(products) + self.bias
