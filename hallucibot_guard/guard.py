@@ -1,16 +1,16 @@
 """The pipeline: find the question, score it, decide, act."""
 
-import asyncio
 import copy
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from hallucibot_guard.actions import ACTIONS
 from hallucibot_guard.actions.escalate import retrieve
-from hallucibot_guard.actions.job import Completer, Declined, Forward, Job, Verdict
+from hallucibot_guard.actions.job import Completer, Forward, Job, Verdict
+from hallucibot_guard.actions.meaning import changed_meaning
+from hallucibot_guard.actions.steps import act, fail_closed
+from hallucibot_guard.actions.sticky import Memory, question_key, with_earlier_model
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import (
@@ -20,16 +20,20 @@ from hallucibot_guard.config.setup import (
     retriever_name,
     setup_for_upstream,
 )
-from hallucibot_guard.errors import BundleError, FinalError, InputError, StageError
-from hallucibot_guard.policy.decide import blocks_on_error, decide, signals_of
+from hallucibot_guard.errors import BundleError, InputError, StageError
+from hallucibot_guard.judging import Judge
+from hallucibot_guard.models import NotFetchedError
+from hallucibot_guard.policy.decide import signals_of
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import Rule, Signals, Step
-from hallucibot_guard.policy.scores import check_scores
+from hallucibot_guard.policy.schema import Signals
+from hallucibot_guard.policy.scores import alternatives, as_named, check_scores
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.given import GivenQuestion
-from hallucibot_guard.question.types import Question, Scenario
+from hallucibot_guard.question.types import Scenario, Turn
 from hallucibot_guard.retrieval.http import new_client
+from hallucibot_guard.retrieval.lookups import Lookups
 from hallucibot_guard.retrieval.retriever import Retriever
+from hallucibot_guard.risk.gains import gains
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.pool import ScoringPool
 from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
@@ -37,15 +41,19 @@ from hallucibot_guard.wire.chat import Chat
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
 
-# Up to this size, finding the question is quicker than a hop to a thread.
-INLINE_CHARACTERS = 32_000
+
+@dataclass(frozen=True, slots=True)
+class Rehearsal:
+    judge: Judge
+    signals: Signals
+    job: Job
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
     verdict: Verdict
-    rehearsal: tuple[str, Job] | None = None
-    """A retrieval that shadow mode sampled. Pass it to `Guard.rehearse` after the reply."""
+    rehearsal: Rehearsal | None = None
+    """A request that shadow mode sampled. Pass it to `Guard.rehearse` after the reply."""
 
 
 class Guard:
@@ -98,15 +106,27 @@ class Guard:
         return score_question(self.scorer, given.found(), model, scope)
 
     def signals(self, body: Json, policy: Policy, team: Team | None = None) -> Signals:
-        """What `decide` would be given for this Chat Completions or Responses body."""
+        """What `decide` would be given for this Chat Completions or Responses body, before any
+        lookup."""
         prompt = Prompt.of(Chat(), body)
-        grounded, model = scoring_context(team, prompt.model)
+        scored_as = team.scored_as if team else as_named
+        grounded, model = scored_as(prompt.model)
         question = find_question(prompt.turns, grounded=grounded, **policy.finder_options)
-        score = score_question(self.scorer, question, model, policy.settings.score)
-        return signals_of(question, score, prompt.model)
+        score, found = score_question(self.scorer, question, model, policy.settings.score), {}
+        if score.risk is not None:
+            found = gains(self.scorer, question, model, score.risk, alternatives(policy, scored_as))
+        return signals_of(question, score, prompt.model, **found)
+
+    def lookups(self, question: str, turns: Sequence[Turn] = ()) -> Lookups:
+        return Lookups(self._retriever, question, turns)
 
     async def review(
-        self, prompt: Prompt, team: Team, completer: Completer, record: AuditRecord
+        self,
+        prompt: Prompt,
+        team: Team,
+        completer: Completer,
+        record: AuditRecord,
+        memory: Memory | None = None,
     ) -> Review:
         """Fills in the record as it goes. Raises a 503 FinalError when it fails closed."""
         policy = team.policy
@@ -115,53 +135,50 @@ class Guard:
             record.decided = "pass"
             return Review(Forward(prompt))
 
-        grounded, model = scoring_context(team, prompt.model)
-        with record.timing("score"):
-            question = await _find(prompt, policy, grounded=grounded)
-            score = await self._score(question, model, policy, record)
-        deciding = partial(decide, signals_of(question, score, prompt.model), policy)
-        is_long = len(question.text) > INLINE_CHARACTERS
-        decision = await asyncio.to_thread(deciding) if is_long else deciding()
-        rule = decision.rule
-        record.decided = decision.action
-        if rule:
-            record.rule, record.threshold = rule.name, str(rule.when.risk or "") or None
-
-        job = Job(prompt, question, score, model, record, self.pool, completer, self._retriever)
+        judge = Judge(team, self.pool, record)
+        job, signals = await self.start_job(prompt, judge, completer)
         if policy.settings.mode == "shadow":
-            if rule and rule.retriever and random.random() < policy.settings.shadow_sample:
-                return Review(Forward(prompt), (rule.retriever, job))
-            return Review(Forward(prompt))
+            await judge.decide(signals, None)
+            is_sampled = random.random() < policy.settings.shadow_sample
+            return Review(Forward(prompt), Rehearsal(judge, signals, job) if is_sampled else None)
+
+        decision = await judge.decide(signals, job.lookups)
         if decision.fails_closed:
-            raise _fail_closed(record)
-        return Review(await _act(rule, policy, job) if rule else Forward(prompt))
+            raise fail_closed(record)
+        verdict = await act(decision.rule, policy, job) if decision.rule else Forward(prompt)
+        if memory and policy.models:
+            record.question_key = question_key(job, team)
+            if job.question.skipped == "tool_turn" and record.action == "pass":
+                verdict = Forward(await with_earlier_model(job, team, memory))
+        return Review(verdict)
+
+    async def start_job(
+        self, prompt: Prompt, judge: Judge, completer: Completer
+    ) -> tuple[Job, Signals]:
+        record, model = judge.record, judge.team.scored_as(prompt.model)[1]
+        with record.timing("score"):
+            question = await judge.find(prompt.turns, prompt.model)
+            score, signals = await judge.score(question, prompt.model)
+        job = Job(prompt, question, score, model, record, self.pool, completer, self._retriever)
+        return job, signals
 
     async def rehearse(self, review: Review) -> None:
-        if review.rehearsal:
-            retriever, job = review.rehearsal
+        if not (rehearsal := review.rehearsal):
+            return
+        job = rehearsal.job
+        rule = (await rehearsal.judge.decide(rehearsal.signals, job.lookups)).rule
+        if rule and rule.action == "escalate" and rule.retriever:
             try:
                 with job.record.timing("act"):
-                    await retrieve(retriever, job)
+                    await retrieve(rule.retriever, job, rule.passage_tokens)
             except StageError as error:
                 job.record.fail("act", str(error))
 
-    async def _score(
-        self, question: Question, model: str, policy: Policy, record: AuditRecord
-    ) -> Score:
-        record.question, record.scenario = question.text or None, question.scenario
-        record.bundle_id, record.calibration_id = self.scorer.bundle_id, self.scorer.calibration_id
-        try:
-            score = await self.pool.score(question, model, policy.settings.score)
-        except StageError as error:
-            record.fail("score", str(error))
-            score = Score(question.scenario, "error")
-        record.risk, record.factual, record.skipped = score.risk, score.factual, score.skipped
-        record.raw_outputs = dict(score.prediction.raw) if score.prediction else {}
-        return score
-
     def _check_policies(self, setup: Setup) -> None:
         for team in setup.teams.values():
-            check_scores(team.policy, self.scorer)
+            check_scores(team.policy, self.scorer, team.scored_as)
+            if any(step.action == "rewrite" for _, _, step in team.policy.steps()):
+                changed_meaning("Who warms the tables?", "Who loads the tables?")
 
     def _retriever(self, reference: str) -> tuple[str, Retriever]:
         name = retriever_name(reference, self.setup.config)
@@ -175,45 +192,11 @@ class Guard:
             try:
                 built[name] = kept.get(name) or settings.build(self._http)
             except InputError as error:
-                raise setup.file.error(("retrievers", name, "path"), str(error)) from None
+                key = "embedder" if isinstance(error, NotFetchedError) else "path"
+                raise setup.file.error(("retrievers", name, key), str(error)) from None
         return built
 
 
 def scoring_context(team: Team | None, model: str) -> tuple[bool, str]:
     """Whether the model's upstream brings its own documents, and the name to score it under."""
-    upstream = team.upstream_for(model) if team else None
-    if upstream is None:
-        return False, model
-    return upstream.settings.grounded, upstream.settings.aliases.get(model, model)
-
-
-async def _find(prompt: Prompt, policy: Policy, *, grounded: bool) -> Question:
-    finding = partial(find_question, prompt.turns, grounded=grounded, **policy.finder_options)
-    size = sum(len(part) for turn in prompt.turns for part in turn.parts)
-    return await asyncio.to_thread(finding) if size > INLINE_CHARACTERS else finding()
-
-
-async def _act(rule: Rule, policy: Policy, job: Job) -> Verdict:
-    record = job.record
-    step: Step | None = rule
-    while step:
-        try:
-            with record.timing("act"):
-                result = await ACTIONS[step.action](step, job)
-        except StageError as error:
-            record.fail("act", str(error))
-            if blocks_on_error(rule, policy):
-                raise _fail_closed(record) from None
-            break
-        if not isinstance(result, Declined):
-            record.action = step.action
-            return result
-        record.note = f"{record.note}; {result.reason}" if record.note else result.reason
-        step = step.otherwise
-    return Forward(job.prompt)
-
-
-def _fail_closed(record: AuditRecord) -> FinalError:
-    record.action = "block"
-    message = f"The guard failed, and the policy blocks on errors. Cause: {record.error}."
-    return FinalError(503, "guard_unavailable", message)
+    return team.scored_as(model) if team else as_named(model)

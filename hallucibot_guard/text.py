@@ -1,9 +1,23 @@
 """Small helpers for text that came from outside."""
 
 import json
+import re
+from itertools import islice
 from pathlib import Path
 
 from hallucibot_guard.errors import InputError
+
+_TOKEN = re.compile(r"[A-Za-z]{1,7}|\d{1,3}|\s{2,16}|\S")
+
+
+def estimated_tokens(text: str) -> int:
+    """We cannot know an upstream's tokenizer. This errs high, most of all for other scripts."""
+    return sum(1 for _ in _TOKEN.finditer(text))
+
+
+def within_tokens(text: str, tokens: int) -> str:
+    beyond = next(islice(_TOKEN.finditer(text), tokens, None), None)
+    return text[: beyond.start()] if beyond else text
 
 
 def well_formed(text: str) -> str:

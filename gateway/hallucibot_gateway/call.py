@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -14,16 +15,19 @@ from hallucibot_gateway.replies import Reply
 from hallucibot_gateway.services import Services
 from hallucibot_gateway.upstream import Answer
 from hallucibot_guard.actions.job import Completion
+from hallucibot_guard.actions.sampling import Messages, RejectedError
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.config.setup import Team, Upstream
-from hallucibot_guard.errors import RequestError, StageError
+from hallucibot_guard.errors import RequestError, StageError, StoreError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.patterns import matches_any
-from hallucibot_guard.wire.chat import Chat
+from hallucibot_guard.wire.chat import Chat, choice_texts
 from hallucibot_guard.wire.jsonbody import Json, dump_body, object_or_empty
 
 # Up to this size, parsing is quicker than a hop to a thread.
 INLINE_BYTES = 64_000
+RETRY_N_SECONDS = 3600
+_MAY_MEAN_NO_N = (400, 422, 500, 501)
 T = TypeVar("T")
 
 
@@ -80,17 +84,47 @@ class Call:
         return await self._send(upstream, f"{path}?{query}" if query else path, relayed, body)
 
     async def complete(self, model: str, messages: Sequence[dict[str, str]]) -> Completion:
+        return await self.complete_many(model, messages, 1)
+
+    async def complete_many(self, model: str, messages: Messages, n: int) -> Completion:
         """No sampling settings are sent: reasoning models refuse most of them."""
-        body = dump_body({"model": model, "messages": messages})
+        body = dump_body({"model": model, "messages": messages} | ({"n": n} if n > 1 else {}))
         try:
             answer = await self._send(self.upstream_for(model), "/chat/completions", [], body)
             async with answer.response as response:
                 if response.status != 200:
-                    raise StageError(f"'{answer.upstream.name}' answered HTTP {response.status}")
-                progress = Chat().read_reply(object_or_empty(await answer.read()))
+                    kind = RejectedError if response.status in _MAY_MEAN_NO_N else StageError
+                    raise kind(f"'{answer.upstream.name}' answered HTTP {response.status}")
+                reply = object_or_empty(await answer.read())
         except RequestError as error:
             raise StageError(str(error).rstrip(".")) from None
-        return Completion(progress.text, (progress.usage or {}).get("total_tokens", 0))
+        first, *others = choice_texts(reply) or [""]
+        tokens = (Chat().read_reply(reply).usage or {}).get("total_tokens", 0)
+        return Completion(first, tokens, tuple(others))
+
+    def lacks_n(self, model: str) -> bool:
+        return self.services.lacking_n.get(self._served_as(model)) > 0
+
+    def note_lacks_n(self, model: str) -> None:
+        self.services.lacking_n.incr(self._served_as(model), RETRY_N_SECONDS)
+
+    async def earlier_choice(
+        self, question_key: str | None, response_id: str | None
+    ) -> tuple[str | None, str] | None:
+        if not (value := question_key or response_id):
+            return None
+        equal = {"question_key" if question_key else "completion_id": value}
+        search = partial(self.services.store.last_answered, self.team.name, **equal)
+        try:
+            entry = await asyncio.to_thread(search)
+        except StoreError as error:
+            self.record.fail("act", str(error))
+            return None
+        same_model = entry and entry["model"] == self.record.model
+        return (entry["rule"], entry["model_used"]) if entry and same_model else None
+
+    def _served_as(self, model: str) -> str:
+        return f"{self.upstream_for(model).settings.base_url} {model}"
 
     async def _send(
         self, upstream: Upstream, path: str, sent: list[tuple[str, str]], body: bytes | None

@@ -18,6 +18,7 @@ class Services:
         self.writer = AuditWriter(self.store)
         self.upstreams = UpstreamClient()
         self.limiter = MovingWindowRateLimiter(MemoryStorage())
+        self.lacking_n = MemoryStorage()
         self.metrics = Metrics()
         self.adopt(guard)
 

@@ -1,12 +1,13 @@
 """What an action works with, and what it can come to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.retrieval.retriever import Retriever
+from hallucibot_guard.retrieval.lookups import Lookups
+from hallucibot_guard.retrieval.retriever import Passage, Retriever
 from hallucibot_guard.risk.pool import ScoringPool
 from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.wire.prompt import Prompt
@@ -16,6 +17,8 @@ from hallucibot_guard.wire.prompt import Prompt
 class Completion:
     text: str
     tokens: int = 0
+    others: tuple[str, ...] = ()
+    """The further choices of a call with `n`."""
 
 
 class Completer(Protocol):
@@ -35,11 +38,18 @@ class Job:
     pool: ScoringPool
     completer: Completer
     find_retriever: Callable[[str], tuple[str, Retriever]]
+    found: dict[str, list[Passage]] = field(default_factory=dict)
+
+    @property
+    def lookups(self) -> Lookups:
+        return Lookups(self.find_retriever, self.question.text, self.prompt.turns, self.found)
 
 
 @dataclass(frozen=True, slots=True)
 class Forward:
     prompt: Prompt
+    passages: tuple[Passage, ...] = ()
+    """Those that we put into it."""
 
 
 @dataclass(frozen=True, slots=True)

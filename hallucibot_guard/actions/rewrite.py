@@ -1,35 +1,25 @@
 """Have an LLM reword the question, and use the least risky faithful candidate."""
 
 import asyncio
-import json
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hallucibot_guard.actions.job import Declined, Forward, Job
 from hallucibot_guard.actions.meaning import changed_meaning
+from hallucibot_guard.actions.rewriter import EXAMPLES as EXAMPLES
+from hallucibot_guard.actions.rewriter import INSTRUCTION as INSTRUCTION
+from hallucibot_guard.actions.rewriter import instruction_for
+from hallucibot_guard.actions.rewriter import parse_rewrite as parse_rewrite
+from hallucibot_guard.actions.rewriter import rewriter_messages as rewriter_messages
+from hallucibot_guard.actions.sampling import sample
 from hallucibot_guard.audit.record import Candidate
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.policy.schema import Step
 from hallucibot_guard.question.finder import MAX_QUESTION
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.question.follow_up import earlier_turns, may_lack_subject
+from hallucibot_guard.risk.language import is_foreign
 
 ACCEPT_ANY = -1
-INSTRUCTION = (
-    "You reword questions. A classifier expects a language model to get the user's question "
-    "wrong as it is now written. Reword it so that it is clear and unambiguous. Ask for exactly "
-    "the same thing, in the same language. Keep every name, number, date, quotation, negation "
-    "and instruction about format. Add no facts, and do not answer it. "
-    'Reply with one JSON object and nothing else: {"rewritten_query": "..."}'
-)
-# Small models answer the question unless they are shown what a reply looks like.
-EXAMPLES = (
-    ("who built the bridge in mostar", "Who was the builder of the bridge in mostar?"),
-    (
-        "Year the Rhine didn't freeze, before 1800?",
-        "In which year before 1800 did the Rhine not freeze?",
-    ),
-)
-_JSON_FIELD = re.compile(r'"rewritten_query"\s*:\s*("(?:[^"\\]|\\.)*")')
 
 
 async def run(step: Step, job: Job) -> Forward | Declined:
@@ -39,8 +29,20 @@ async def run(step: Step, job: Job) -> Forward | Declined:
     if job.score.prediction is None and step.min_gain > ACCEPT_ANY:
         return Declined("the question has no risk to lower")
 
-    texts = dict.fromkeys(map(parse_rewrite, await _ask_rewriter(step, job)))
-    candidates = [await _judge(text, step, job) for text in texts]
+    earlier = earlier_turns(job.prompt.turns)
+    instruction = instruction_for(step.method, job.score.prediction)
+    messages = rewriter_messages(question.text, instruction, earlier)
+    model = step.rewriter or job.prompt.model
+    try:
+        replies = await sample(
+            job.completer, model, messages, step.candidates, step.timeout, record
+        )
+    except StageError as error:
+        raise StageError(f"the rewriter: {error}") from None
+
+    said = [turn.text for turn in earlier] if may_lack_subject(question.text) else []
+    candidates = await asyncio.to_thread(_screened, replies, job, said)
+    candidates = await _ranked(candidates, step, job)
     record.candidates += candidates
     accepted = [candidate for candidate in candidates if not candidate.refused]
     if not accepted:
@@ -51,67 +53,30 @@ async def run(step: Step, job: Job) -> Forward | Declined:
     return Forward(job.prompt.with_text(question.span, best.text or ""))
 
 
-def rewriter_messages(question: str) -> list[dict[str, str]]:
-    messages = [{"role": "system", "content": INSTRUCTION}]
-    for asked, reworded in EXAMPLES:
-        messages.append({"role": "user", "content": asked})
-        messages.append({"role": "assistant", "content": json.dumps({"rewritten_query": reworded})})
-    return [*messages, {"role": "user", "content": question}]
-
-
-def parse_rewrite(reply: str) -> str:
-    """JSON, fenced or among other words, or plain text. Empty when it is neither."""
-    reply = reply.rpartition("</think>")[2].strip()[: 4 * MAX_QUESTION]
-    if field := _JSON_FIELD.search(reply):
-        try:
-            return well_formed(json.loads(field[1], strict=False)).strip()
-        except ValueError:
-            return ""
-    if reply.startswith(("{", "[", "```")) or "rewritten_query" in reply:
-        return ""
-    return well_formed(reply[1:-1] if re.fullmatch(r'"[^"]*"', reply) else reply)
-
-
-async def _ask_rewriter(step: Step, job: Job) -> list[str]:
-    """The replies that arrive in time. One is enough."""
-    model = step.rewriter or job.prompt.model
-    messages = rewriter_messages(job.question.text)
-    replies: list[str] = []
-    failure = f"no answer within {step.timeout:g} s"
-
-    async def ask() -> None:
-        nonlocal failure
-        try:
-            async with asyncio.timeout(step.timeout):
-                completion = await job.completer.complete(model, messages)
-        except StageError as error:
-            failure = str(error)
-        except TimeoutError:
-            pass
+def _screened(replies: Sequence[str], job: Job, said: Sequence[str]) -> list[Candidate]:
+    candidates = []
+    for text in dict.fromkeys(map(parse_rewrite, replies)):
+        if not text:
+            candidates.append(Candidate(None, refused="the reply holds no rewritten question"))
+        elif job.score.prediction and is_foreign(text):
+            candidates.append(Candidate(text, refused="it is in another language"))
         else:
-            job.record.extra_tokens += completion.tokens
-            replies.append(completion.text)
-
-    async with asyncio.TaskGroup() as calls:
-        for _ in range(step.candidates):
-            calls.create_task(ask())
-    if not replies:
-        raise StageError(f"the rewriter: {failure}")
-    return replies
+            reason = changed_meaning(job.question.text, text, said)
+            candidates.append(Candidate(text, refused=reason))
+    return candidates
 
 
-async def _judge(text: str, step: Step, job: Job) -> Candidate:
-    if not text:
-        return Candidate(None, refused="the reply holds no rewritten question")
-    if reason := changed_meaning(job.question.text, text):
-        return Candidate(text, refused=reason)
+async def _ranked(candidates: list[Candidate], step: Step, job: Job) -> list[Candidate]:
+    """The faithful ones get their risk, from one batch."""
     before = job.score.prediction
-    if before is None:
-        return Candidate(text)
-    reworded = replace(job.question, text=text)
-    risk = (await job.pool.score(reworded, job.scoring_model, "all")).risk
-    if risk is None:
-        return Candidate(text, refused="it is in another language")
-    if round(before.risk - risk, 4) < step.min_gain:
-        return Candidate(text, risk, "it lowers the risk by less than min_gain")
-    return Candidate(text, risk)
+    texts = [c.text for c in candidates if c.text and not c.refused]
+    if before is None or not texts:
+        return candidates
+    questions = [replace(job.question, text=text) for text in texts]
+    predictions = await job.pool.predict_many(questions, job.scoring_model)
+    scored: dict[str | None, Candidate] = {}
+    for text, after in zip(texts, predictions, strict=True):
+        too_little = round(before.risk - after.risk, 4) < step.min_gain
+        reason = "it lowers the risk by less than min_gain" if too_little else None
+        scored[text] = Candidate(text, after.risk, reason)
+    return [scored.get(candidate.text, candidate) for candidate in candidates]

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any, NewType
 
-from hallucibot_guard.audit.record import FIELDS, AuditRecord
+from hallucibot_guard.audit.record import FIELDS, UNKNOWN, AuditRecord
 from hallucibot_guard.config.schema import Retention
 from hallucibot_guard.text import well_formed
 
@@ -32,10 +32,10 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
     values: dict[str, Any] = {name: getattr(record, name) for name in FIELDS}
     values["time"] = timestamp(record.time)
     values["candidates"] = [asdict(candidate) for candidate in record.candidates]
-    for name in ("raw_outputs", "usage", "timings_ms"):
+    for name in ("raw_outputs", "usage", "timings_ms", "signals"):
         values[name] = dict(values[name])
 
-    flagged = record.decided not in (None, "pass")
+    flagged = record.decided not in (None, "pass", UNKNOWN)
     keep = retention.text == "all" or (retention.text == "flagged" and flagged)
     if not keep:
         values["question"] = values["rewritten_question"] = None

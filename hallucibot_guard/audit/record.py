@@ -11,7 +11,9 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+UNKNOWN = "unknown"
+"""What shadow mode decides when the decision rests on a lookup that it did not make."""
 
 Done = Literal["pass", "block", "rewrite", "escalate", "relay", "reject", "score"]
 Outcome = Literal["complete", "streaming", "disconnected", "failed"]
@@ -72,6 +74,12 @@ class AuditRecord:
     rewritten_question: str | None = None
     candidates: list[Candidate] = field(default_factory=list)
     answer: str | None = None
+
+    signals: dict[str, Any] = field(default_factory=dict)
+    question_key: str | None = None
+
+    def add_note(self, note: str) -> None:
+        self.note = f"{self.note}; {note}" if self.note else note
 
     def fail(self, stage: Stage, cause: str) -> None:
         self.failed_stage = stage

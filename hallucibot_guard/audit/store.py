@@ -49,7 +49,7 @@ class AuditStore:
 
     def write(self, entries: Sequence[Entry]) -> None:
         """A later entry with the same id replaces the earlier one."""
-        latest = {entry["id"]: entry for entry in entries}
+        latest = {entry["id"]: {"signals": {}, "question_key": None, **entry} for entry in entries}
         with self._transaction() as connection:
             connection.execute(records.delete().where(records.c.id.in_(latest)))
             connection.execute(records.insert(), list(latest.values()))
@@ -87,6 +87,14 @@ class AuditStore:
     def is_own_completion(self, team: str, completion_id: str) -> bool:
         own = sa.and_(records.c.completion_id == completion_id, records.c.team == team)
         return bool(self._fetch(records.select().where(own).limit(1)))
+
+    def last_answered(self, team: str, **equal: str) -> Entry | None:
+        """The team's latest record with these values that an upstream was asked for."""
+        clauses = [records.c[name] == value for name, value in equal.items()]
+        # Compared through an expression, so that the planner takes the other, narrower index.
+        own = records.c.team.concat("") == team
+        query = records.select().where(own, records.c.model_used.is_not(None), *clauses)
+        return next(iter(self._fetch(query.order_by(records.c.time.desc()).limit(1))), None)
 
     def prune(self, config: Config) -> Iterator[int]:
         """Delete what is past its `keep_days`, and yield the size of each batch."""

@@ -37,6 +37,12 @@ class Team:
     def upstream_for(self, model: str) -> Upstream | None:
         return next((u for u in self.upstreams if matches_any(model, u.settings.models)), None)
 
+    def scored_as(self, model: str) -> tuple[bool, str]:
+        """Whether its upstream brings its own documents, and the name to score the model under."""
+        if upstream := self.upstream_for(model):
+            return upstream.settings.grounded, upstream.settings.aliases.get(model, model)
+        return False, model
+
 
 @dataclass(frozen=True, slots=True)
 class Setup:
@@ -120,6 +126,7 @@ def _resolve(config: Config, file: YamlFile, reader: YamlReader) -> Setup:
     holders = [*config.upstreams.values(), *config.retrievers.values()]
     secrets = [key for _, key in _client_keys(config)]
     secrets += [key for holder in holders if (key := getattr(holder, "api_key", None))]
+    secrets += [key for holder in holders for key in getattr(holder, "headers", {}).values()]
     return Setup(config, teams, file, tuple(key.get_secret_value() for key in secrets))
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from hallucibot_guard.patterns import matches_any
+from hallucibot_guard.policy.conditions import NUMBERS, Conditions, Signals
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import NO_RULE, SCORES, Action, Conditions, Rule, Signals
+from hallucibot_guard.policy.schema import NO_RULE, Action, Rule
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Score
 
@@ -16,7 +18,9 @@ _ONLY_WHEN_NAMED = ("tool_turn", "background")
 class Decision:
     rule: Rule | None = None
     fails_closed: bool = False
-    """Scoring failed, and `on_error` says to block."""
+    """Scoring or a lookup failed, and `on_error` says to block."""
+    awaits: Rule | None = None
+    """An earlier rule that matches or not by its `retrieval`, which was not looked up."""
 
     @property
     def action(self) -> Action:
@@ -29,7 +33,7 @@ class Decision:
         return self.rule.name if self.rule else NO_RULE
 
 
-def signals_of(question: Question, score: Score, model: str) -> Signals:
+def signals_of(question: Question, score: Score, model: str, **gains: Any) -> Signals:
     return Signals.model_construct(
         risk=score.risk,
         disagreement=score.disagreement,
@@ -37,6 +41,7 @@ def signals_of(question: Question, score: Score, model: str) -> Signals:
         skipped=score.skipped,
         model=model,
         question=question.text,
+        **gains,
     )
 
 
@@ -44,31 +49,42 @@ def decide(signals: Signals, policy: Policy) -> Decision:
     if policy.settings.mode == "off":
         return Decision()
     needed_a_score: list[Rule | None] = []
-    matched = None
+    matched = awaits = None
     for rule in policy.rules:
-        failed = list(unmet(rule.when, signals))
+        failed = list(unmet(rule.when, signals, rule))
         if not failed:
             matched = rule
             break
-        if set(failed) <= set(SCORES):
+        if failed == ["retrieval"]:
+            if not signals.has_looked_up(rule.retriever):
+                awaits = awaits or rule
+            elif number(signals, "retrieval", rule) is None and blocks_on_error(rule, policy):
+                return Decision(rule, fails_closed=True, awaits=awaits)
+        elif set(failed) <= set(NUMBERS):
             needed_a_score.append(rule)
 
     if signals.skipped == "error" and not _settles_an_error(matched):
         for involved in needed_a_score or [matched]:
             if blocks_on_error(involved, policy):
-                return Decision(involved, fails_closed=True)
-    return Decision(matched)
+                return Decision(involved, fails_closed=True, awaits=awaits)
+    return Decision(matched, awaits=awaits)
 
 
-def unmet(when: Conditions, signals: Signals) -> Iterator[str]:
+def number(signals: Signals, name: str, rule: Rule | None) -> float | None:
+    key = (rule.retriever if name == "retrieval" else rule.model) if rule else None
+    return signals.number(name, key)
+
+
+def unmet(when: Conditions, signals: Signals, rule: Rule | None = None) -> Iterator[str]:
     """The names of the conditions that do not hold."""
     named = signals.skipped in (when.skipped or ())
     if not named and (when.skipped or signals.skipped in _ONLY_WHEN_NAMED):
         yield "skipped"
-    for name in SCORES:
-        bounds, score = getattr(when, name), getattr(signals, name)
-        if bounds and (score is None or not bounds.contains(score)):
-            yield name
+    for name in NUMBERS:
+        if bounds := getattr(when, name):
+            score = number(signals, name, rule)
+            if score is None or not bounds.contains(score):
+                yield name
     if when.scenario and signals.scenario not in when.scenario:
         yield "scenario"
     if when.model and not matches_any(signals.model, when.model):

@@ -42,6 +42,11 @@ class Policy:
             "honour_background": settings.honour_background,
         }
 
+    @property
+    def models(self) -> set[str]:
+        """Those that it can put in the place of the request's own."""
+        return {step.model for _, _, step in self.steps() if step.model}
+
     def steps(self) -> Iterator[tuple[YamlFile, Location, Step]]:
         """Every action that the policy could take, and where it is written."""
         for layer in self.layers:

@@ -5,80 +5,26 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from hallucibot_guard.patterns import Regex, RegexField
-from hallucibot_guard.question.types import Scenario, SkipReason
+from hallucibot_guard.policy.conditions import SCORES as SCORES
+from hallucibot_guard.policy.conditions import Bounds as Bounds
+from hallucibot_guard.policy.conditions import Conditions as Conditions
+from hallucibot_guard.policy.conditions import Signals as Signals
 from hallucibot_guard.risk.scorer import Scope
-from hallucibot_guard.schema import Name, OneOrMore, Schema, Seconds, Share, field_error
+from hallucibot_guard.schema import Name, Schema, Seconds, Share, field_error
 
 Action = Literal["pass", "block", "rewrite", "escalate"]
 Mode = Literal["enforce", "shadow", "off"]
 OnError = Literal["pass", "block"]
+RewriteMethod = Literal["naive", "informed", "consensus"]
 
 NO_RULE = "none"
-SCORES = ("risk", "disagreement")
+PASSAGE_TOKENS = 2000
 _FIELDS_OF: dict[Action, set[str]] = {
     "pass": set(),
     "block": {"message", "reply"},
-    "rewrite": {"candidates", "rewriter", "min_gain", "timeout", "otherwise"},
-    "escalate": {"retriever", "model", "otherwise"},
+    "rewrite": {"method", "candidates", "rewriter", "min_gain", "timeout", "otherwise"},
+    "escalate": {"retriever", "model", "passage_tokens", "otherwise"},
 }
-
-
-class Bounds(Schema):
-    """A range of scores."""
-
-    never_null = frozenset({"at_least", "below"})
-
-    at_least: Share | None = None
-    below: Share | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _no_bare_number(cls, data: Any) -> Any:
-        if isinstance(data, int | float):
-            raise ValueError(f"say which side: {{at_least: {data}}} or {{below: {data}}}")
-        return data
-
-    @model_validator(mode="after")
-    def _can_match(self) -> Self:
-        if self.at_least is None and self.below is None:
-            raise ValueError("needs at_least, below or both")
-        if self.below is not None and (self.at_least or 0) >= self.below:
-            raise ValueError("no score can match: at_least must be less than below")
-        return self
-
-    def contains(self, value: float) -> bool:
-        return value >= (self.at_least or 0) and (self.below is None or value < self.below)
-
-    def __str__(self) -> str:
-        return ", ".join(f"{k}={v:g}" for k, v in self.model_dump(exclude_none=True).items())
-
-
-class Conditions(Schema):
-    """All of these must hold."""
-
-    never_null = frozenset({*SCORES, "scenario", "model", "question_matches", "skipped"})
-    unavailable = frozenset({"risk_with_context", "context_gain", "model_gain", "retrieval"})
-
-    risk: Bounds | None = None
-    """The chance that one sampled answer is wrong. Never matches a request that was not scored."""
-    disagreement: Bounds | None = None
-    """The chance that six sampled answers do not all say the same."""
-    scenario: OneOrMore[Scenario] | None = None
-    """Whether the request brings nothing, documents, or choices."""
-    model: OneOrMore[Name] | None = None
-    """Globs for the model that the client asked for."""
-    question_matches: RegexField | None = None
-    """An RE2 expression, searched for in the question."""
-    skipped: OneOrMore[SkipReason] | None = None
-    """Why the request was not scored."""
-
-    @model_validator(mode="after")
-    def _can_match(self) -> Self:
-        for name in SCORES:
-            if getattr(self, name) and self.skipped:
-                cause = f"cannot hold with '{name}': a skipped request has no {name}"
-                raise field_error("skipped", cause)
-        return self
 
 
 class Step(Schema):
@@ -94,9 +40,14 @@ class Step(Schema):
     reply: Literal["error", "message"] = "error"
     """block: a 400 error, or a 200 assistant message for chat UIs."""
     retriever: Name | None = None
-    """escalate: a retriever of the config, whose passages go into the prompt."""
+    """escalate: a retriever of the config, whose passages go into the prompt. Also the one that
+    the condition `retrieval` asks."""
     model: Name | None = None
     """escalate: the model that answers instead."""
+    passage_tokens: Annotated[int, Field(ge=20, le=100_000, strict=True)] = PASSAGE_TOKENS
+    """escalate: the most that the passages may take, by estimate."""
+    method: RewriteMethod = "informed"
+    """rewrite: what the rewriter is told: nothing, the risk, or also the expected agreement."""
     candidates: Annotated[int, Field(ge=1, le=10, strict=True)] = 1
     """rewrite: how many rewrites to ask for. The least risky one is used."""
     rewriter: Name | None = None
@@ -108,14 +59,20 @@ class Step(Schema):
     otherwise: "Step | None" = None
     """What to do when no passage is relevant or no rewrite is accepted. By default, pass."""
 
+    @property
+    def _for_conditions(self) -> tuple[str, ...]:
+        return ()
+
     @model_validator(mode="after")
     def _fits_its_action(self) -> Self:
         own = self.model_fields_set & set(Step.model_fields)
-        if stray := sorted(own - _FIELDS_OF[self.action] - {"action"}):
+        if stray := sorted(own - _FIELDS_OF[self.action] - {"action", *self._for_conditions}):
             raise field_error(stray[0], f"does not apply to the action '{self.action}'")
         if self.action == "escalate" and not self.retriever:
             if not self.model:
                 raise field_error("action", "escalate needs a retriever, a model or both")
+            if "passage_tokens" in own:
+                raise field_error("passage_tokens", "needs a retriever")
             if self.otherwise:
                 raise field_error("otherwise", "never applies: escalating to a model cannot miss")
         return self
@@ -131,28 +88,22 @@ class Rule(Step):
     on_error: OnError | None = None
     """Overrides the policy's, when this rule cannot be judged or its action fails."""
 
+    @property
+    def _for_conditions(self) -> tuple[str, ...]:
+        return ("retriever",) if self.when.retrieval else ()
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        if self.when.retrieval and not self.retriever:
+            raise field_error("when", "'retrieval' needs the rule's own 'retriever'")
+        if self.when.model_gain and not self.model:
+            raise field_error("when", "'model_gain' needs the rule's own 'model'")
+        return self
+
     @model_validator(mode="after")
     def _name_is_free(self) -> Self:
         if self.name == NO_RULE:
             raise field_error("name", f"'{NO_RULE}' is what is reported when no rule matches")
-        return self
-
-
-class Signals(Schema):
-    """All that a decision depends on."""
-
-    risk: Share | None = None
-    scenario: Scenario = "abstractive"
-    skipped: SkipReason | None = None
-    model: str = ""
-    question: str = ""
-    disagreement: Share | None = None
-
-    @model_validator(mode="after")
-    def _skipped_has_no_risk(self) -> Self:
-        for name in SCORES:
-            if self.skipped and getattr(self, name) is not None:
-                raise field_error(name, f"a skipped request has no {name}")
         return self
 
 
@@ -168,6 +119,8 @@ class PolicyTest(Schema):
     """A whole Chat Completions or Responses body."""
     signals: Signals | None = None
     """Given scores, so that the test does not depend on the model."""
+    retrieval: Share | None = None
+    """With `ask` or `request`: how well the documents match."""
     expect: Action
     rule: str | None = None
     """The rule that should match, or `none`."""
@@ -176,6 +129,8 @@ class PolicyTest(Schema):
     def _has_one_input(self) -> Self:
         if sum(given is not None for given in (self.ask, self.request, self.signals)) != 1:
             raise ValueError("needs exactly one of ask, request and signals")
+        if self.retrieval is not None and self.signals:
+            raise field_error("retrieval", "put it inside the signals")
         if self.model and self.ask is None:
             raise field_error("model", "goes with 'ask'; put it inside the request or signals")
         return self

@@ -6,5 +6,8 @@ from pydantic import Field
 
 from hallucibot_guard.retrieval.http import HttpSettings
 from hallucibot_guard.retrieval.local import LocalSettings
+from hallucibot_guard.retrieval.pgvector import PgvectorSettings
 
-RetrieverSettings = Annotated[LocalSettings | HttpSettings, Field(discriminator="type")]
+RetrieverSettings = Annotated[
+    LocalSettings | HttpSettings | PgvectorSettings, Field(discriminator="type")
+]

@@ -2,16 +2,17 @@
 
 import asyncio
 import hashlib
+import json
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
 
 import httpx
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
 
 from hallucibot_guard.errors import StageError
+from hallucibot_guard.retrieval.mapping import QUERY, TOP_K, Fields, filled
 from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
-from hallucibot_guard.schema import HttpUrl, Schema, Seconds, Secret, describe
-from hallucibot_guard.wire.jsonbody import object_or_empty
+from hallucibot_guard.schema import HttpUrl, Schema, Seconds, Secret, describe, field_error
 
 MAX_REPLY_BYTES = 4 << 20
 
@@ -23,22 +24,34 @@ class HttpSettings(Schema):
     top_k: TopK = 3
     min_score: float | None = None
     timeout: Seconds = 5
+    method: Literal["POST", "GET"] = "POST"
+    headers: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], Secret] = Field({})
+    request: dict[str, JsonValue] = Field({"query": QUERY, "top_k": TOP_K})
+    fields: Fields = Fields()
+    score_range: tuple[float, float] | None = None
+    """The scores of the worst and the best match, if they are not 0 and 1."""
+
+    @model_validator(mode="after")
+    def _can_ask(self) -> Self:
+        if QUERY not in json.dumps(self.request):
+            raise field_error("request", f'needs "{QUERY}", in quotes, as or within a value')
+        if self.method == "GET" and any(isinstance(v, dict) for v in self.request.values()):
+            raise field_error("request", "a GET's parameters cannot be nested")
+        if self.score_range and self.score_range[0] == self.score_range[1]:
+            raise field_error("score_range", "needs two different numbers")
+        return self
 
     def build(self, http: httpx.AsyncClient) -> Retriever:
         return HttpRetriever(self, http)
 
 
 class _Hit(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
 
     text: str
     id: str | None = None
     title: str | None = None
     score: float | None = None
-
-
-class _Reply(BaseModel):
-    passages: list[_Hit]
 
 
 def new_client() -> httpx.AsyncClient:
@@ -59,31 +72,42 @@ class HttpRetriever:
         settings = self._settings
         try:
             async with asyncio.timeout(settings.timeout):
-                reply = _Reply.model_validate(object_or_empty(await self._post(query)))
+                content = await self._ask(query)
+            hits = [_Hit.model_validate(hit) for hit in settings.fields.hits(json.loads(content))]
         except TimeoutError:
             raise StageError(f"no answer within {settings.timeout:g} s") from None
         except httpx.HTTPError as error:
             raise StageError(f"cannot be reached ({type(error).__name__})") from None
         except ValidationError as error:
             raise StageError(f"its reply has the wrong shape: {describe(error)[:200]}") from None
-        relevant = [hit for hit in reply.passages if hit.text.strip() and self._is_relevant(hit)]
-        return [
-            Passage(hit.id or _id_from_text(hit.text), hit.text, hit.title, hit.score)
-            for hit in relevant[: settings.top_k]
+        except (ValueError, RecursionError):
+            raise StageError("its reply has the wrong shape: it is not JSON") from None
+        passages = [
+            Passage(hit.id or _id_from_text(hit.text), hit.text, hit.title, self._scaled(hit.score))
+            for hit in hits
         ]
+        return [p for p in passages if p.text.strip() and self._is_relevant(p)][: settings.top_k]
 
-    def _is_relevant(self, hit: _Hit) -> bool:
+    def _scaled(self, score: float | None) -> float | None:
+        if score is None or self._settings.score_range is None:
+            return score
+        worst, best = self._settings.score_range
+        return min(max((score - worst) / (best - worst), 0), 1)
+
+    def _is_relevant(self, passage: Passage) -> bool:
         least = self._settings.min_score
-        return least is None or hit.score is None or hit.score >= least
+        return least is None or passage.score is None or passage.score >= least
 
-    async def _post(self, query: str) -> bytes:
-        key = self._settings.api_key
-        async with self._http.stream(
-            "POST",
-            self._settings.url,
-            json={"query": query, "top_k": self._settings.top_k},
-            headers={"authorization": f"Bearer {key.get_secret_value()}"} if key else None,
-        ) as response:
+    async def _ask(self, query: str) -> bytes:
+        settings = self._settings
+        key = settings.api_key
+        headers = {"authorization": f"Bearer {key.get_secret_value()}"} if key else {}
+        headers |= {name.lower(): v.get_secret_value() for name, v in settings.headers.items()}
+        url, request = httpx.URL(settings.url), filled(settings.request, query, settings.top_k)
+        sent: dict[str, Any] = {"url": url, "json": request}
+        if settings.method == "GET":
+            sent = {"url": url.copy_merge_params(request)}
+        async with self._http.stream(settings.method, headers=headers, **sent) as response:
             if not response.is_success:
                 raise StageError(f"answered HTTP {response.status_code}")
             content = bytearray()

@@ -1,23 +1,31 @@
-"""BM25 over a folder."""
+"""A folder of documents, indexed on disk and kept up to date."""
 
 import asyncio
-import math
-import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+import hashlib
+import logging
+import threading
+import time
+from pathlib import Path
 from typing import Literal
 
 import httpx
 import numpy as np
-import Stemmer
+from pydantic import Field
 
-from hallucibot_guard.retrieval.documents import read_folder
+from hallucibot_guard.errors import InputError, StageError
+from hallucibot_guard.models import ModelName
+from hallucibot_guard.retrieval.documents import documents_in, no_text, read_document
+from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder
+from hallucibot_guard.retrieval.index import Indexed, IndexFile
+from hallucibot_guard.retrieval.ranker import LocalRetriever as LocalRetriever
+from hallucibot_guard.retrieval.ranker import passage_terms
 from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
-from hallucibot_guard.schema import RelativePath, Schema, Share
+from hallucibot_guard.schema import RelativePath, Schema, Seconds, Share
 
-_WORD = re.compile(r"\w+")
-_ASKING_WORDS = ("please", "tell", "many", "much", "get", "know", "could", "would", "us")
+# Part of the index file's name. Raise it when passages or terms come out differently.
+INDEX_VERSION = 1
+WAIT_SECONDS = 1.0
+log = logging.getLogger("hallucibot")
 
 
 class LocalSettings(Schema):
@@ -25,49 +33,93 @@ class LocalSettings(Schema):
     path: RelativePath
     top_k: TopK = 3
     min_score: Share = 0.35
+    dense: bool = False
+    embedder: ModelName = DEFAULT_EMBEDDER
+    index: RelativePath = Field(Path(".hallucibot"), validate_default=True)
+    refresh: Seconds = 1
 
-    def build(self, http: httpx.AsyncClient) -> Retriever:
-        return LocalRetriever(read_folder(self.path), self.top_k, self.min_score)
+    def build(self, http: httpx.AsyncClient | None = None) -> Retriever:
+        return FolderRetriever(self)
 
 
-class LocalRetriever:
-    """BM25 ranks. Its scores have no scale, so relevance is judged apart: it is the share of
-    the question's words, weighted by rarity, that a passage holds."""
+class FolderRetriever:
+    """A search looks for changes first. While many files are read, the old index answers."""
 
-    def __init__(self, passages: Sequence[Passage], top_k: int, min_score: float) -> None:
-        import bm25s  # Slow to import, and most gateways have no local retriever.
-
-        self._passages, self._top_k, self._min_score = passages, top_k, min_score
-        self._stop_words = frozenset([*bm25s.stopwords.STOPWORDS_EN_PLUS, *_ASKING_WORDS])
-        # The library cannot index a passage without terms.
-        corpus = [self._terms(f"{p.title} {p.text}") or [""] for p in passages]
-        self._holding = Counter(term for terms in corpus for term in set(terms))
-        self._index = bm25s.BM25()
-        self._index.index(corpus, show_progress=False)
+    def __init__(self, settings: LocalSettings) -> None:
+        self._settings = settings
+        self._embedder = Embedder(settings.embedder) if settings.dense else None
+        identity = (INDEX_VERSION, settings.path.resolve(), settings.dense and settings.embedder)
+        name = hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]
+        stamps = self._stamps()
+        self._disk = IndexFile(settings.index / f"index-{name}.db")
+        self._files = self._disk.read()
+        self._ranker = self._updated(stamps)
+        if not any(indexed.passages for indexed in self._files.values()):
+            raise no_text(settings.path)
+        self._failure: str | None = None
+        self._next_look = time.monotonic() + settings.refresh
+        self._looking: threading.Thread | None = None
 
     async def search(self, query: str) -> list[Passage]:
-        return await asyncio.to_thread(self._search, query)
+        looking = None
+        is_busy = self._looking is not None and self._looking.is_alive()
+        if not is_busy and time.monotonic() >= self._next_look:
+            looking = self._looking = threading.Thread(target=self._look, daemon=True)
+            looking.start()
+        return await asyncio.to_thread(self._find, query, looking)
 
-    def _search(self, query: str) -> list[Passage]:
-        weights = {term: self._rarity(term) for term in self._terms(query)}
-        known = [term for term in weights if term in self._holding]
-        if not known:
-            return []
-        found = []
-        for row in np.argsort(-self._index.get_scores(known), kind="stable")[: self._top_k]:
-            passage = self._passages[row]
-            held = weights.keys() & self._terms(f"{passage.title} {passage.text}")
-            score = sum(weights[term] for term in held) / sum(weights.values())
-            if held and score >= self._min_score:
-                found.append(replace(passage, score=round(score, 3)))
-        return found
+    def _find(self, query: str, looking: threading.Thread | None) -> list[Passage]:
+        if looking:
+            looking.join(WAIT_SECONDS)
+        if self._failure:
+            raise StageError(self._failure)
+        return self._ranker.find(query)
 
-    def _rarity(self, term: str) -> float:
-        # Smoothed, so that in a folder of a few pages an absent word does not outweigh the rest.
-        return math.log((len(self._passages) + 20) / (self._holding[term] + 1))
+    def _look(self) -> None:
+        start, listing = time.monotonic(), 0.0
+        try:
+            stamps = self._stamps()
+            listing = time.monotonic() - start
+            if stamps != {name: indexed.stamp for name, indexed in self._files.items()}:
+                self._ranker = self._updated(stamps)
+            self._failure = None
+        except (InputError, OSError) as error:
+            self._failure = str(error)
+        # A large folder is listed less often, so that listing takes a twentieth of the time.
+        self._next_look = time.monotonic() + max(self._settings.refresh, 20 * listing)
 
-    def _terms(self, text: str) -> list[str]:
-        words = [word for word in _WORD.findall(text.casefold()) if word not in self._stop_words]
-        # A stemmer must not be shared between threads.
-        stems: list[str] = Stemmer.Stemmer("english").stemWords(words)
-        return stems
+    def _stamps(self) -> dict[str, str]:
+        return {
+            name: f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            for name, status in documents_in(self._settings.path)
+        }
+
+    def _updated(self, stamps: dict[str, str]) -> LocalRetriever:
+        for name in self._files.keys() - stamps.keys():
+            del self._files[name]
+            self._disk.write(name, None)
+        for name, stamp in stamps.items():
+            if name not in self._files or self._files[name].stamp != stamp:
+                indexed = self._files[name] = self._read(name, stamp)
+                # An unreadable file is tried, and reported, at every start.
+                self._disk.write(name, indexed if indexed.passages else None)
+        files = [self._files[name] for name in stamps]
+        dense = None
+        if self._embedder and files:
+            vectors = np.concatenate([indexed.vectors for indexed in files])
+            dense = self._embedder, vectors.reshape(-1, self._embedder.size)
+        passages = [passage for indexed in files for passage in indexed.passages]
+        terms = [terms for indexed in files for terms in indexed.terms]
+        return LocalRetriever(
+            passages, self._settings.top_k, self._settings.min_score, terms, dense
+        )
+
+    def _read(self, name: str, stamp: str) -> Indexed:
+        try:
+            passages = read_document(self._settings.path, name)
+        except InputError as error:
+            log.warning("Left out of the index: %s", error)
+            passages = []
+        vectors = self._embedder.embed_passages(passages) if self._embedder else np.zeros(0)
+        terms = list(map(passage_terms, passages))
+        return Indexed(stamp, passages, terms, vectors.astype(np.float32).ravel())

@@ -1,6 +1,6 @@
 """Question to the graph's inputs. Training and serving share this, so they cannot disagree."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,17 @@ def bounded(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
     return well_formed(text)
+
+
+def stacked(rows: Sequence[Inputs]) -> Inputs:
+    """One batch, padded with 0."""
+    batch = {}
+    for name, first in rows[0].items():
+        shape = np.max([row[name].shape[1:] for row in rows], 0)
+        batch[name] = np.zeros((len(rows), *shape), first.dtype)
+        for number, row in enumerate(rows):
+            batch[name][number][tuple(map(slice, row[name].shape[1:]))] = row[name][0]
+    return batch
 
 
 class QuestionEncoder:

@@ -2,8 +2,11 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
+
+from hallucibot_guard.risk.bundle import BUNDLED, LEXICON
 
 ENTRY_BYTES = 5
 
@@ -29,3 +32,9 @@ class Lexicon:
         places = self._hashes[:-1].searchsorted(wanted)
         found: list[float] = (self._tenths[places] * (self._hashes[places] == wanted) / 10).tolist()
         return found
+
+
+@cache
+def english() -> Lexicon:
+    """The bundled model's, for uses that must not depend on which model scores."""
+    return Lexicon((BUNDLED / LEXICON).read_bytes())

@@ -1,6 +1,7 @@
 """The scorer that runs a bundle's graph on the CPU."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -9,7 +10,7 @@ from tokenizers import Tokenizer
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle, load_bundle
 from hallucibot_guard.risk.calibration import calibrated
-from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder
+from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder, stacked
 from hallucibot_guard.risk.lexicon import Lexicon
 from hallucibot_guard.risk.scorer import Prediction
 
@@ -24,7 +25,8 @@ def import_onnxruntime() -> ModuleType:
 
 
 class OnnxScorer:
-    """One question a run: in int8 arithmetic, a score would depend on the rest of its batch."""
+    """In int8 arithmetic a score depends a little on the rest of its batch, so a request's own
+    question is always scored alone."""
 
     def __init__(self, bundle: Bundle | Path | None = None) -> None:
         if not isinstance(bundle, Bundle):
@@ -44,6 +46,12 @@ class OnnxScorer:
 
     def predict(self, question: Question, model: str | None) -> Prediction:
         return calibrated(self.raw_outputs(question), self.manifest, model)
+
+    def predict_many(self, questions: Sequence[Question], model: str | None) -> list[Prediction]:
+        inputs = stacked([self._encoder.inputs(question) for question in questions])
+        rows = self.session.run(None, inputs)[0].tolist()
+        raws = (dict(zip(self.manifest.outputs, row, strict=True)) for row in rows)
+        return [calibrated(raw, self.manifest, model) for raw in raws]
 
     def raw_outputs(self, question: Question) -> dict[str, float]:
         logits = self.session.run(None, self._encoder.inputs(question))[0][0].tolist()

@@ -3,14 +3,25 @@
 import asyncio
 import math
 import os
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
+from hallucibot_guard.risk.scorer import (
+    Prediction,
+    Scope,
+    Score,
+    Scorer,
+    predict_many,
+    score_question,
+)
 
 MAX_DEFAULT_THREADS = 4
+T = TypeVar("T")
 
 
 def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
@@ -37,14 +48,18 @@ class ScoringPool:
     async def score(self, question: Question, model: str | None, scope: Scope) -> Score:
         if question.skipped:
             return Score(question.scenario, question.skipped)
+        return await self.run(partial(score_question, self.scorer, question, model, scope))
+
+    async def predict_many(self, questions: Sequence[Question], model: str) -> list[Prediction]:
+        return await self.run(partial(predict_many, self.scorer, questions, model))
+
+    async def run(self, work: Callable[[], T]) -> T:
         if not self._room:
             raise StageError("the scoring queue is full")
         self._room -= 1
         try:
             async with asyncio.timeout(self._timeout):
-                return await asyncio.get_running_loop().run_in_executor(
-                    self._executor, score_question, self.scorer, question, model, scope
-                )
+                return await asyncio.get_running_loop().run_in_executor(self._executor, work)
         except TimeoutError:
             raise StageError(f"scoring took more than {self._timeout:g} s") from None
         except Exception as error:

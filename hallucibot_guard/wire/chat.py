@@ -86,6 +86,11 @@ class Chat:
         return progress
 
 
+def choice_texts(reply: Json) -> list[str]:
+    said = objects([choice.get("message") for choice in objects(reply.get("choices"))])
+    return ["".join(messages.text_parts(message.get("content"))) for message in said]
+
+
 def _is_responses_body(body: Json) -> bool:
     return body.get("messages") is None and body.get("input") is not None
 

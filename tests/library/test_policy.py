@@ -112,7 +112,6 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
         (rule("action: escalate"), "p.yaml:4: .*needs a retriever, a model or both"),
         (rule("action: block\n    model: x"), "p.yaml:5: .*does not apply to the action 'block'"),
         (rule("check: {by: grounding}"), "p.yaml:4: .*check: not available in this version"),
-        (rule("when: {retrieval: {at_least: 0.5}}"), "p.yaml:4: .*retrieval: not available"),
         (rule("when: {risk: 0.5}"), "p.yaml:4: .*say which side"),
         (rule("when:\n    action: block"), "p.yaml:4: .*when: has no value"),
         (rule("when: {risk: }"), "p.yaml:4: .*risk: has no value"),

@@ -62,3 +62,14 @@ def test_a_newer_or_foreign_file_is_refused_and_left_alone():
     with pytest.raises(StoreError, match="not a database"):
         AuditStore("sqlite:///other.db")
     assert Path("other.db").read_text() == "Not a database. " * 20
+
+
+def test_a_store_of_schema_1_is_migrated_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as database:
+        database.executescript((Path(__file__).parent / "audit_schema_1.sql").read_text())
+    store = AuditStore(f"sqlite:///{tmp_path}/old.db")
+    (old,) = store.search(Filter())
+    assert (old["schema_version"], old["question"], old["risk"]) == (1, "Who won?", 0.75)
+    assert (old["passage_ids"], old["signals"], old["question_key"]) == (["a.md#1"], {}, None)
+    store.write([{**old, "id": "new", "signals": {"retrieval": 0.5}}])
+    assert store.find("new")[0]["signals"] == {"retrieval": 0.5}

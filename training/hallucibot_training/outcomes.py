@@ -24,6 +24,7 @@ class Outcome(BaseModel):
 
     wrong: Annotated[int, Field(ge=0)]
     n: Annotated[int, Field(ge=1, le=100_000)] = 1
+    abstained: int | None = None
     model: str | None = None
     source: str | None = None
     judge: str | None = None

@@ -11,7 +11,9 @@ from hallucibot_gateway.cli import (
     calibrate,
     demo,
     evaluate,
+    index,
     init,
+    models,
     policy,
     score,
     serve,
@@ -27,12 +29,14 @@ app.command()(serve.serve)
 app.command()(demo.demo)
 app.command()(init.init)
 app.command()(score.score)
+app.command()(index.index)
 app.command()(simulate.simulate)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(calibrate.calibrate)
 app.add_typer(policy.app, name="policy")
 app.add_typer(audit.app, name="audit")
+app.add_typer(models.app, name="models")
 app.add_typer(init.keys_app, name="keys")
 
 

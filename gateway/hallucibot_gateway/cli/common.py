@@ -4,6 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from hallucibot_guard.errors import InputError
 
 DEFAULT_CONFIG = Path("hallucibot.yaml")
 
@@ -16,6 +20,17 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 
 def find_config(given: Path | None) -> Path | None:
     return given or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
+
+
+def need_config(given: Path | None) -> Path:
+    if path := find_config(given):
+        return path
+    raise InputError("there is no hallucibot.yaml here; give --config")
+
+
+def progress_bar() -> Progress:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=Console(stderr=True))
 
 
 def printable(text: str) -> str:

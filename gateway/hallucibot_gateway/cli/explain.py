@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from ruamel.yaml import YAML
 
 from hallucibot_gateway.cli.common import shorten
-from hallucibot_guard.policy.decide import decide, unmet
+from hallucibot_guard.policy.conditions import NUMBERS
+from hallucibot_guard.policy.decide import decide, number, unmet
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import Conditions, Signals
+from hallucibot_guard.policy.schema import Rule, Signals
 
 
 def describe_policy(policy: Policy) -> str:
@@ -30,26 +31,35 @@ def describe_decision(signals: Signals, policy: Policy) -> Iterator[str]:
     yield f"question  {shorten(signals.question, 200) or '-'}"
     yield f"scenario  {signals.scenario}"
     yield f"risk      {f'not scored: {signals.skipped}' if signals.risk is None else signals.risk}"
-    if any(rule.when.disagreement for rule in policy.rules) and signals.disagreement is not None:
-        yield f"disagreement {signals.disagreement}"
+    for name in NUMBERS[1:]:
+        value = getattr(signals, name)
+        if value is not None and any(getattr(rule.when, name) for rule in policy.rules):
+            each = value.items() if isinstance(value, dict) else [("", value)]
+            yield from (f"{name} {v}" + (f" ({key})" if key else "") for key, v in each)
     reached = mode != "off"
     for rule in policy.rules:
-        reasons = [_reason(name, rule.when, signals) for name in unmet(rule.when, signals)]
+        reasons = [_reason(name, rule, signals) for name in unmet(rule.when, signals, rule)]
         if not reached:
             yield f"  {rule.name}: not reached"
         elif reasons:
             yield f"  {rule.name}: no match: {'; '.join(reasons)}"
         else:
-            yield f"  {rule.name}: MATCH" + (f" (risk {rule.when.risk})" if rule.when.risk else "")
+            bounds = "risk " * bool(rule.when.risk) + rule.when.thresholds()
+            yield f"  {rule.name}: MATCH" + (f" ({bounds})" if bounds else "")
             reached = False
     remark = "; in shadow mode the request passes unchanged" if mode == "shadow" else ""
+    if decision.awaits:
+        remark += f"; unless the documents match '{decision.awaits.name}': give --config to look"
     yield f"decision  {decision.action} (rule {decision.rule_name}){remark}"
 
 
-def _reason(name: str, when: Conditions, signals: Signals) -> str:
+def _reason(name: str, rule: Rule, signals: Signals) -> str:
+    when = rule.when
     match name:
-        case "risk" | "disagreement":
-            absent = getattr(signals, name) is None
+        case "retrieval" if not signals.has_looked_up(rule.retriever):
+            return "its retrieval was not looked up"
+        case _ if name in NUMBERS:
+            absent = number(signals, name, rule) is None
             return f"there is no {name}" if absent else f"needs {name} {getattr(when, name)}"
         case "question_matches" if when.question_matches:
             return f"the question lacks /{when.question_matches.source}/"

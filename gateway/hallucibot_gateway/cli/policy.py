@@ -1,6 +1,9 @@
 """`hallucibot policy`."""
 
+import asyncio
 import json
+from contextlib import aclosing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,16 +11,20 @@ import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note, printable, shorten
 from hallucibot_gateway.cli.explain import describe_decision, describe_policy
-from hallucibot_guard.config.setup import Setup, check_policy, load_setup
+from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.config.setup import Setup, Team, Upstream, check_policy, load_setup
 from hallucibot_guard.errors import InputError, RequestError
 from hallucibot_guard.guard import Guard
+from hallucibot_guard.judging import looked_up
+from hallucibot_guard.policy.decide import decide
 from hallucibot_guard.policy.load import Policy, load_policy
-from hallucibot_guard.policy.schema import json_schema
+from hallucibot_guard.policy.schema import Signals, json_schema
 from hallucibot_guard.policy.scores import check_scores
 from hallucibot_guard.policy.testing import Result, run_tests
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.schema import nearest
 from hallucibot_guard.text import decode_file, read_file
+from hallucibot_guard.wire.chat import Chat
 from hallucibot_guard.wire.jsonbody import Json, parse_body
 
 app = typer.Typer(help="Check, test and explain policies.", no_args_is_help=True)
@@ -36,7 +43,8 @@ def check(policies: Policies = None, config: ConfigOption = None) -> None:
     if setup:
         scorer = Guard(setup).scorer
         for policy in loaded:
-            check_scores(policy, scorer)
+            user = _user(setup, policy)
+            check_scores(policy, scorer, user.scored_as if user else None)
         typer.echo(f"ok  {setup.file.path}")
     for policy in loaded:
         counts = f"rules: {len(policy.rules)}, mode: {policy.settings.mode}"
@@ -48,7 +56,9 @@ def test(policies: Policies = None, config: ConfigOption = None) -> None:
     """Run the tests in policy files. No LLM is called. Exits 1 if any fails."""
     setup, loaded = _load(policies, config)
     guard = _scoring_guard(setup)
-    results = [result for policy in loaded for result in run_tests(policy, guard)]
+    results = [
+        result for policy in loaded for result in run_tests(policy, guard, _user(setup, policy))
+    ]
     for result in results:
         typer.echo(_describe_result(result))
     for policy in loaded:
@@ -83,6 +93,7 @@ def explain(
         chosen = member.policy
     elif policy:
         setup, (chosen,) = _load([policy], config)
+        member = _user(setup, chosen)
     else:
         raise InputError("name a policy, or a team with --team")
 
@@ -95,6 +106,8 @@ def explain(
         signals = _scoring_guard(setup).signals(body, chosen, member)
     except RequestError as error:
         raise InputError(f"{request or 'the question'}: {error}") from None
+    if setup and decide(signals, chosen).awaits:
+        signals = asyncio.run(_with_retrieval(Guard(setup), signals, chosen, body))
     typer.echo("\n".join(map(printable, describe_decision(signals, chosen))))
 
 
@@ -120,6 +133,26 @@ def _load(references: list[str] | None, config: Path | None) -> tuple[Setup | No
     return setup, policies
 
 
+def _user(setup: Setup | None, policy: Policy) -> Team | None:
+    """Whose aliases apply: a team that has this policy, or else one with every upstream."""
+    if setup is None:
+        return None
+    teams = list(setup.teams.values())
+    upstreams = tuple(Upstream(*entry) for entry in setup.config.upstreams.items())
+    anyone = replace(teams[0], upstreams=upstreams)
+    return next((team for team in teams if team.policy.hash == policy.hash), anyone)
+
+
+async def _with_retrieval(guard: Guard, signals: Signals, policy: Policy, body: Json) -> Signals:
+    record = AuditRecord()
+    async with aclosing(guard):
+        lookups = guard.lookups(signals.question, Chat().turns(body))
+        signals, _ = await looked_up(signals, policy, lookups, record)
+    if record.error:
+        note(printable(f"warning: {record.error}"))
+    return signals
+
+
 def _load_setup(config: Path | None) -> Setup:
     if path := find_config(config):
         return load_setup(path, need_keys=False)
@@ -139,6 +172,8 @@ def _describe_result(result: Result) -> str:
     test, signals, decision = result.test, result.signals, result.decision
     subject = shorten(test.name or signals.question or "given signals", 60)
     score = f"not scored: {signals.skipped}" if signals.risk is None else f"risk {signals.risk:g}"
+    if result.assumes_match is not None:
+        score += f", if {'the' if result.assumes_match else 'no'} documents match"
     got = printable(f"{decision.action}, rule {decision.rule_name} ({score})")
     if result.passed:
         return f"ok    {subject}: {got}"

@@ -12,10 +12,8 @@ from typing import Annotated, Any, get_args
 import httpx
 import typer
 from pydantic import TypeAdapter, ValidationError
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
-from hallucibot_gateway.cli.common import note, printable
+from hallucibot_gateway.cli.common import note, printable, progress_bar
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.errors import HallucibotError, InputError, MissingExtraError
 from hallucibot_guard.schema import HttpUrl, describe
@@ -113,9 +111,9 @@ def simulate(
         replace_drifted,
         next((name for name in get_args(GraderName) if name == grader), None),
         judge,
-        _extra_body(extra_body),
+        parse_extra_body(extra_body),
     )
-    url, key, part = _url(base_url), _key(api_key_env), plan.Shard.parse(shard)
+    url, key, part = _url(base_url), api_key(api_key_env), plan.Shard.parse(shard)
     loaded = [*map(load_own, files or ()), *map(load_dataset, datasets or ())]
     items = plan.select((item for source in loaded for item in source), limit, part)
     journal = Journal(out, f"calls{part.suffix}")
@@ -132,8 +130,7 @@ def simulate(
         limits = httpx.Limits(max_connections=concurrency, max_keepalive_connections=concurrency)
         async with httpx.AsyncClient(timeout=timeout, limits=limits) as http:
             caller = Caller(Endpoint(http, url, key, retries), journal, budget, concurrency)
-            columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-            with Progress(*columns, console=Console(stderr=True)) as bar:
+            with progress_bar() as bar:
                 task = bar.add_task("Simulating", total=len(items))
                 simulation = Simulation(settings, caller, compare)
                 return await simulation.run(items, concurrency, lambda: bar.advance(task)), caller
@@ -160,7 +157,7 @@ def _url(given: str) -> str:
         raise InputError(f"--base-url: {describe(error)}") from None
 
 
-def _key(variable: str) -> str:
+def api_key(variable: str) -> str:
     key = os.environ.get(variable, "").strip()
     if not key and variable != "OPENAI_API_KEY":
         raise InputError("--api-key-env: no variable of that name is set")
@@ -169,7 +166,7 @@ def _key(variable: str) -> str:
     return key
 
 
-def _extra_body(text: str) -> dict[str, Any]:
+def parse_extra_body(text: str) -> dict[str, Any]:
     try:
         body = json.loads(text)
     except (ValueError, RecursionError):

@@ -25,7 +25,7 @@ async def handle(wire: WireFormat, call: Call) -> Reply:
     asked = call.admit_model(prompt.model)
     await _check_stored_ids(call, prompt, asked)
 
-    review = await call.guard.review(prompt, call.team, call, call.record)
+    review = await call.guard.review(prompt, call.team, call, call.record, call)
     if isinstance(review.verdict, Refuse):
         return _refusal(review.verdict, prompt, call.record.id)
 

@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from hallucibot_gateway.call import Call
 from hallucibot_gateway.replies import Reply, json_reply
+from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.config.setup import Team
-from hallucibot_guard.errors import MalformedRequestError, RequestError, StageError
-from hallucibot_guard.guard import scoring_context
-from hallucibot_guard.policy.decide import decide, signals_of
+from hallucibot_guard.errors import MalformedRequestError, RequestError
+from hallucibot_guard.judging import Judge
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.given import GivenQuestion
 from hallucibot_guard.question.types import Question
@@ -25,20 +25,27 @@ async def handle(call: Call) -> Reply:
     if scope not in ("factual", "all"):
         raise MalformedRequestError("'score' must be 'factual' or 'all'.", param="score")
     question = await asyncio.to_thread(_question, body, call.team, model)
-    try:
-        score = await call.guard.pool.score(question, scoring_context(call.team, model)[1], scope)
-    except StageError as error:
-        call.record.fail("score", str(error))
-        raise RequestError(503, "guard_unavailable", f"Scoring failed: {error}.") from None
-    decision = await asyncio.to_thread(decide, signals_of(question, score, model), policy)
+    judge = Judge(call.team, call.guard.pool, AuditRecord())
+    score, signals = await judge.score(question, model, scope)
+    if score.skipped == "error":
+        call.record.fail("score", str(judge.record.error))
+        raise RequestError(503, "guard_unavailable", f"Scoring failed: {judge.record.error}.")
+    turns = () if _is_bare(body) else await asyncio.to_thread(Chat().turns, body)
+    decision = await judge.decide(signals, call.guard.lookups(question.text, turns))
+    if judge.record.error:
+        call.record.fail("act", judge.record.error)
     call.record.action = "score"
     verdict = {"policy": policy.name, "rule": decision.rule_name, "action": decision.action}
-    return json_reply(score.as_dict() | verdict)
+    return json_reply(score.as_dict() | judge.record.signals | verdict)
+
+
+def _is_bare(body: Json) -> bool:
+    return "question" in body or not ("messages" in body or "input" in body)
 
 
 def _question(body: Json, team: Team, model: str) -> Question:
-    options = {**team.policy.finder_options, "grounded": scoring_context(team, model)[0]}
-    if "question" not in body and ("messages" in body or "input" in body):
+    options = {**team.policy.finder_options, "grounded": team.scored_as(model)[0]}
+    if not _is_bare(body):
         return find_question(Chat().turns(body), **options)
     try:
         return GivenQuestion.model_validate(body).found(**options)

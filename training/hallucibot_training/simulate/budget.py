@@ -9,6 +9,7 @@ from hallucibot_guard.errors import HallucibotError
 
 BYTES_A_TOKEN = 4
 MESSAGE_TOKENS = 16
+UNLIMITED_REPLY = 800
 
 
 class BudgetSpentError(HallucibotError):
@@ -25,7 +26,7 @@ def text_tokens(text: str) -> int:
 
 
 def most_tokens(body: Mapping[str, Any]) -> int:
-    return prompt_tokens(body) + int(body["max_tokens"])
+    return prompt_tokens(body) + int(body.get("max_tokens", UNLIMITED_REPLY))
 
 
 class Budget:

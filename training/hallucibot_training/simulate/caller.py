@@ -1,6 +1,7 @@
 """Makes a call unless its reply is stored, within the budget and the limit on concurrency."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -23,25 +24,28 @@ class Caller:
         self.stopped: HallucibotError | None = None
         """Why no more calls are made. Those in flight finish, since they are paid for."""
 
-    async def ask(self, body: Mapping[str, Any]) -> Reply | None:
-        """None when the call failed or was not made."""
-        if stored := self._journal.get(body):
+    async def ask(self, body: Mapping[str, Any], sample: int = 0) -> Reply | None:
+        """None when the call failed or was not made. `sample` tells equal requests apart."""
+        filed = {**body, "sample": sample} if sample else body
+        if stored := self._journal.get(filed):
             return stored
-        key = request_key(body)
+        key = request_key(filed)
         if key not in self._in_flight:
-            self._in_flight[key] = asyncio.create_task(self._call(body))
+            self._in_flight[key] = asyncio.create_task(self._call(body, filed))
         try:
             return await self._in_flight[key]
         finally:
             self._in_flight.pop(key, None)
 
-    async def _call(self, body: Mapping[str, Any]) -> Reply | None:
+    async def _call(self, body: Mapping[str, Any], filed: Mapping[str, Any]) -> Reply | None:
         try:
             async with self._slots, self._budget.reserve(most_tokens(body)):
                 if self.stopped:
                     return None
+                start = time.perf_counter()
                 reply = await self._endpoint.complete(body)
-                self._journal.add(body, reply)
+                reply = reply.model_copy(update={"seconds": round(time.perf_counter() - start, 3)})
+                self._journal.add(filed, reply)
                 return reply
         except CallError as error:
             self.failures[str(error)] += 1

@@ -22,6 +22,7 @@ class Reply(BaseModel):
     refused: bool = False
     """The API marked it as a refusal."""
     tokens: int = 0
+    seconds: float = 0.0
 
 
 def request_key(body: Mapping[str, Any]) -> str:

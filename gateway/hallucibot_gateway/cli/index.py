@@ -1,0 +1,41 @@
+"""`hallucibot index`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hallucibot_gateway.cli.common import ConfigOption, need_config, note, printable, progress_bar
+from hallucibot_guard.config.setup import read_config
+from hallucibot_guard.errors import HallucibotError, InputError
+from hallucibot_guard.retrieval.documents import documents_in
+from hallucibot_guard.retrieval.pgsync import sync
+from hallucibot_guard.retrieval.pgvector import PgvectorSettings, VectorTable
+from hallucibot_guard.schema import nearest
+
+
+def index(
+    folder: Annotated[Path, typer.Argument(help="Markdown, text, HTML and PDF files.")],
+    retriever: Annotated[
+        str | None, typer.Option(help="Its name in the config. Default: the only pgvector one.")
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Make a pgvector retriever's table mirror a folder. Run it again after a change."""
+    listed = read_config(need_config(config), need_keys=False)[0].retrievers
+    tables = {name: each for name, each in listed.items() if isinstance(each, PgvectorSettings)}
+    if retriever is None and len(tables) == 1:
+        (retriever,) = tables
+    if retriever not in tables:
+        hint = nearest(retriever or "", tables)
+        raise InputError(f"name a retriever of type pgvector with --retriever; {hint}")
+    total = len(documents_in(folder))
+    table = VectorTable(tables[retriever], download=True)
+    with progress_bar() as bar:
+        task = bar.add_task("Indexing", total=total)
+        done = sync(table, folder, lambda: bar.advance(task))
+    typer.echo(f"Files: {done.written} written, {done.unchanged} unchanged, {done.removed} removed")
+    for problem in done.problems:
+        note(printable(f"Left out: {problem}"))
+    if done.problems:
+        raise HallucibotError(f"{len(done.problems)} of {total} files could not be read")

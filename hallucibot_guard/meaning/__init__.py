@@ -1,0 +1,1 @@
+"""Whether a rewording still asks the same thing. It needs no model."""

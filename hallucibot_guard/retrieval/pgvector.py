@@ -1,0 +1,123 @@
+"""A table in PostgreSQL with the pgvector extension, which `hallucibot index` fills."""
+
+import asyncio
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Annotated, Literal
+
+import httpx
+import sqlalchemy as sa
+from pydantic import Field, SecretStr, field_validator
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+
+from hallucibot_guard.errors import MissingExtraError, StageError
+from hallucibot_guard.models import ModelName
+from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder, Vectors
+from hallucibot_guard.retrieval.ranker import passage_terms
+from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
+from hallucibot_guard.retrieval.terms import relevance, term_weights
+from hallucibot_guard.schema import Schema, Seconds, Share
+
+# As many as an HNSW scan yields by default.
+NEAREST = 40
+MARK = "hallucibot passages, embedded by "
+
+
+class PgvectorSettings(Schema):
+    type: Literal["pgvector"]
+    url: SecretStr
+    table: Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]{0,49}$")] = "hallucibot_passages"
+    embedder: ModelName = DEFAULT_EMBEDDER
+    top_k: TopK = 3
+    min_score: Share = 0.35
+    timeout: Seconds = 5
+
+    @field_validator("url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr) -> SecretStr:
+        try:
+            name = sa.make_url(url.get_secret_value()).get_backend_name()
+        except (ArgumentError, ValueError):
+            name = ""
+        if name not in ("postgresql", "postgres"):
+            raise ValueError("expected a URL such as postgresql://user:password@host/database")
+        return url
+
+    def build(self, http: httpx.AsyncClient | None = None) -> Retriever:
+        return PgvectorRetriever(self)
+
+
+class VectorTable:
+    """It connects on first use, so a database that is down does not stop a gateway's start."""
+
+    def __init__(self, settings: PgvectorSettings, *, download: bool = False) -> None:
+        if not find_spec("psycopg"):
+            raise MissingExtraError("A pgvector retriever", "postgres")
+        self.name = f'"{settings.table}"'
+        self.embedder = Embedder(settings.embedder, download=download)
+        self.mark = MARK + self.embedder.name.replace("\\", "/").rpartition("/")[2]
+        url = sa.make_url(settings.url.get_secret_value()).set(drivername="postgresql+psycopg")
+        self._engine = sa.create_engine(
+            url,
+            hide_parameters=True,
+            pool_pre_ping=True,
+            pool_timeout=settings.timeout,
+            connect_args={"connect_timeout": math.ceil(settings.timeout)},
+        )
+
+    @contextmanager
+    def transaction(self) -> Iterator[sa.Connection]:
+        try:
+            with self._engine.begin() as connection:
+                yield connection
+        except SQLAlchemyError as error:
+            cause = str(error.orig if isinstance(error, DBAPIError) else error)
+            raise StageError(f"PostgreSQL: {cause.splitlines()[0]}") from None
+
+    def found_mark(self, connection: sa.Connection) -> str | None:
+        """The table's comment, or None when there is no such table."""
+        query = "SELECT to_regclass(:t) IS NOT NULL, obj_description(to_regclass(:t), 'pg_class')"
+        exists, comment = connection.execute(sa.text(query), {"t": self.name}).one()
+        return (comment or "") if exists else None
+
+
+class PgvectorRetriever:
+    def __init__(self, settings: PgvectorSettings) -> None:
+        self._settings = settings
+        self._table = VectorTable(settings)
+
+    async def search(self, query: str) -> list[Passage]:
+        try:
+            async with asyncio.timeout(self._settings.timeout):
+                return await asyncio.to_thread(self._find, query)
+        except TimeoutError:
+            raise StageError(f"no answer within {self._settings.timeout:g} s") from None
+
+    def _find(self, query: str) -> list[Passage]:
+        table, settings = self._table, self._settings
+        if not (weights := term_weights(query)):
+            return []
+        vector = as_literal(table.embedder.embed(query))
+        nearest = (
+            f"SELECT id, text, title, embedding <=> CAST(:v AS vector) AS distance "
+            f"FROM {table.name} ORDER BY distance LIMIT {NEAREST}"
+        )
+        with table.transaction() as connection:
+            milliseconds = math.ceil(1000 * settings.timeout)
+            connection.exec_driver_sql(f"SET LOCAL statement_timeout = {milliseconds}")
+            if (mark := table.found_mark(connection)) != table.mark:
+                cause = "does not exist" if mark is None else "was not filled with this embedder"
+                raise StageError(f"the table {table.name} {cause}; run: hallucibot index")
+            rows = connection.execute(sa.text(nearest), {"v": vector}).all()
+        found = []
+        for id_, text, title, distance in rows:
+            held = set(passage_terms(Passage(id_, text, title)))
+            if (score := relevance(weights, held, 1 - distance)) >= settings.min_score:
+                found.append(Passage(id_, text, title, score))
+        return sorted(found, key=lambda passage: -(passage.score or 0))[: settings.top_k]
+
+
+def as_literal(vector: Vectors) -> str:
+    return f"[{','.join(f'{value:.6f}' for value in vector)}]"

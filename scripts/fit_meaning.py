@@ -1,0 +1,18 @@
+"""Refit the trees of the rewrite's meaning guard.
+
+Usage: python scripts/fit_meaning.py DATA
+"""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from hallucibot_guard.meaning.trees import PATH
+from hallucibot_training.meaning.fit import fit_trees
+from hallucibot_training.meaning.pairs import edited, read_pairs
+
+if __name__ == "__main__":
+    pairs = [pair for pair in read_pairs(Path(sys.argv[1])) if not pair.is_test]
+    trees = fit_trees([*pairs, *edited(pairs)])
+    PATH.write_text(json.dumps(asdict(trees), separators=(",", ":")) + "\n")

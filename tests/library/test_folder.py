@@ -1,0 +1,94 @@
+import asyncio
+import time
+
+import pytest
+from fpdf import FPDF
+
+from hallucibot_guard.errors import StageError
+from hallucibot_guard.retrieval import local
+from hallucibot_guard.retrieval.documents import read_folder, split_document
+from hallucibot_guard.retrieval.local import LocalSettings
+
+PAGE = """<html><head><meta charset="windows-1252"><title>Shop</title><style>p {}</style></head>
+<body><nav><a>Home</a></nav><h2>Caf\xe9 <b>hours</b></h2><p>Open from
+ nine &amp; closed at six.<script>var x = "<p>no</p>";</script>
+<table><tr><th>Day<th>Cost<tr><td>Monday<td><p>Free</p></table><footer>Legal</footer>"""
+
+
+@pytest.fixture
+def docs(tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/a.md").write_text("Refunds are paid within nine days.")
+    return tmp_path / "docs"
+
+
+def build(docs, **settings):
+    return LocalSettings(type="local", path=docs, refresh=0.01, **settings).build()
+
+
+def ids(retriever, question):
+    time.sleep(0.05)
+    return [passage.id for passage in asyncio.run(retriever.search(question))]
+
+
+def test_a_page_is_read_without_its_furniture(docs):
+    (docs / "b.HTML").write_bytes(PAGE.encode("cp1252"))
+    passage = read_folder(docs)[1]
+    assert passage.title == "Shop > Café hours"
+    table = "| Day | Cost\n| --- | --- |\n| Monday |  Free"
+    assert passage.text == f"Open from nine & closed at six.\n\n{table}"
+
+
+def test_a_pdf_is_read_by_page_and_a_broken_one_is_reported(docs, caplog):
+    pdf = FPDF()
+    for text in ("Hotels may cost 140 a night.", "Bicycles are leased for three years."):
+        pdf.add_page()
+        pdf.set_font("helvetica")
+        pdf.cell(text=text)
+    pdf.output(docs / "rules.pdf")
+    (docs / "broken.pdf").write_bytes(b"%PDF-1.4 nothing")
+    (found,) = asyncio.run(build(docs).search("How long are bicycles leased?"))
+    assert (found.id, found.title) == ("rules.pdf#2", "rules, page 2")
+    assert "broken.pdf: cannot be read as a PDF" in caplog.text
+
+
+def test_front_matter_underlines_and_long_tables():
+    rows = "".join(f"| item {n} | {n} euros |\n" for n in range(100))
+    text = f"---\ntitle: Shop\n---\nPrices\n======\n| Item | Price |\n|---|---|\n{rows}"
+    titles, chunks = zip(*split_document(text), strict=True)
+    assert set(titles) == {"Shop > Prices"} and len(chunks) == 2
+    assert all(chunk.startswith("| Item | Price |") for chunk in chunks)
+    assert sum(chunk.count("euros") for chunk in chunks) == 100
+
+
+def test_changes_are_noticed(docs):
+    retriever = build(docs)
+    (docs / "b.txt").write_text("Bicycles are leased for three years.")
+    assert ids(retriever, "Can I lease a bicycle?") == ["b.txt#1"]
+    (docs / "b.txt").write_text("Scooters are rented for three years.")
+    assert ids(retriever, "Can I lease a bicycle?") == []
+    for path in docs.iterdir():
+        path.unlink()
+    assert ids(retriever, "When are refunds paid?") == []
+    docs.rmdir()
+    with pytest.raises(StageError, match="not a folder"):
+        ids(retriever, "When are refunds paid?")
+
+
+def test_a_restart_reads_only_what_changed(docs, monkeypatch):
+    build(docs)
+    (docs / "b.txt").write_text("Bicycles are leased.")
+    read, original = [], local.read_document
+    monkeypatch.setattr(local, "read_document", lambda f, n: read.append(n) or original(f, n))
+    assert ids(build(docs), "When are refunds paid?") == ["a.md#1"]
+    assert read == ["b.txt"]
+
+
+def test_a_damaged_or_unwritable_index_is_no_obstacle(docs, tmp_path, caplog):
+    build(docs)
+    (index,) = (tmp_path / ".hallucibot").iterdir()
+    index.write_bytes(b"x" * 5000)
+    assert ids(build(docs), "When are refunds paid?") == ["a.md#1"]
+    assert index.read_bytes().startswith(b"SQLite")
+    assert ids(build(docs, index=docs / "a.md/index"), "When are refunds paid?") == ["a.md#1"]
+    assert "kept in memory" in caplog.text

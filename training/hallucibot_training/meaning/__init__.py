@@ -1,0 +1,1 @@
+"""Fit and measure the trees of the meaning guard."""

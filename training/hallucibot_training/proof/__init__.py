@@ -1,0 +1,1 @@
+"""What a policy does to real answers, beside no guard, a random choice, and everything."""
