@@ -5,6 +5,7 @@ Usage: python benchmarks/model_gain.py DATA [BUNDLE]
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,9 @@ from hallucibot_training import metrics
 from hallucibot_training.examples import Example, load_outcomes
 
 ESCALATED = 0.3
+RETRIEVING = "llama-3.1-8b-instruct"
 PAIRS = (
-    ("gpt-3.5-turbo", "gpt-4-preview", False),
+    ("gpt-3.5-turbo", "gpt-4-turbo", False),
     ("gpt-4o-mini", "gpt-4o", False),
     ("llama-3.1-8b-instruct", "llama-3.1-70b-instruct", False),
     ("llama-3.1-8b-instruct", "llama-3.1-70b-instruct", True),
@@ -67,16 +69,40 @@ def main(data: Path, bundle: Path | None = None) -> None:
             f"Brier {metrics.brier(found, wrong):.3f}, "
             f"calibration error {metrics.calibration_error(found, wrong):.3f}"
         )
-    for weak, strong, wanted in PAIRS:
-        paired = [(raw, gain(e, weak, strong)) for e, raw in rows if is_open(e) == wanted]
+    for weak, strong, only_open in PAIRS:
+        paired = [(raw, gain(e, weak, strong)) for e, raw in rows if is_open(e) or not only_open]
         if known := [(raw, value) for raw, value in paired if value is not None]:
             raws, gains = [raw for raw, _ in known], np.array([value for _, value in known])
             predicted = risks(raws, weak) - risks(raws, strong)
             print(
-                f"{weak} to {strong}, open={wanted}, {len(gains)} questions: "
+                f"{weak} to {strong}, only open={only_open}, {len(gains)} questions: "
                 f"gain {gains.mean():.3f}, predicted {predicted.mean():.3f}; "
                 f"by risk {lift(risks(raws, weak), gains)}, by gain {lift(predicted, gains)}"
             )
+    retrieval([example for example, _ in rows], scorer)
+
+
+def retrieval(examples: Sequence[Example], scorer: OnnxScorer) -> None:
+    """One model on one question, with and without a retrieved passage."""
+    shares = {
+        (e.source, e.question.text): (e.question, record.share)
+        for e in examples
+        for record in e.records
+        if record.model == RETRIEVING and " adarague " in record.grading
+    }
+    found = []
+    for (source, text), (question, wrong) in shares.items():
+        helped = shares.get((source.replace(".abstractive", ".extractive"), text))
+        if question.scenario == "abstractive" and helped:
+            risk = scorer.predict(question, RETRIEVING).risk
+            with_context = scorer.predict(replace(question, scenario="extractive"), RETRIEVING).risk
+            found.append((wrong - helped[1], risk, risk - with_context))
+    gains, by_risk, by_gain = np.array(found).T
+    print(
+        f"{RETRIEVING} to itself with retrieval, {len(gains)} questions: gain {gains.mean():.3f}, "
+        f"predicted {by_gain.mean():.3f}; by risk {lift(by_risk, gains)}, "
+        f"by gain {lift(by_gain, gains)}"
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Score a question's risk of hallucination, and apply a policy to it."""
 
+from hallucibot_guard.checks.verify import Verification
 from hallucibot_guard.errors import HallucibotError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.policy.decide import Decision, decide
@@ -14,6 +15,7 @@ __all__ = [
     "Policy",
     "Score",
     "Signals",
+    "Verification",
     "decide",
     "load_policy",
 ]

@@ -1,17 +1,20 @@
 """The pipeline: find the question, score it, decide, act."""
 
 import copy
-import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
-from hallucibot_guard.actions.escalate import retrieve
-from hallucibot_guard.actions.job import Completer, Forward, Job, Verdict
+from hallucibot_guard.actions.job import Completer
 from hallucibot_guard.actions.meaning import changed_meaning
-from hallucibot_guard.actions.steps import act, fail_closed
-from hallucibot_guard.actions.sticky import Memory, question_key, with_earlier_model
+from hallucibot_guard.actions.sticky import Memory
 from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.checks.inspection import Inspector
+from hallucibot_guard.checks.loading import checker_for
+from hallucibot_guard.checks.nli import Checker, OnnxChecker
+from hallucibot_guard.checks.pool import CheckPool
+from hallucibot_guard.checks.said import Said
+from hallucibot_guard.checks.verify import Verification, verify
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import (
     Setup,
@@ -20,9 +23,10 @@ from hallucibot_guard.config.setup import (
     retriever_name,
     setup_for_upstream,
 )
-from hallucibot_guard.errors import BundleError, InputError, StageError
-from hallucibot_guard.judging import Judge
+from hallucibot_guard.errors import BundleError, InputError
 from hallucibot_guard.models import NotFetchedError
+from hallucibot_guard.pipeline import Pipeline
+from hallucibot_guard.pipeline import Review as Review
 from hallucibot_guard.policy.decide import signals_of
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import Signals
@@ -41,25 +45,18 @@ from hallucibot_guard.wire.chat import Chat
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
 
-
-@dataclass(frozen=True, slots=True)
-class Rehearsal:
-    judge: Judge
-    signals: Signals
-    job: Job
-
-
-@dataclass(frozen=True, slots=True)
-class Review:
-    verdict: Verdict
-    rehearsal: Rehearsal | None = None
-    """A request that shadow mode sampled. Pass it to `Guard.rehearse` after the reply."""
+WORD_QUEUE = 1024
 
 
 class Guard:
     """One version of the config. A reload makes another, so a request in flight keeps its own."""
 
-    def __init__(self, setup: Setup | None = None, scorer: Scorer | None = None) -> None:
+    def __init__(
+        self,
+        setup: Setup | None = None,
+        scorer: Scorer | None = None,
+        checker: Checker | None = None,
+    ) -> None:
         self.setup = setup or setup_for_upstream(OPENAI_URL)
         settings = self.setup.config.scorer
         try:
@@ -69,6 +66,12 @@ class Guard:
         self._check_policies(self.setup)
         self.pool = ScoringPool(
             self.scorer, threads=settings.threads, queue=settings.queue, timeout=settings.timeout
+        )
+        threads, queue = self.setup.config.checker.threads, self.setup.config.checker.queue
+        self._inspector = Inspector(
+            checker or _checker_for(self.setup),
+            CheckPool(threads, queue),
+            CheckPool(threads, WORD_QUEUE),
         )
         self._http = new_client()
         self._retrievers = self._build_retrievers(self.setup, {})
@@ -83,11 +86,15 @@ class Guard:
         same = {name: kept for name, kept in self._retrievers.items() if old[name] == new.get(name)}
         self._check_policies(setup)
         guard = copy.copy(self)
+        if not self._inspector.checker or setup.config.checker != self.setup.config.checker:
+            guard._inspector = replace(self._inspector, checker=_checker_for(setup))
         guard.setup, guard._retrievers = setup, self._build_retrievers(setup, same)
         return guard
 
     async def aclose(self) -> None:
         self.pool.close()
+        self._inspector.model_pool.close()
+        self._inspector.word_pool.close()
         await self._http.aclose()
 
     def score(
@@ -104,6 +111,17 @@ class Guard:
             question=question, context=context, choices=tuple(choices or ()), scenario=scenario
         )
         return score_question(self.scorer, given.found(), model, scope)
+
+    def verify(
+        self, claim: str, source: str | Sequence[str], *, question: str | None = None
+    ) -> Verification:
+        """Whether the claim, or a whole answer, follows from the source. The first call fetches
+        the model if need be."""
+        if not (checker := self._inspector.checker):
+            self.setup.config.checker.prepare()
+            checker = OnnxChecker(self.setup.config.checker)
+            self._inspector = replace(self._inspector, checker=checker)
+        return verify(checker, claim, [source] if isinstance(source, str) else source, question)
 
     def signals(self, body: Json, policy: Policy, team: Team | None = None) -> Signals:
         """What `decide` would be given for this Chat Completions or Responses body, before any
@@ -129,55 +147,20 @@ class Guard:
         memory: Memory | None = None,
     ) -> Review:
         """Fills in the record as it goes. Raises a 503 FinalError when it fails closed."""
-        policy = team.policy
-        record.action = "pass"
-        if policy.settings.mode == "off":
-            record.decided = "pass"
-            return Review(Forward(prompt))
+        return await self.pipeline.review(prompt, team, completer, record, memory)
 
-        judge = Judge(team, self.pool, record)
-        job, signals = await self.start_job(prompt, judge, completer)
-        if policy.settings.mode == "shadow":
-            await judge.decide(signals, None)
-            is_sampled = random.random() < policy.settings.shadow_sample
-            return Review(Forward(prompt), Rehearsal(judge, signals, job) if is_sampled else None)
+    async def rehearse(self, review: Review, said: Said | None = None) -> None:
+        """What shadow mode does after the reply, for a request that it sampled."""
+        await self.pipeline.rehearse(review, said)
 
-        decision = await judge.decide(signals, job.lookups)
-        if decision.fails_closed:
-            raise fail_closed(record)
-        verdict = await act(decision.rule, policy, job) if decision.rule else Forward(prompt)
-        if memory and policy.models:
-            record.question_key = question_key(job, team)
-            if job.question.skipped == "tool_turn" and record.action == "pass":
-                verdict = Forward(await with_earlier_model(job, team, memory))
-        return Review(verdict)
-
-    async def start_job(
-        self, prompt: Prompt, judge: Judge, completer: Completer
-    ) -> tuple[Job, Signals]:
-        record, model = judge.record, judge.team.scored_as(prompt.model)[1]
-        with record.timing("score"):
-            question = await judge.find(prompt.turns, prompt.model)
-            score, signals = await judge.score(question, prompt.model)
-        job = Job(prompt, question, score, model, record, self.pool, completer, self._retriever)
-        return job, signals
-
-    async def rehearse(self, review: Review) -> None:
-        if not (rehearsal := review.rehearsal):
-            return
-        job = rehearsal.job
-        rule = (await rehearsal.judge.decide(rehearsal.signals, job.lookups)).rule
-        if rule and rule.action == "escalate" and rule.retriever:
-            try:
-                with job.record.timing("act"):
-                    await retrieve(rule.retriever, job, rule.passage_tokens)
-            except StageError as error:
-                job.record.fail("act", str(error))
+    @property
+    def pipeline(self) -> Pipeline:
+        return Pipeline(self.pool, self._retriever, self._inspector)
 
     def _check_policies(self, setup: Setup) -> None:
         for team in setup.teams.values():
             check_scores(team.policy, self.scorer, team.scored_as)
-            if any(step.action == "rewrite" for _, _, step in team.policy.steps()):
+            if any(rule.check or rule.action == "rewrite" for rule in team.policy.rules):
                 changed_meaning("Who warms the tables?", "Who loads the tables?")
 
     def _retriever(self, reference: str) -> tuple[str, Retriever]:
@@ -195,6 +178,10 @@ class Guard:
                 key = "embedder" if isinstance(error, NotFetchedError) else "path"
                 raise setup.file.error(("retrievers", name, key), str(error)) from None
         return built
+
+
+def _checker_for(setup: Setup) -> Checker | None:
+    return checker_for((team.policy for team in setup.teams.values()), setup.config.checker)
 
 
 def scoring_context(team: Team | None, model: str) -> tuple[bool, str]:

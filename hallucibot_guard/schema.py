@@ -41,7 +41,6 @@ class Schema(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False
     )
-    unavailable: ClassVar[frozenset[str]] = frozenset()
     never_null: ClassVar[frozenset[str]] = frozenset()
     """Elsewhere null means absent. For these keys, that would silently widen a rule."""
 
@@ -51,8 +50,6 @@ class Schema(BaseModel):
         if not isinstance(data, dict):
             return data
         for key, value in data.items():
-            if key in cls.unavailable:
-                raise field_error(key, "not available in this version")
             if key not in cls.model_fields:
                 raise field_error(str(key), f"unknown key; {nearest(str(key), cls.model_fields)}")
             if value is None and key in cls.never_null:
@@ -103,7 +100,7 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-def _item_or_list(schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+def item_or_list(schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
     listed = handler(schema)
     return {"anyOf": [listed["items"], listed]}
 
@@ -137,7 +134,7 @@ OneOrMore = Annotated[
     tuple[T, ...],
     Field(min_length=1),
     BeforeValidator(_listed),
-    GetPydanticSchema(get_pydantic_json_schema=_item_or_list),
+    GetPydanticSchema(get_pydantic_json_schema=item_or_list),
 ]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]

@@ -46,10 +46,13 @@ def start(tmp_path, upstream, scorer):
     """Starts a gateway with the bundled model, one team and the given policy."""
     with ExitStack() as stack:
 
-        def start(policy=None, *, using=scorer, config=None, **overrides):
-            gateway = Gateway(
-                config or write_config(tmp_path, upstream, policy, **overrides), using
+        def start(
+            policy=None, *, using=scorer, config=None, checker=None, settings=(), **overrides
+        ):
+            config = config or write_config(
+                tmp_path, upstream, policy, **overrides, **dict(settings)
             )
+            gateway = Gateway(config, using, checker)
             stack.callback(gateway.close)
             return gateway
 

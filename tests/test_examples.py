@@ -22,7 +22,7 @@ def test_the_library_example(capsys):
 
 
 def test_the_policy_and_the_csv(cli):
-    assert cli("policy", "test").out.endswith("4 passed, 0 failed\n")
+    assert cli("policy", "test").out.endswith("5 passed, 0 failed\n")
     assert len(cli("score", "--input", "questions.csv").out.splitlines()) == 5
 
 

@@ -23,6 +23,11 @@ POLICIES = {
     "best-of-3": {**REWRITE, "candidates": 3},
     "naive": {**REWRITE, "method": "naive"},
     "consensus": {**REWRITE, "method": "consensus"},
+    "agreement": {
+        "when": RISKY,
+        "action": "pass",
+        "check": {"by": "agreement", "timeout": 600, "on_fail": {"action": "block"}},
+    },
     "larger-model": {"when": RISKY, "action": "escalate", "model": LARGE},
 }
 

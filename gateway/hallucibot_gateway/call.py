@@ -23,6 +23,7 @@ from hallucibot_guard.guard import Guard
 from hallucibot_guard.patterns import matches_any
 from hallucibot_guard.wire.chat import Chat, choice_texts
 from hallucibot_guard.wire.jsonbody import Json, dump_body, object_or_empty
+from hallucibot_guard.wire.prompt import Prompt
 
 # Up to this size, parsing is quicker than a hop to a thread.
 INLINE_BYTES = 64_000
@@ -88,19 +89,15 @@ class Call:
 
     async def complete_many(self, model: str, messages: Messages, n: int) -> Completion:
         """No sampling settings are sent: reasoning models refuse most of them."""
-        body = dump_body({"model": model, "messages": messages} | ({"n": n} if n > 1 else {}))
-        try:
-            answer = await self._send(self.upstream_for(model), "/chat/completions", [], body)
-            async with answer.response as response:
-                if response.status != 200:
-                    kind = RejectedError if response.status in _MAY_MEAN_NO_N else StageError
-                    raise kind(f"'{answer.upstream.name}' answered HTTP {response.status}")
-                reply = object_or_empty(await answer.read())
-        except RequestError as error:
-            raise StageError(str(error).rstrip(".")) from None
+        body = {"model": model, "messages": messages, **({"n": n} if n > 1 else {})}
+        reply = await self._own_call(model, "/chat/completions", body)
         first, *others = choice_texts(reply) or [""]
         tokens = (Chat().read_reply(reply).usage or {}).get("total_tokens", 0)
         return Completion(first, tokens, tuple(others))
+
+    async def answer(self, prompt: Prompt) -> Completion:
+        found = prompt.format.read_reply(await self._own_call(prompt.model, self.path, prompt.body))
+        return Completion(found.text, (found.usage or {}).get("total_tokens", 0))
 
     def lacks_n(self, model: str) -> bool:
         return self.services.lacking_n.get(self._served_as(model)) > 0
@@ -122,6 +119,17 @@ class Call:
             return None
         same_model = entry and entry["model"] == self.record.model
         return (entry["rule"], entry["model_used"]) if entry and same_model else None
+
+    async def _own_call(self, model: str, path: str, body: Json) -> Json:
+        try:
+            answer = await self._send(self.upstream_for(model), path, [], dump_body(body))
+            async with answer.response as response:
+                if response.status != 200:
+                    kind = RejectedError if response.status in _MAY_MEAN_NO_N else StageError
+                    raise kind(f"'{answer.upstream.name}' answered HTTP {response.status}")
+                return object_or_empty(await answer.read())
+        except RequestError as error:
+            raise StageError(str(error).rstrip(".")) from None
 
     def _served_as(self, model: str) -> str:
         return f"{self.upstream_for(model).settings.base_url} {model}"

@@ -1,7 +1,7 @@
 """One request to `/v1`, from the socket to its audit record."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack, aclosing, suppress
 from typing import Any
 
@@ -17,6 +17,7 @@ from hallucibot_gateway.routes import Route, find_route
 from hallucibot_gateway.services import Services
 from hallucibot_guard.audit.entry import Entry, to_entry
 from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.audit.verdicts import doubted_texts
 from hallucibot_guard.config.schema import Retention
 from hallucibot_guard.errors import FinalError, RequestError, StoreError, UpstreamError
 
@@ -42,6 +43,7 @@ class Exchange:
         self._retention: Retention | None = None
         self._saved: Entry | None = None
         self._answered = False
+        self._afterwards: Callable[[], Awaitable[None]] | None = None
 
     async def run(self) -> None:
         try:
@@ -54,6 +56,9 @@ class Exchange:
                     pass
                 else:
                     await self._while_connected(self._serve(route, call))
+                    # Clients hang up at the last event, which must not cancel this.
+                    if self._afterwards and self._record.outcome == "complete":
+                        await self._afterwards()
         except Exception as error:  # noqa: BLE001 - the server would log its message
             self._record.fail("gateway", describe_crash(error))
             self._record.outcome = "failed"
@@ -99,9 +104,8 @@ class Exchange:
         except Exception as error:  # noqa: BLE001 - the client still gets an answer and a record
             self._record.fail("gateway", describe_crash(error))
             reply = self._reply_to(RequestError(500, "internal_error", "The gateway failed."))
+        self._afterwards = reply.afterwards
         await self._deliver(reply)
-        if reply.afterwards:
-            await reply.afterwards()
 
     def _reply_to(self, error: RequestError) -> Reply:
         record = self._record
@@ -119,12 +123,15 @@ class Exchange:
         record.status = reply.status
         if reply.events:
             record.outcome = "streaming"
+        elif not reply.afterwards:
+            record.close_verdicts()
         if not await self._save():
             message = "The request could not be audited, so its answer is withheld."
             reply = self._reply_to(FinalError(503, "audit_unavailable", message))
             record.status = reply.status
 
-        headers = reply.headers + (decision_headers(self._saved) if self._saved else [])
+        doubted = doubted_texts(record.verdicts) if reply.status == 200 else []
+        headers = reply.headers + (decision_headers(self._saved, doubted) if self._saved else [])
         if not reply.events:
             headers.append((b"content-length", b"%d" % len(reply.body)))
         await self._send(
@@ -145,6 +152,7 @@ class Exchange:
         record = self._record
         if record.outcome == "streaming" or record.status is None:
             record.outcome, record.status = "disconnected", record.status or CLIENT_LEFT
+        record.close_verdicts()
         try:
             await self._save()
         finally:

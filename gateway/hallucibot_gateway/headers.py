@@ -1,10 +1,11 @@
 """Which headers cross the gateway, and the ones that it adds."""
 
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.verdicts import Verdict, latest, overall
 
 RawHeaders = list[tuple[bytes, bytes]]
 
@@ -33,8 +34,9 @@ def for_client(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:
     return _without(list(headers), _NOT_SENT_DOWN)
 
 
-def decision_headers(entry: Entry) -> RawHeaders:
+def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
     """Values are percent-encoded, since rules and passages can have any name."""
+    verdicts = entry["verdicts"]
     values = {
         "id": entry["id"],
         "action": entry["action"],
@@ -46,12 +48,20 @@ def decision_headers(entry: Entry) -> RawHeaders:
         "rule": entry["rule"] or "none",
         "threshold": entry["threshold"],
         "passages": ",".join(entry["passage_ids"]),
+        "check": overall(verdicts),
+        "check-detail": ", ".join(map(_detail, latest(verdicts))),
+        "doubted": None if entry["action"] == "block" else " | ".join(doubted),
     }
     return [
         (f"{OUR_PREFIX}{name}".encode(), quote(value, safe=_PLAIN)[:MAX_VALUE].strip().encode())
         for name, value in values.items()
         if value
     ]
+
+
+def _detail(verdict: Verdict) -> str:
+    found = f"{verdict['by']}={overall([verdict])}"
+    return found + "".join(f"; {k}={verdict[k]}" for k in ("score", "reason") if k in verdict)
 
 
 def _without(headers: RawHeaders, names: frozenset[str]) -> RawHeaders:

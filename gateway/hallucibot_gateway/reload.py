@@ -5,11 +5,13 @@ from pathlib import Path
 
 from hallucibot_gateway.log import describe_crash
 from hallucibot_gateway.services import Services
+from hallucibot_guard.config.schema import Config
 from hallucibot_guard.config.setup import Setup, load_setup
 from hallucibot_guard.errors import HallucibotError
 from hallucibot_guard.yamlfile import YamlReader, contents
 
 POLL_SECONDS = 0.3
+_READ_AT_START = "audit.url, scorer, checker.threads and checker.queue are read at start"
 
 
 class Reloader:
@@ -53,8 +55,12 @@ class Reloader:
         services.metrics.count_reload(accepted=True)
         services.log.info("reloaded", policies={n: t.policy.hash for n, t in setup.teams.items()})
         new = setup.config
-        if (new.audit.url, new.scorer) != (old.config.audit.url, old.config.scorer):
-            services.log.warning("restart_needed", error="audit.url and scorer are read at start")
+        if _read_at_start(new) != _read_at_start(old.config):
+            services.log.warning("restart_needed", error=_READ_AT_START)
+
+
+def _read_at_start(config: Config) -> tuple[object, ...]:
+    return config.audit.url, config.scorer, config.checker.threads, config.checker.queue
 
 
 def _refuse_open_keys(setup: Setup) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NewType
 
 from hallucibot_guard.audit.record import FIELDS, UNKNOWN, AuditRecord
+from hallucibot_guard.audit.verdicts import without_text
 from hallucibot_guard.config.schema import Retention
 from hallucibot_guard.text import well_formed
 
@@ -25,6 +26,7 @@ _FROM_OUTSIDE = _TEXTS | {
     "model_used",
     "completion_id",
     "passage_ids",
+    "verdicts",
 }
 
 
@@ -35,13 +37,15 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
     for name in ("raw_outputs", "usage", "timings_ms", "signals"):
         values[name] = dict(values[name])
 
-    flagged = record.decided not in (None, "pass", UNKNOWN)
+    checked = any(each["verdict"] == "fail" or "acted" in each for each in record.verdicts)
+    flagged = checked or record.decided not in (None, "pass", UNKNOWN)
     keep = retention.text == "all" or (retention.text == "flagged" and flagged)
     if not keep:
         values["question"] = values["rewritten_question"] = None
         values["candidates"] = [{**candidate, "text": None} for candidate in values["candidates"]]
     if not (keep and retention.answers):
         values["answer"] = None
+        values["verdicts"] = list(map(without_text, record.verdicts))
 
     masked = [secret for secret in secrets if len(secret) >= MIN_SECRET]
     for name in _FROM_OUTSIDE:

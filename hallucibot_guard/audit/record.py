@@ -15,9 +15,9 @@ SCHEMA_VERSION = 2
 UNKNOWN = "unknown"
 """What shadow mode decides when the decision rests on a lookup that it did not make."""
 
-Done = Literal["pass", "block", "rewrite", "escalate", "relay", "reject", "score"]
+Done = Literal["pass", "block", "rewrite", "escalate", "warn", "relay", "reject", "score"]
 Outcome = Literal["complete", "streaming", "disconnected", "failed"]
-Stage = Literal["score", "act", "upstream", "audit", "gateway"]
+Stage = Literal["score", "act", "check", "upstream", "audit", "gateway"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +80,11 @@ class AuditRecord:
 
     def add_note(self, note: str) -> None:
         self.note = f"{self.note}; {note}" if self.note else note
+
+    def close_verdicts(self) -> None:
+        for verdict in self.verdicts:
+            if verdict["status"] == "pending":
+                verdict.update(status="skipped", reason="no whole answer reached the client")
 
     def fail(self, stage: Stage, cause: str) -> None:
         self.failed_stage = stage

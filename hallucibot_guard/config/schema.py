@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationInfo, field_val
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
+from hallucibot_guard.checks.nli import CheckerModel
 from hallucibot_guard.config.keys import configured_digest
 from hallucibot_guard.retrieval import RetrieverSettings
 from hallucibot_guard.schema import HttpUrl, Name, OneOrMore, RelativePath, Schema, Seconds, Secret
@@ -91,6 +92,11 @@ class ScorerSettings(Schema):
     timeout: Seconds = 10
 
 
+class CheckerSettings(CheckerModel):
+    threads: Annotated[int, Field(ge=1, le=256)] = 1
+    queue: Positive = 32
+
+
 class Limits(Schema):
     max_body_mb: Annotated[int, Field(ge=1, le=1024)] = 32
 
@@ -104,4 +110,5 @@ class Config(Schema):
     admin_key: Key | None = None
     audit: AuditSettings = Field(default={}, validate_default=True)
     scorer: ScorerSettings = ScorerSettings()
+    checker: CheckerSettings = CheckerSettings()
     limits: Limits = Limits()

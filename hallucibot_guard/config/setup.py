@@ -132,14 +132,14 @@ def _resolve(config: Config, file: YamlFile, reader: YamlReader) -> Setup:
 
 def check_policy(policy: Policy, config: Config, team: Team | None = None) -> None:
     """Every retriever that it names must exist, and every model be within the team's reach."""
-    for file, location, step in policy.steps():
+    for file, location, step in policy.actions():
         if step.retriever and retriever_name(step.retriever, config) not in config.retrievers:
             hint = nearest(step.retriever, config.retrievers)
             if step.retriever == DEFAULT_RETRIEVER:
                 hint = "define exactly one, or give one this name"
             cause = f"the config has no retriever named '{step.retriever}'; {hint}"
             raise file.error((*location, "retriever"), cause)
-        for key, model in (("model", step.model), ("rewriter", step.rewriter)):
+        for key, model in (("model", step.model), ("rewriter", getattr(step, "rewriter", None))):
             if model and team and not team.upstream_for(model):
                 cause = f"no upstream of the team '{team.name}' serves '{model}'"
                 raise file.error((*location, key), cause)

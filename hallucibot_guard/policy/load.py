@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from hallucibot_guard.errors import ConfigError, InputError
+from hallucibot_guard.policy.checks import Check, Reaction
 from hallucibot_guard.policy.schema import PolicyFile, PolicySettings, Rule, Step
 from hallucibot_guard.schema import Location, nearest
 from hallucibot_guard.yamlfile import YamlFile, YamlReader
 
-STARTERS = ("observe", "balanced", "strict", "rag-first")
+STARTERS = ("observe", "balanced", "strict", "rag-first", "rag-when-needed", "stronger-model")
 MAX_EXTENDS = 10
 
 
@@ -45,7 +46,23 @@ class Policy:
     @property
     def models(self) -> set[str]:
         """Those that it can put in the place of the request's own."""
-        return {step.model for _, _, step in self.steps() if step.model}
+        return {step.model for _, _, step in self.actions() if step.model}
+
+    def actions(self) -> Iterator[tuple[YamlFile, Location, Step | Reaction]]:
+        """On the question, and then on the answer."""
+        yield from self.steps()
+        for file, location, check in self.checks():
+            for key in ("on_fail", "on_unchecked"):
+                if reaction := getattr(check, key):
+                    yield file, (*location, key), reaction
+
+    def checks(self) -> Iterator[tuple[YamlFile, Location, Check]]:
+        for layer in self.layers:
+            for index, rule in enumerate(layer.content.rules):
+                for number, check in enumerate(rule.check):
+                    location: Location = ("rules", index, "check")
+                    is_listed = (*location, number) in layer.file.lines
+                    yield layer.file, (*location, number) if is_listed else location, check
 
     def steps(self) -> Iterator[tuple[YamlFile, Location, Step]]:
         """Every action that the policy could take, and where it is written."""

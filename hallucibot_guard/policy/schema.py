@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from hallucibot_guard.patterns import Regex, RegexField
+from hallucibot_guard.policy.checks import Checks
 from hallucibot_guard.policy.conditions import SCORES as SCORES
 from hallucibot_guard.policy.conditions import Bounds as Bounds
 from hallucibot_guard.policy.conditions import Conditions as Conditions
@@ -29,8 +30,6 @@ _FIELDS_OF: dict[Action, set[str]] = {
 
 class Step(Schema):
     """An action with its settings."""
-
-    unavailable = frozenset({"check"})
 
     action: Action
     message: Annotated[str, Field(min_length=1, max_length=4000)] = (
@@ -85,6 +84,8 @@ class Rule(Step):
 
     name: Name
     when: Conditions = Conditions()
+    check: Checks = ()
+    """One check of the answer, or a list."""
     on_error: OnError | None = None
     """Overrides the policy's, when this rule cannot be judged or its action fails."""
 
@@ -94,6 +95,8 @@ class Rule(Step):
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:
+        if self.check and self.action == "block":
+            raise field_error("check", "never applies: a blocked question has no answer")
         if self.when.retrieval and not self.retriever:
             raise field_error("when", "'retrieval' needs the rule's own 'retriever'")
         if self.when.model_gain and not self.model:
@@ -146,7 +149,7 @@ class PolicySettings(Schema):
     mode: Mode = "enforce"
     """shadow: record what would happen, and change nothing. off: only relay. Never inherited."""
     shadow_sample: Share = 0.0
-    """In shadow mode, the share of requests that really retrieves, after the reply."""
+    """In shadow mode, the share of requests that really retrieves and checks, after the reply."""
     score: Scope = "factual"
     """`all` also scores poems, code and small talk."""
     on_error: OnError = "pass"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire import messages
+from hallucibot_guard.wire.amend import ChatAmender
 from hallucibot_guard.wire.format import Progress, StoredId, progress_of
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
 from hallucibot_guard.wire.responses import Responses
@@ -15,6 +16,8 @@ from hallucibot_guard.wire.sse import encode_event
 
 class Chat:
     """Some editors post a Responses body to this route, and expect a chat reply."""
+
+    amender = ChatAmender()
 
     def prepare(self, body: Json) -> Json:
         return body
@@ -69,7 +72,9 @@ class Chat:
         return encode_event({"error": error})
 
     def read_reply(self, reply: Json) -> Progress:
-        return progress_of(reply, _first_choice_text(reply, "message"))
+        if "choices" not in reply and "output" in reply:
+            return Responses().read_reply(reply)
+        return _progress(reply, "message")
 
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
@@ -79,7 +84,7 @@ class Chat:
             return Progress(state="failed")
         if "choices" not in chunk and "type" in chunk:
             return Responses().read_event(data)
-        progress = progress_of(chunk, _first_choice_text(chunk, "delta"))
+        progress = _progress(chunk, "delta")
         # Some servers close the stream after the finish reason, with no [DONE].
         if any(choice.get("finish_reason") for choice in objects(chunk.get("choices"))):
             return replace(progress, state="may_end")
@@ -95,6 +100,17 @@ def _is_responses_body(body: Json) -> bool:
     return body.get("messages") is None and body.get("input") is not None
 
 
-def _first_choice_text(reply: Json, key: str) -> str:
-    first = [choice.get(key) for choice in objects(reply.get("choices")) if not choice.get("index")]
-    return "".join(t for m in objects(first) for t in messages.text_parts(m.get("content")))
+def _progress(reply: Json, key: str) -> Progress:
+    text, others, calls_tool = "", [], False
+    for choice in objects(reply.get("choices")):
+        for message in objects([choice.get(key)]):
+            said, index = "".join(messages.text_parts(message.get("content"))), choice.get("index")
+            calls_tool |= bool(message.get("tool_calls") or message.get("function_call"))
+            if index and isinstance(index, int):
+                others.append((index, said))
+            else:
+                text += said
+    progress = progress_of(reply, text)
+    if others or calls_tool:
+        return replace(progress, calls_tool=calls_tool, other_choices=tuple(others))
+    return progress

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.wire.amend import Amender
 from hallucibot_guard.wire.jsonbody import Json
 
 
@@ -16,6 +17,9 @@ class Progress:
     text: str = ""
     usage: Json | None = None
     state: Literal["open", "may_end", "ended", "failed"] = "open"
+    calls_tool: bool = False
+    other_choices: tuple[tuple[int, str], ...] = ()
+    """The text of each choice but the first, with its index."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,9 @@ class StoredId:
 
 
 class WireFormat(Protocol):
+    @property
+    def amender(self) -> Amender: ...
+
     def prepare(self, body: Json) -> Json:
         """The same object, unless it refers to a reply that only we know."""
 

@@ -8,16 +8,20 @@ from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.text import well_formed
 from hallucibot_guard.wire import messages
+from hallucibot_guard.wire.amend import ResponsesAmender, assistant_message, message_events
 from hallucibot_guard.wire.format import Progress, StoredId, progress_of
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
 from hallucibot_guard.wire.sse import encode_event
 
 _OWN_PREFIX = "resp_hb_"
 _PREVIOUS = "previous_response_id"
+_CLIENTS_CALLS = ("function_call", "tool_call", "computer_call", "shell_call", "patch_call")
 
 
 class Responses:
     """`instructions` is always turn 0, so turn n is item n - 1 of `input`."""
+
+    amender = ResponsesAmender()
 
     def prepare(self, body: Json) -> Json:
         """The upstream never saw our refusal, so a chat goes on from the reply before it."""
@@ -54,13 +58,7 @@ class Responses:
 
     def own_reply(self, body: Json, text: str, request_id: str) -> Json:
         previous = body.get(_PREVIOUS)
-        message = {
-            "id": f"msg_{request_id}",
-            "type": "message",
-            "role": "assistant",
-            "status": "completed",
-            "content": [{"type": "output_text", "text": text, "annotations": [], "logprobs": []}],
-        }
+        message = assistant_message(f"msg_{request_id}", text)
         return {
             "id": f"{_OWN_PREFIX}{request_id}" + (f"_{previous}" if previous else ""),
             "object": "response",
@@ -84,20 +82,11 @@ class Responses:
 
     def own_stream(self, body: Json, text: str, request_id: str) -> bytes:
         reply = self.own_reply(body, text, request_id)
-        message = reply["output"][0]
-        part = message["content"][0]
         started: Json = {**reply, "status": "in_progress", "output": [], "usage": None}
-        empty = {**message, "status": "in_progress", "content": []}
-        place = {"item_id": message["id"], "output_index": 0, "content_index": 0}
         events: dict[str, Json] = {
             "response.created": {"response": started},
             "response.in_progress": {"response": started},
-            "response.output_item.added": {"output_index": 0, "item": empty},
-            "response.content_part.added": {**place, "part": {**part, "text": ""}},
-            "response.output_text.delta": {**place, "delta": text, "logprobs": []},
-            "response.output_text.done": {**place, "text": text, "logprobs": []},
-            "response.content_part.done": {**place, "part": part},
-            "response.output_item.done": {"output_index": 0, "item": message},
+            **dict(message_events(reply["output"][0], 0)),
             "response.completed": {"response": reply},
         }
         return b"".join(
@@ -113,7 +102,7 @@ class Responses:
     def read_reply(self, reply: Json) -> Progress:
         said = [item for item in objects(reply.get("output")) if item.get("type") == "message"]
         text = "".join(t for item in said for t in messages.text_parts(item.get("content")))
-        return progress_of(reply, text)
+        return replace(progress_of(reply, text), calls_tool=_calls_tool(reply))
 
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
@@ -125,7 +114,8 @@ class Responses:
             case "response.output_text.delta" if isinstance(delta, str):
                 return Progress(text=delta)
             case "response.completed" | "response.incomplete":
-                return replace(progress, state="ended")
+                calls_tool = isinstance(response, dict) and _calls_tool(response)
+                return replace(progress, state="ended", calls_tool=calls_tool)
             case "response.failed" | "error":
                 return replace(progress, state="failed")
         return replace(progress, state="failed") if event.get("error") else progress
@@ -133,9 +123,16 @@ class Responses:
 
 def _read_item(item: object, param: str) -> Turn:
     if isinstance(item, dict) and "role" not in item and ("type" in item or "id" in item):
-        is_result = str(item.get("type")).endswith(("_output", "_response"))
-        return Turn("tool" if is_result else "assistant")
+        if str(item.get("type")).endswith(("_output", "_response")):
+            return Turn("tool", messages.text_parts(item.get("output")))
+        return Turn("assistant")
     return messages.read_message(item, param)
+
+
+def _calls_tool(reply: Json) -> bool:
+    """Only a call that the client must run. The upstream's own searches are part of an answer."""
+    kinds = {str(item.get("type")) for item in objects(reply.get("output"))}
+    return any(kind.endswith(_CLIENTS_CALLS) for kind in kinds)
 
 
 def _is_reference(item: Json) -> bool:

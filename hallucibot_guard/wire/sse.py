@@ -32,6 +32,18 @@ class EventBuffer:
         return bytes(self._held)
 
 
+def split_events(events: bytes) -> Iterator[bytes]:
+    """Each with the blank line that ends it. Joined, they are the same bytes."""
+    event = b""
+    for line in events.splitlines(keepends=True):
+        event += line
+        if not line.rstrip(b"\r\n"):
+            yield event
+            event = b""
+    if event:
+        yield event
+
+
 def event_data(events: bytes) -> Iterator[bytes]:
     """Lines are split as bytes: `str.splitlines` would also break at U+2028."""
     data: list[bytes] = []

@@ -71,7 +71,7 @@ def test_extends_lends_rules_and_settings_but_never_mode():
     policy = policy_of(
         "extends: sub/base.yaml\non_error: pass\nrules: [{name: mine, action: pass}]"
     )
-    assert [rule.name for rule in policy.rules] == ["mine", "refuse", "clarify"]
+    assert [rule.name for rule in policy.rules] == ["mine", "refuse", "confirm"]
     settings = policy.settings
     assert (settings.mode, settings.score, settings.on_error) == ("enforce", "all", "pass")
     assert settings.honour_background is False
@@ -111,7 +111,15 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
         (rule("action: blok"), "p.yaml:4: .*'blok' is not allowed; expected 'pass'"),
         (rule("action: escalate"), "p.yaml:4: .*needs a retriever, a model or both"),
         (rule("action: block\n    model: x"), "p.yaml:5: .*does not apply to the action 'block'"),
-        (rule("check: {by: grounding}"), "p.yaml:4: .*check: not available in this version"),
+        (rule("action: block\n    check: {by: citations}"), "p.yaml:5: .*never applies"),
+        (
+            rule("action: pass\n    check: {by: citations, samples: 2}"),
+            "p.yaml:5: .*only to 'by: a",
+        ),
+        (rule("action: pass\n    check: [{by: agreement, on_fail: warn}]"), "5: .*{action: warn}"),
+        (rule("action: pass\n    when: {model_gain: {below: 0}}"), "p.yaml:5: .*own 'model'"),
+        (rule("action: pass\n    retriever: x"), "p.yaml:5: .*does not apply to the action"),
+        (rule("action: pass\n    when: {retrieval: {below: 0.5}}"), "p.yaml:5: .*own 'retriever'"),
         (rule("when: {risk: 0.5}"), "p.yaml:4: .*say which side"),
         (rule("when:\n    action: block"), "p.yaml:4: .*when: has no value"),
         (rule("when: {risk: }"), "p.yaml:4: .*risk: has no value"),

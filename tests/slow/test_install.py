@@ -10,6 +10,7 @@ import pytest
 
 from hallucibot_gateway.demo.processes import free_port
 from support.gateway import RISKY, chat, eventually
+from support.upstream import REWRITTEN
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
@@ -59,8 +60,17 @@ def test_a_base_install_serves_at_once(tmp_path, upstream, source):
             gateway.terminate()
 
     assert subprocess.run([programs / "hallucibot", "init"]).returncode == 0
-    for arguments, extra in ((["train", "--data", "."], "train"), (["demo"], "local")):
+    rewrite = "from hallucibot_guard.actions.meaning import changed_meaning as c; exit(c(*%r))"
+    subprocess.run([programs / "python", "-c", rewrite % ((RISKY, REWRITTEN),)], check=True)
+    no_models = {**os.environ, "HALLUCIBOT_CACHE": str(tmp_path / "cache")}
+    Path("p.yaml").write_text("rules: [{name: a, action: pass, check: {by: grounding}}]")
+    for arguments, extra in (
+        (["train", "--data", "."], "train"),
+        (["demo"], "local"),
+        (["verify", "A claim.", "--source", "A source."], "verify"),
+        (["policy", "check", "p.yaml"], "verify"),
+    ):
         result = subprocess.run(
-            [programs / "hallucibot", *arguments], capture_output=True, text=True
+            [programs / "hallucibot", *arguments], capture_output=True, text=True, env=no_models
         )
-        assert result.returncode == 1 and f'pip install ".[{extra}]"' in result.stderr
+        assert result.returncode and f'pip install ".[{extra}]"' in result.stderr

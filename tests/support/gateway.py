@@ -98,11 +98,11 @@ class Client:
 
 
 class Gateway(Client):
-    def __init__(self, config, scorer):
+    def __init__(self, config, scorer, checker=None):
         self.folder = config.parent
         self.log = io.StringIO()
         reloader = Reloader(config, may_hold_keys_openly=True)
-        self.services = Services(Guard(reloader.load(), scorer), new_log(self.log))
+        self.services = Services(Guard(reloader.load(), scorer, checker), new_log(self.log))
         self.server = new_server(create_app(self.services, reloader))
         listener = listen("127.0.0.1", 0)
         super().__init__(listener.getsockname()[1])

@@ -113,6 +113,12 @@ def test_a_block_counts_as_a_refusal(cli, tmp_path, live):
     assert figures(tmp_path, "refused")[1] == [0, 0.25, 0.25, 1]
 
 
+def test_a_check_can_have_a_question_answered_again(cli, tmp_path, live):
+    check = {"by": "citations", "on_unchecked": TO_STRONG}
+    cli("evaluate", "--policy", policy(tmp_path, {"action": "pass", "check": check}), *live)
+    assert figures(tmp_path)[1] == [0.25, 0, 0.1875, 0]
+
+
 def test_a_failed_call_is_no_wrong_answer(cli, tmp_path, upstream, live):
     upstream.script(replying({"error": {"message": "Bad key"}}, 401))
     result = cli("evaluate", "--policy", policy(tmp_path, TO_STRONG), *live)

@@ -65,7 +65,7 @@ def fit(
     if trainer.is_world_process_zero():
         write_whole(steps / "run", run)
     with redirect_stdout(sys.stderr):
-        trainer.train(resume_from_checkpoint=_last_whole_checkpoint(steps))
+        trainer.train(resume_from_checkpoint=last_whole_checkpoint(steps))
     trainer.accelerator.wait_for_everyone()
     network = network.cpu().eval()
     if trainer.is_world_process_zero():
@@ -146,7 +146,7 @@ def _check_same_run(saved: str, run: str, path: Path) -> None:
         raise InputError(f"{path} is from other data or settings. Delete it, or change --work.")
 
 
-def _last_whole_checkpoint(folder: Path) -> str | None:
+def last_whole_checkpoint(folder: Path) -> str | None:
     """The Trainer writes its state last, so a folder without it was cut short."""
     whole = {}
     for state in folder.glob("checkpoint-*/trainer_state.json"):

@@ -19,6 +19,7 @@ from hallucibot_gateway.cli import (
     serve,
     simulate,
     train,
+    verify,
 )
 from hallucibot_gateway.cli.common import printable
 from hallucibot_guard.errors import HallucibotError, InputError
@@ -29,6 +30,7 @@ app.command()(serve.serve)
 app.command()(demo.demo)
 app.command()(init.init)
 app.command()(score.score)
+app.command()(verify.verify)
 app.command()(index.index)
 app.command()(simulate.simulate)
 app.command()(train.train)

@@ -16,7 +16,7 @@ upstreams:                      # the first whose `models` match serves a reques
 teams:
   default:
     keys: ["@KEY_HASH@"]        # only the hash is kept; for more keys: hallucibot keys new
-    policy: observe             # changes nothing; or balanced, strict, rag-first, or a path
+    policy: observe             # changes nothing; or a path, or a starter such as rag-first
     # models: ["gpt-4o*"]
     # requests_per_minute: 600
     # user_header: X-User-Id

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, note, printable, shorten
+from hallucibot_gateway.cli.consistency import Task, TaskOption, evaluate_checker
 from hallucibot_gateway.cli.evaluate_policy import on_records, on_upstream, setup_for
 from hallucibot_gateway.cli.simulate import api_key, parse_extra_body
 from hallucibot_gateway.cli.train import MaxRowsOption
@@ -45,12 +46,17 @@ def evaluate(
     max_rows: MaxRowsOption = None,
     policy: Annotated[str | None, typer.Option(help="Measure this file or starter.")] = None,
     model: Annotated[str | None, typer.Option(help="With --policy: what clients ask for.")] = None,
+    task: TaskOption = Task.RISK,
+    checker: Annotated[str | None, typer.Option(help="For consistency: which one.")] = None,
     config: ConfigOption = None,
     team: Annotated[str | None, typer.Option(help="Whose upstreams and aliases apply.")] = None,
     files: Annotated[
         list[Path] | None, _live("CSV or JSON Lines with `question` and `answer`.", "--input")
     ] = None,
-    datasets: Annotated[list[str] | None, _live("As for `simulate`.", "--dataset")] = None,
+    datasets: Annotated[
+        list[str] | None,
+        _live("As for `simulate`. For consistency: a name in --data.", "--dataset"),
+    ] = None,
     base_url: Annotated[str | None, _live("The endpoint, in place of a config.")] = None,
     api_key_env: Annotated[str, _live("The variable that holds its key.")] = "OPENAI_API_KEY",
     limit: Annotated[int | None, _live("Questions of each dataset.", min=1)] = None,
@@ -60,7 +66,12 @@ def evaluate(
     budget: Annotated[int | None, _live("Most tokens, earlier runs included.", min=1)] = None,
     concurrency: Annotated[int, _live("Questions in flight.", min=1, max=64)] = 4,
 ) -> None:
-    """Measure risk models beside trivial baselines, or what a policy does to real answers."""
+    """Measure risk models, a checker, or what a policy does to real answers."""
+    if task == Task.CONSISTENCY:
+        if data is None or policy or bundle:
+            raise InputError("--task consistency needs --data, and takes no --policy or --bundle")
+        evaluate_checker(data, checker, datasets or (), split, max_rows, out)
+        return
     live = bool(files or datasets)
     if policy is None:
         if data is None or live or model:

@@ -1,9 +1,15 @@
 """`hallucibot models`."""
 
+from contextlib import suppress
+
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, find_config, printable
-from hallucibot_guard.config.setup import read_config
+from hallucibot_gateway.cli.verify import prepare
+from hallucibot_guard.checks.loading import must_be_fetched
+from hallucibot_guard.checks.nli import CheckerModel
+from hallucibot_guard.config.setup import load_setup
+from hallucibot_guard.errors import MissingExtraError
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder
 from hallucibot_guard.retrieval.http import HttpSettings
 
@@ -12,15 +18,21 @@ app = typer.Typer(help="Prepare the optional models.", no_args_is_help=True)
 
 @app.command()
 def fetch(config: ConfigOption = None) -> None:
-    """Download what the config needs, so that `serve` can start with no network."""
-    embedders = {DEFAULT_EMBEDDER}
+    """Download what the config needs, so that `serve` can start with no network. The checker is
+    prepared whenever the verify extra is installed."""
+    embedders, checker = {DEFAULT_EMBEDDER}, CheckerModel()
     if path := find_config(config):
-        retrievers = read_config(path, need_keys=False)[0].retrievers.values()
+        setup = load_setup(path, need_keys=False)
+        checker = setup.config.checker
+        must_be_fetched([team.policy for team in setup.teams.values()], checker)
         embedders = {
             settings.embedder
-            for settings in retrievers
+            for settings in setup.config.retrievers.values()
             if not isinstance(settings, HttpSettings) and getattr(settings, "dense", True)
         }
     for name in sorted(embedders):
         Embedder(name, download=True)
         typer.echo(f"ok  {printable(name)}")
+    with suppress(MissingExtraError):
+        prepare(checker)
+        typer.echo(f"ok  {printable(checker.model)} checker")

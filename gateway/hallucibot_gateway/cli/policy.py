@@ -12,6 +12,8 @@ import typer
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note, printable, shorten
 from hallucibot_gateway.cli.explain import describe_decision, describe_policy
 from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.checks.loading import must_be_fetched
+from hallucibot_guard.checks.nli import CheckerModel
 from hallucibot_guard.config.setup import Setup, Team, Upstream, check_policy, load_setup
 from hallucibot_guard.errors import InputError, RequestError
 from hallucibot_guard.guard import Guard
@@ -40,8 +42,10 @@ Policies = Annotated[
 def check(policies: Policies = None, config: ConfigOption = None) -> None:
     """Validate policies, or the config with all its policies. The keys need not be set."""
     setup, loaded = _load(policies, config)
+    if must_be_fetched(loaded, setup.config.checker if setup else CheckerModel()):
+        note("The checker is not on this machine yet. Before serving: hallucibot models fetch")
     if setup:
-        scorer = Guard(setup).scorer
+        scorer = _without_checks(setup).scorer
         for policy in loaded:
             user = _user(setup, policy)
             check_scores(policy, scorer, user.scored_as if user else None)
@@ -107,7 +111,7 @@ def explain(
     except RequestError as error:
         raise InputError(f"{request or 'the question'}: {error}") from None
     if setup and decide(signals, chosen).awaits:
-        signals = asyncio.run(_with_retrieval(Guard(setup), signals, chosen, body))
+        signals = asyncio.run(_with_retrieval(_without_checks(setup), signals, chosen, body))
     typer.echo("\n".join(map(printable, describe_decision(signals, chosen))))
 
 
@@ -157,6 +161,11 @@ def _load_setup(config: Path | None) -> Setup:
     if path := find_config(config):
         return load_setup(path, need_keys=False)
     raise InputError("there is no hallucibot.yaml here; name a policy, or give --config")
+
+
+def _without_checks(setup: Setup) -> Guard:
+    """The config's model and retrievers. With no team, no policy asks for the checker."""
+    return Guard(replace(setup, teams={}))
 
 
 def _scoring_guard(setup: Setup | None) -> Guard:

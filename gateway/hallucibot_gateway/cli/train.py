@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from hallucibot_gateway.cli.common import note
+from hallucibot_gateway.cli.consistency import Task, TaskOption, train_checker
 from hallucibot_guard.errors import InputError, MissingExtraError
 from hallucibot_guard.risk.bundle import BUNDLED, CARD
 from hallucibot_training.recipe import Recipe, load_recipe, recipe_names
@@ -19,7 +20,7 @@ MaxRowsOption = Annotated[int | None, typer.Option(min=1, help="A fixed sample o
 
 def train(
     data: DataOption,
-    out: Annotated[Path, typer.Option(help="Where the bundle goes.")] = Path("runs/bundle"),
+    out: Annotated[Path | None, typer.Option(help="Default: runs/bundle, or runs/checker.")] = None,
     work: Annotated[Path, typer.Option(help="Where checkpoints go.")] = Path("runs/work"),
     encoder: Annotated[str | None, typer.Option(help="A Hugging Face name or folder.")] = None,
     epochs: Annotated[int | None, typer.Option(min=1)] = None,
@@ -35,14 +36,11 @@ def train(
     ] = None,
     leave_out: Annotated[list[str] | None, typer.Option(help="A dataset not to train on.")] = None,
     max_rows: MaxRowsOption = None,
+    task: TaskOption = Task.RISK,
 ) -> None:
-    """Train, calibrate and export a risk model. Run it again to resume."""
+    """Train, calibrate and export a risk model, or a checker. Run it again to resume."""
     if start_from and encoder:
         raise InputError("--encoder cannot go with --start-from, whose bundle has its own")
-    if recipe or not encoder:
-        base = load_recipe(recipe or ("team" if start_from else "bundled"))
-    else:
-        base = Recipe()
     flags: dict[str, Any] = {
         "encoder": encoder,
         "epochs": epochs,
@@ -53,6 +51,14 @@ def train(
         "leave_out": tuple(leave_out) if leave_out else None,
         "max_rows": max_rows,
     }
+    if task == Task.CONSISTENCY:
+        train_checker(data, out or Path("runs/checker"), work, recipe, start_from, flags)
+        return
+    out = out or Path("runs/bundle")
+    if recipe or not encoder:
+        base = load_recipe(recipe or ("team" if start_from else "bundled"))
+    else:
+        base = Recipe()
     chosen = replace(base, **{name: value for name, value in flags.items() if value is not None})
     start = BUNDLED if str(start_from) == "bundled" else start_from
     try:

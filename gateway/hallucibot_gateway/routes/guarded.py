@@ -1,80 +1,44 @@
 """The generating routes: one path for every wire format, streamed or not."""
 
-import asyncio
 from dataclasses import replace
 from functools import partial
 
-from hallucibot_gateway.call import Call, whole_reply
-from hallucibot_gateway.headers import for_client
-from hallucibot_gateway.replies import BLOCKED, Reply, error_reply, json_reply
-from hallucibot_gateway.stream import note_progress, relay_events
+from hallucibot_gateway.call import Call
+from hallucibot_gateway.replies import Reply
+from hallucibot_gateway.routes.checked import held, with_verdict
+from hallucibot_gateway.routes.forwarding import EVENT_STREAM as EVENT_STREAM
+from hallucibot_gateway.routes.forwarding import check_stored_ids, forward, refusal
+from hallucibot_gateway.routes.heard import Heard
 from hallucibot_guard.actions.job import Refuse
-from hallucibot_guard.config.setup import Upstream
-from hallucibot_guard.errors import FinalError, RequestError
 from hallucibot_guard.wire.format import WireFormat
-from hallucibot_guard.wire.jsonbody import object_or_empty
 from hallucibot_guard.wire.prompt import Prompt
-
-EVENT_STREAM = "text/event-stream"
 
 
 async def handle(wire: WireFormat, call: Call) -> Reply:
     prompt = await call.parse(partial(Prompt.parse, wire))
     call.record.stream = prompt.stream
     call.note_user(prompt.body)
-    asked = call.admit_model(prompt.model)
-    await _check_stored_ids(call, prompt, asked)
+    await check_stored_ids(call, prompt, call.admit_model(prompt.model))
 
     review = await call.guard.review(prompt, call.team, call, call.record, call)
-    if isinstance(review.verdict, Refuse):
-        return _refusal(review.verdict, prompt, call.record.id)
+    sent, inspection = review.verdict, review.inspection
+    if isinstance(sent, Refuse):
+        return refusal(sent, prompt, call.record.id)
 
-    prompt = review.verdict.prompt
-    upstream = call.upstream_for(prompt.model)
-    if upstream is not asked:
-        await _check_stored_ids(call, prompt, upstream)
-    reply = await _forward(call, prompt, upstream)
-    return replace(reply, afterwards=partial(call.guard.rehearse, review))
+    reply, heard = await forward(call, sent.prompt), Heard(wire)
+    if review.rehearsal:
+        said = heard.said if reply.status == 200 else None
+        return replace(
+            heard.listening(reply), afterwards=partial(call.guard.rehearse, review, said)
+        )
+    if reply.status != 200 or not (inspection and inspection.checks):
+        return reply
+    if reply.events and inspection.stream_mode == "record":
 
+        async def afterwards() -> None:
+            await inspection.run(heard.said, sent, may_act=False)
 
-async def _forward(call: Call, prompt: Prompt, upstream: Upstream) -> Reply:
-    record = call.record
-    record.model_used, record.upstream = prompt.model or None, upstream.name
-    with record.timing("upstream"):
-        answer = await call.forward(upstream, prompt.encode())
-        response = answer.response
-        if response.status == 200 and response.content_type == EVENT_STREAM:
-            # Without the last header, nginx in front of us would hold the stream back.
-            headers = [h for h in for_client(response.raw_headers) if h[0] != b"x-accel-buffering"]
-            events = relay_events(answer, prompt.format, record)
-            return Reply(200, [*headers, (b"x-accel-buffering", b"no")], events=events)
-        reply = await whole_reply(answer)
-    if response.ok:
-        note_progress(record, prompt.format.read_reply(object_or_empty(reply.body)))
-    return reply
-
-
-def _refusal(refuse: Refuse, prompt: Prompt, request_id: str) -> Reply:
-    if refuse.reply == "error":
-        return error_reply(FinalError(400, BLOCKED, refuse.message))
-    if prompt.stream:
-        events = prompt.format.own_stream(prompt.body, refuse.message, request_id)
-        return Reply(200, [(b"content-type", EVENT_STREAM.encode())], events)
-    return json_reply(prompt.format.own_reply(prompt.body, refuse.message, request_id))
-
-
-async def _check_stored_ids(call: Call, prompt: Prompt, upstream: Upstream) -> None:
-    """To an upstream, the teams that share its key are one customer with one set of files."""
-    stored = [] if upstream.settings.allow_stored_ids else prompt.format.stored_ids(prompt.body)
-    if not stored or not call.guard.setup.is_shared(upstream):
-        return
-    is_own = partial(call.services.store.is_own_completion, call.team.name)
-    for reference in stored:
-        if reference.response_id is None or not await asyncio.to_thread(
-            is_own, reference.response_id
-        ):
-            message = (
-                f"'{reference.param}' names something stored upstream that is not known to be "
-                f"this team's. The operator can set allow_stored_ids on '{upstream.name}'."
-            )
-            raise RequestError(403, "stored_id_not_allowed", message, param=reference.param)
+        return replace(heard.listening(reply), afterwards=afterwards)
+    if reply.events and inspection.stream_mode == "verdict":
+        return replace(reply, events=with_verdict(call, inspection, sent, reply.events))
+    return await held(call, inspection, sent, reply)

@@ -7,6 +7,7 @@ from typing import Any
 
 from hallucibot_guard.actions.job import Completion
 from hallucibot_guard.errors import StageError
+from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_training.simulate.caller import Caller
 from hallucibot_training.simulate.journal import Reply, request_key
 
@@ -27,6 +28,10 @@ class Calls:
 
     async def complete(self, model: str, messages: Sequence[dict[str, str]]) -> Completion:
         reply = await self.ask({"model": model, "messages": messages})
+        return Completion(reply.text, reply.tokens)
+
+    async def answer(self, prompt: Prompt) -> Completion:
+        reply = await self.ask(prompt.body)
         return Completion(reply.text, reply.tokens)
 
     async def ask(self, body: Mapping[str, Any]) -> Reply:

@@ -11,18 +11,23 @@ from typing import Any
 from hallucibot_guard.actions.job import Forward, Job, Refuse
 from hallucibot_guard.actions.steps import act
 from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.checks.inspection import Inspection
+from hallucibot_guard.checks.reactions import Due
+from hallucibot_guard.checks.said import Said
 from hallucibot_guard.config.setup import Team
 from hallucibot_guard.errors import FinalError, HallucibotError, StageError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.judging import Judge
 from hallucibot_guard.policy.schema import Rule
 from hallucibot_guard.wire.chat import Chat
+from hallucibot_guard.wire.format import Progress
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_training.proof.calls import Calls
 from hallucibot_training.proof.trial import Result, Trial, acting_rules, is_flagged
 from hallucibot_training.simulate.caller import Caller
 from hallucibot_training.simulate.grading import Grader
 from hallucibot_training.simulate.item import Item
+from hallucibot_training.simulate.journal import Reply
 
 _SHORT = "Reply with a short answer only."
 _CHOOSE = "Reply with the letter and the text of the best choice."
@@ -59,7 +64,7 @@ class Live:
     async def _trial(self, item: Item) -> Trial:
         prompt = Prompt.of(Chat(), {**self.request, "messages": _messages(item)})
         judge, start = Judge(self.team, self.guard.pool, AuditRecord()), time.perf_counter()
-        job, signals = await self.guard.start_job(prompt, judge, Calls(self.caller_for))
+        job, signals = await self.guard.pipeline.start_job(prompt, judge, Calls(self.caller_for))
         rule = (await judge.decide(signals, job.lookups)).rule
         seconds = time.perf_counter() - start
         if judge.record.error:
@@ -74,6 +79,8 @@ class Live:
         try:
             verdict = await act(rule, self.team.policy, job) if rule else Forward(job.prompt)
             reply = None if isinstance(verdict, Refuse) else await calls.ask(verdict.prompt.body)
+            if rule and rule.check and reply and isinstance(verdict, Forward):
+                verdict, reply = await self._checked(rule, job, calls, verdict, reply)
         except FinalError:
             verdict, reply = Refuse("", "error"), None
         except StageError:
@@ -86,10 +93,32 @@ class Live:
         graded = (await self.grader.grade(item, item.question, reply)).verdict
         if graded == "error":
             raise _UngradedError
-        changed, flagged = job.record.action != "pass", await self._class_of(job, verdict)
+        changed = job.record.action != "pass"
+        flagged = None if rule and rule.action == "pass" else await self._class_of(job, verdict)
         return Result(
             graded == "wrong", graded in _REFUSALS, calls.tokens, seconds, changed, flagged
         )
+
+    async def _checked(
+        self, rule: Rule, job: Job, calls: Calls, sent: Forward, reply: Reply
+    ) -> tuple[Forward | Refuse, Reply]:
+        """An answer with a warning counts as changed, and is no less wrong."""
+
+        async def again(due: Due) -> tuple[Said, Forward] | None:
+            nonlocal sent, reply
+            if not (second := await due.second_request(job, sent)):
+                return None
+            sent, reply = second, await calls.ask(second.prompt.body)
+            return Said(Progress(text=reply.text)), sent
+
+        inspection = Inspection(self.guard.pipeline.inspector, self.team.policy, rule, job)
+        said = Said(Progress(text=reply.text))
+        due = await inspection.settle(said, sent, again)
+        if due and due.reaction.action == "block":
+            return due.refusal(sent.prompt, job.record), reply
+        if due:
+            due.warning(said, sent.prompt, job.record)
+        return sent, reply
 
     async def _class_of(self, job: Job, sent: Forward) -> bool:
         grounded, model = self.team.scored_as(sent.prompt.model)

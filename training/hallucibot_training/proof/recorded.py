@@ -67,9 +67,9 @@ class Replay:
         self._scored_as = scored_as
         self._rules = acting_rules(policy)
         self._needs_passage = any(rule.when.retrieval for rule in policy.rules)
-        if rewriting := [rule.name for rule in self._rules if rule.action == "rewrite"]:
+        if rewriting := [r.name for r in self._rules if r.action in ("rewrite", "pass")]:
             raise InputError(
-                f"the rule '{rewriting[0]}' rewrites, and no record can show how that ends. "
+                f"the rule '{rewriting[0]}' rewrites or checks, which no record can show. "
                 "Evaluate it live, with --input or --dataset"
             )
 

@@ -38,7 +38,8 @@ def acting_rules(policy: Policy) -> list[Rule]:
     return [
         rule
         for rule in policy.rules
-        if rule.action != "pass" and not (rule.when.skipped and never.issuperset(rule.when.skipped))
+        if (rule.action != "pass" or any(c.on_fail or c.on_unchecked for c in rule.check))
+        and not (rule.when.skipped and never.issuperset(rule.when.skipped))
     ]
 
 

@@ -1,0 +1,74 @@
+"""`hallucibot verify`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from hallucibot_gateway.cli.common import JsonOption, note, printable, shorten
+from hallucibot_guard.checks.given import GivenClaim
+from hallucibot_guard.checks.nli import CheckerModel, OnnxChecker
+from hallucibot_guard.checks.verify import Verification
+from hallucibot_guard.checks.verify import verify as verified
+from hallucibot_guard.errors import InputError
+from hallucibot_guard.rows import read_rows
+
+CheckerOption = Annotated[
+    str | None,
+    typer.Option("--checker", "--model", help="A trained checker, or an NLI model's name."),
+]
+LabelOption = Annotated[
+    str | None, typer.Option(help="Its label for a supported claim, if its config does not tell.")
+]
+
+
+def verify(
+    claim: Annotated[str | None, typer.Argument(help="One claim, or a whole answer.")] = None,
+    source: Annotated[str | None, typer.Option(help="The text that it should follow from.")] = None,
+    question: Annotated[str | None, typer.Option(help="What the claim answers.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option("--input", help="JSON Lines or CSV with `source` and `claim`; - for stdin."),
+    ] = None,
+    as_json: JsonOption = False,
+    checker: CheckerOption = None,
+    supported_label: LabelOption = None,
+) -> None:
+    """Check claims against their sources. The model is fetched on first use."""
+    if file and claim is None and source is None:
+        rows = read_rows(file, GivenClaim)
+    elif claim is not None and source is not None and not file:
+        rows = [GivenClaim(source=source, claim=claim, question=question)]
+    else:
+        raise InputError("give either a claim with --source, or --input FILE")
+    model = load_checker(checker, supported_label)
+    console, output = Console(stderr=True), sys.stdout
+    quiet = output.isatty() or not console.is_terminal
+    for row in track(rows, "Checking", console=console, disable=quiet, transient=True):
+        found = verified(model, row.claim, [row.source], row.question)
+        typer.echo(json.dumps(found.as_dict()) if as_json else _describe(found, row), file=output)
+
+
+def load_checker(name: str | None, supported_label: str | None = None) -> OnnxChecker:
+    settings = CheckerModel(model=name or "bundled", supported_label=supported_label or None)
+    prepare(settings)
+    return OnnxChecker(settings)
+
+
+def prepare(settings: CheckerModel) -> None:
+    if not settings.is_prepared():
+        note(printable(f"Fetching and preparing the checker '{settings.model}', once."))
+        settings.prepare()
+
+
+def _describe(found: Verification, row: GivenClaim) -> str:
+    if found.inconsistency is None:
+        return f"not checked: {found.skipped}  {shorten(row.claim, 70)}"
+    doubts = (f"  doubted ({each.score:.2f}): {shorten(each.text, 300)}" for each in found.doubted)
+    return "\n".join(
+        [f"inconsistency {found.inconsistency:.2f}  {shorten(row.claim, 80)}", *doubts]
+    )

@@ -1,0 +1,64 @@
+"""Whether an answer follows from its sources, sentence by sentence."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hallucibot_guard.checks.claims import claims_of, hypothesis
+from hallucibot_guard.checks.evidence import Evidence
+from hallucibot_guard.checks.finding import Doubt, Finding, UncheckableError
+from hallucibot_guard.checks.nli import Checker
+from hallucibot_guard.checks.novelty import Novelty
+from hallucibot_guard.checks.prose import as_prose
+from hallucibot_guard.checks.sentences import sentences
+from hallucibot_guard.checks.sources import Sources
+from hallucibot_guard.question.prose import asks
+from hallucibot_guard.risk.bundle import sigmoid
+from hallucibot_guard.risk.language import is_foreign
+
+MAX_CLAIMS = 200
+DOUBTED_FROM = 0.5
+
+
+def check_grounding(
+    checker: Checker,
+    answer: str,
+    sources: Sources,
+    question: str | None = None,
+    is_abandoned: Callable[[], bool] = lambda: False,
+) -> Finding:
+    """The sentences' odds add up, so that one bad sentence decides, and many slight doubts
+    weigh a little."""
+    answer, documents = as_prose(answer), [as_prose(text) for text in sources.documents]
+    claims = claims_of(answer)
+    if is_foreign(hypothesis(answer, question)) or all(map(is_foreign, documents)):
+        raise UncheckableError("it is not in English")
+    if len(claims) > MAX_CLAIMS:
+        raise UncheckableError(f"the answer makes more than {MAX_CLAIMS} claims")
+    if not claims:
+        return Finding(0.0)
+
+    texts = [*documents, *map(_statements, sources.told)]
+    evidence = Evidence(texts)
+    novelty, before, logits = Novelty(texts, evidence, question), question or "", []
+    for claim in claims:
+        if is_abandoned():
+            raise UncheckableError("the check was abandoned")
+        asserted = hypothesis(claim.text, question)
+        against = checker.against(evidence.select(asserted, before), asserted)
+        logits.append(checker.manifest.logit(against, novelty.cues(claim.text)))
+        before = claim.text
+    return _finding([claim.sentence for claim in claims], logits)
+
+
+def _finding(said: Sequence[str], logits: Sequence[float]) -> Finding:
+    score, each = sigmoid(float(np.logaddexp.reduce(logits))), list(map(sigmoid, logits))
+    least = min(DOUBTED_FROM, max(each)) if score >= DOUBTED_FROM else DOUBTED_FROM
+    doubted = (Doubt(text, round(p, 4)) for text, p in zip(said, each, strict=True) if p >= least)
+    return Finding(round(score, 4), tuple(doubted))
+
+
+def _statements(text: str) -> str:
+    """A question's premise is not evidence."""
+    said = (sentence for line in text.splitlines() for sentence in sentences(line))
+    return "\n".join(sentence for sentence in said if not asks(sentence))

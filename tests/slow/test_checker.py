@@ -1,0 +1,117 @@
+"""The bundled checker, fetched and prepared as a user would, and training another."""
+
+import json
+
+import pytest
+
+from hallucibot_guard import Guard
+from hallucibot_guard.checks.manifest import read_manifest
+from hallucibot_guard.errors import ConfigError
+from support.checked import checking
+from support.gateway import chat
+from support.upstream import completion, replying
+
+pytestmark = pytest.mark.slow
+REPORT = (
+    "Norvik Mills reported revenue of 67 million euros in 2023, up from 58 million a year earlier. "
+    "Its chief executive, Anna Berg, said that demand from Germany drove the growth. "
+    "The company employs 410 people and will open a second plant in Tartu next spring."
+)
+FAITHFUL = "Revenue at Norvik Mills rose to 67 million euros in 2023 [1]. It has 410 employees."
+UNRELATED = [
+    f"The {bird} nests on cliffs and lays {eggs} eggs. It winters along the coast of Africa."
+    for eggs, bird in enumerate(["tern", "gull", "auk", "skua", "shag", "petrel"] * 2, 2)
+][:9]
+
+
+@pytest.fixture(scope="module")
+def guard():
+    return Guard()
+
+
+@pytest.mark.parametrize("sources", [[REPORT], [*UNRELATED[:5], REPORT, *UNRELATED[5:]]])
+@pytest.mark.parametrize(
+    "false",
+    [
+        "Norvik Mills reported revenue of 999 million euros in 2023.",
+        "Norvik Mills reported revenue of 58 million euros in 2023.",
+        "Its chief executive, Maria Lind, said that demand from Germany drove the growth.",
+        "The company will close its plant in Tartu next spring.",
+        "Norvik Mills also won a national award for recycling.",
+    ],
+)
+def test_one_false_sentence_is_caught_and_named(guard, sources, false):
+    assert guard.verify(f"Sure! {FAITHFUL} I hope this helps.", sources).inconsistency < 0.5
+    found = guard.verify(f"{FAITHFUL} {false}", sources)
+    assert found.inconsistency >= 0.8 and [doubt.text for doubt in found.doubted] == [false]
+
+
+def test_a_short_answer_is_judged_with_its_question(guard):
+    asked = "How many people does Norvik Mills employ?"
+    right, wrong = (guard.verify(text, REPORT, question=asked) for text in ("410.", "58."))
+    assert right.inconsistency < 0.5 < wrong.inconsistency
+
+
+def test_the_command_the_library_and_the_gateway_agree(guard, cli, start, upstream, tmp_path):
+    claim, asked = FAITHFUL.replace("410", "510"), "How is the company doing?"
+    (tmp_path / "rows.csv").write_text(f'\ufeffSource;Claim;Question\r\n"{REPORT}";{claim};{asked}')
+    printed = json.loads(cli("verify", "--input", "rows.csv", "--json").out)
+    upstream.script(replying(completion(claim)))
+    gateway = start(checking(on_fail={"action": "block"}))
+    record = gateway.record(gateway.post(chat(f"<context>{REPORT}</context>\n{asked}")))
+    score = guard.verify(claim, REPORT, question=asked).inconsistency
+    assert printed["inconsistency"] == record["verdicts"][0]["score"] == score
+    assert record["action"] == "block" and printed["doubted"][0]["text"] == "It has 510 employees."
+
+
+def test_serving_never_fetches_the_checker(start, tmp_path, monkeypatch):
+    monkeypatch.setenv("HALLUCIBOT_CACHE", str(tmp_path))
+    with pytest.raises(ConfigError, match=r"policy.yaml:\d+: .*hallucibot models fetch"):
+        start(checking())
+
+
+@pytest.fixture
+def tiny_nli(tmp_path):
+    """Of another architecture than the bundled one, and with another order of labels."""
+    import transformers
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "the", "box", "is", "red", "blue", "."]
+    tokenizer = transformers.BertTokenizer(vocab={word: n for n, word in enumerate(words)})
+    config = transformers.BertConfig(
+        vocab_size=len(words),
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=32,
+        initializer_range=0.2,
+        id2label={0: "entailment", 1: "not_entailment"},
+    )
+    transformers.set_seed(0)
+    transformers.BertForSequenceClassification(config).save_pretrained(tmp_path / "tiny")
+    tokenizer.save_pretrained(tmp_path / "tiny")
+    return tmp_path / "tiny"
+
+
+def test_stages_are_trained_kept_and_used(cli, tiny_nli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HALLUCIBOT_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "data").mkdir()
+    for name in ("one", "two"):
+        rows = "".join(
+            f"The box {n} is red or blue.,The box is {('red', 'blue')[n % 2]}.,{n % 2}\n"
+            for n in range(80)
+        )
+        (tmp_path / f"data/{name}.csv").write_text(f"source,claim,inconsistent\n{rows}")
+    stages = [{"data": "one", "made": 10}, {"data": ["one", "two"], "epochs": 6}]
+    recipe = {"base": str(tiny_nli), "stages": stages, "learning_rate": 0.01}
+    (tmp_path / "recipe.yaml").write_text(json.dumps(recipe))
+    train = ("train", "--task", "consistency", "--data", "data", "--recipe", "recipe.yaml")
+    assert cli(*train).code == 0
+    manifest = read_manifest(tmp_path / "runs/checker")
+    assert [list(stage["data"]) for stage in manifest.figures["stages"]] == [
+        ["one"],
+        ["one", "two"],
+    ]
+    assert "pairs" not in cli(*train).err and read_manifest(tmp_path / "runs/checker") == manifest
+    cli("evaluate", "--task", "consistency", "--data", "data", "--checker", "runs/checker")
+    figures = json.loads((tmp_path / "runs/evaluation/consistency.json").read_text())
+    assert figures["two"]["auroc"] == {"checker": 1, "length": 0.5, "novel_words": 0.5}

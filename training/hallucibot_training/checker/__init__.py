@@ -1,0 +1,1 @@
+"""Train, export and measure the model that checks a claim against its source."""

@@ -1,0 +1,56 @@
+"""The settings of a checker's training. docs/checker.md describes each."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from hallucibot_guard.checks.manifest import Reading
+from hallucibot_guard.errors import InputError
+from hallucibot_guard.schema import Name, OneOrMore, Schema, nearest
+from hallucibot_guard.yamlfile import YamlReader
+
+RECIPES = Path(__file__).parent / "recipes"
+Count = Annotated[int, Field(ge=1)]
+
+
+class Stage(Schema):
+    data: OneOrMore[Name] = ("*",)
+    """Several datasets in one stage are blended."""
+    epochs: Count = 1
+    made: Annotated[int, Field(ge=0)] = 0
+    """How many pairs to make by editing, in addition."""
+    rows: Count | None = None
+    """The most to take of each dataset."""
+
+
+class CheckerRecipe(Schema):
+    base: Name = "cross-encoder/nli-deberta-v3-xsmall"
+    stages: tuple[Stage, ...] = (Stage(),)
+    reading: Reading = "unsupported"
+    evidence: Literal["selected", "whole"] = "selected"
+    max_tokens: Annotated[int, Field(ge=32, le=8192)] = 320
+    rank: Count = 16
+    alpha: Count = 32
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1
+    qlora: bool = False
+    learning_rate: Annotated[float, Field(gt=0, lt=1)] = 2e-4
+    batch_size: Count = 16
+    gradient_accumulation: Count = 1
+    max_steps: Count | None = None
+    max_rows: Count | None = None
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    calibrate: bool = True
+    leave_out: tuple[str, ...] = ()
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.stem for path in RECIPES.glob("*.yaml"))
+
+
+def load_recipe(reference: str) -> CheckerRecipe:
+    """`reference` is the name of a recipe that we ship, or a path."""
+    path = RECIPES / f"{reference}.yaml" if reference in recipe_names() else Path(reference)
+    if not path.suffix and not path.exists():
+        raise InputError(f"unknown recipe '{reference}'; {nearest(reference, recipe_names())}")
+    return YamlReader().read(path).validate(CheckerRecipe)

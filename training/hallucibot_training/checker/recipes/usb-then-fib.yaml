@@ -1,0 +1,12 @@
+# Eugene Yan's out-of-domain finetuning, with the settings of its notebooks. It needs a GPU in practice.
+stages:
+  - {data: usb, epochs: 3}
+  - {data: fib_yan, epochs: 10}
+reading: contradiction
+evidence: whole
+max_tokens: 512
+qlora: true
+learning_rate: 0.00005
+batch_size: 16
+gradient_accumulation: 4
+calibrate: false

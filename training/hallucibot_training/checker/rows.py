@@ -1,0 +1,61 @@
+"""Rows that say whether a source supports a claim."""
+
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+from pydantic import field_validator
+
+from hallucibot_guard.checks.given import GivenClaim
+from hallucibot_guard.errors import InputError
+from hallucibot_guard.rows import read_rows
+from hallucibot_guard.schema import nearest
+from hallucibot_training.outcomes import MAX_BYTES, data_files, file_stem
+from hallucibot_training.splits import stable_hash
+
+_SPLITS = {"validation": "val", "dev": "val", "all": None, "": None}
+
+
+class Labelled(GivenClaim):
+    inconsistent: bool
+    split: str | None = None
+    group: str | None = None
+    """Rows about one document share it, and so a split."""
+
+    @field_validator("split", mode="before")
+    @classmethod
+    def _known_split(cls, value: Any) -> Any:
+        name = str(value or "").strip().lower()
+        if (split := _SPLITS.get(name, name)) not in (None, "train", "val", "test"):
+            raise ValueError("expected train, val or test")
+        return split
+
+
+Datasets = dict[str, list[Labelled]]
+
+
+def read_datasets(data: Path, names: Collection[str] = ("*",)) -> Datasets:
+    """`data` is a file, or a folder with consistency/. `names` are globs."""
+    if not data.exists():
+        raise InputError(f"{data}: no such file or folder")
+    folder = data / "consistency" if (data / "consistency").is_dir() else data
+    paths = {file_stem(path): path for path in (data_files(folder) if data.is_dir() else [data])}
+    for name in names:
+        if not any(fnmatch(stem, name) for stem in paths):
+            raise InputError(f"{folder} has no dataset '{name}'; {nearest(name, paths)}")
+    wanted = [stem for stem in paths if any(fnmatch(stem, name) for name in names)]
+    return {stem: list(read_rows(paths[stem], Labelled, MAX_BYTES)) for stem in wanted}
+
+
+def training_part(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
+    """To train on, and to validate on. Test rows are in neither. A dataset that lacks one of the
+    two splits gives a quarter of its other documents to validation."""
+    usable = [row for row in rows if row.split != "test"]
+    has_both = {"train", "val"} <= {row.split for row in usable}
+    train: list[Labelled] = []
+    validation: list[Labelled] = []
+    for row in usable:
+        held = row.split == "val" if has_both else stable_hash(row.group or row.source) % 4 == 0
+        (validation if held else train).append(row)
+    return train, validation
