@@ -20,7 +20,7 @@ from hallucibot_guard.rows import numbered_rows
 from hallucibot_training.metrics import auroc, fit_logistic
 
 SIZES = (2, 3, 6)
-FITTED_ON, DRAWS = 500, 2500
+FITTED_ON, DRAWS, FEW = 500, 1200, 100
 
 
 def overlap(question: str, samples: list[str]) -> float:
@@ -31,19 +31,29 @@ def overlap(question: str, samples: list[str]) -> float:
 
 
 def table(rows: list[Any], size: int, draws: int, scorer: OnnxScorer) -> np.ndarray:
-    """Records grade a question's samples together, so each in turn stands as the answer."""
+    """The first that is drawn stands as the answer. Records grade a question's samples together."""
     rng, found = random.Random(0), []
     for question, outcome in rows:
         risk = scorer.predict(Question(question), outcome["model"]).risk
         for _ in range(draws):
             drawn = rng.sample([text or "" for text in outcome["outputs"]], size)
-            each = [
-                check_agreement(text, drawn[:n] + drawn[n + 1 :], question).score
-                for n, text in enumerate(drawn)
-            ]
+            score = check_agreement(drawn[0], drawn[1:], question).score
             share = outcome["wrong"] / outcome["n"]
-            found.append((overlap(question, drawn), np.mean(each), risk, 1, share))
+            found.append((overlap(question, drawn), score, risk, 1, share))
     return np.array(found)
+
+
+def report(name: str, train: list[Any], rows: list[Any], scorer: OnnxScorer) -> None:
+    cells = defaultdict(list)
+    for size in SIZES:
+        fitted = table(train[:FITTED_ON], size, 1, scorer)
+        weights = fit_logistic(fitted[:, 1:4], fitted[:, 4], np.zeros(3), np.ones(3))
+        held = table(rows, size, DRAWS // len(rows) + 1, scorer)
+        rankings = {"overlap": held[:, 0], "agreement": held[:, 1], "with risk": held[:, 1:4] @ weights}
+        for title, scores in rankings.items():
+            cells[title].append(f"{auroc(scores, held[:, 4]):.3f}")
+    found = "; ".join(f"{title} {' / '.join(each)}" for title, each in cells.items())
+    print(f"{name}, {len(rows)} questions: {found}; risk alone {auroc(held[:, 2], held[:, 4]):.3f}")
 
 
 def main(data: Path) -> None:
@@ -56,20 +66,9 @@ def main(data: Path) -> None:
                     held_out = row["split"] != "train"
                     groups[name, outcome["model"]][held_out].append((row["question"], outcome))
     for (name, model), rows in groups.items():
-        cells = defaultdict(list)
-        for size in SIZES:
-            fitted = table(rows[False][:FITTED_ON], size, 1, scorer)
-            weights = fit_logistic(fitted[:, 1:4], fitted[:, 4], np.zeros(3), np.ones(3))
-            held = table(rows[True], size, DRAWS // size // len(rows[True]) + 1, scorer)
-            for title, scores in {
-                "overlap": held[:, 0],
-                "agreement": held[:, 1],
-                "with risk": held[:, 1:4] @ weights,
-            }.items():
-                cells[title].append(f"{auroc(scores, held[:, 4]):.3f}")
-        found = "; ".join(f"{title} {' / '.join(each)}" for title, each in cells.items())
-        alone = auroc(held[:, 2], held[:, 4])
-        print(f"{name}, {model}, {len(rows[True])} questions: {found}; risk alone {alone:.3f}")
+        report(f"{name}, {model}, held out", rows[False], rows[True], scorer)
+        if len(rows[True]) < FEW:
+            report(f"{name}, {model}, all splits", rows[False], rows[False] + rows[True], scorer)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ MAX_BYTES = 256 << 20
 HEADER_WITHIN = 20
 DELIMITERS = ",;\t|"
 LIST_COLUMNS = ("choices", "answers")
+TEXT_COLUMNS = ("claim", "source")
 
 Model = TypeVar("Model", bound=BaseModel)
 Rows = Iterator[tuple[int, dict[str, Any]]]
@@ -36,16 +37,20 @@ def read_rows(path: Path, model: type[Model], limit: int = MAX_BYTES) -> list[Mo
         except ValidationError as error:
             raise InputError(f"{path}:{line}: {describe(error)}") from None
     if not checked:
-        raise InputError(f"{path}: holds no questions")
+        raise InputError(f"{path}: holds no {_main_column(model.model_fields)}s")
     return checked
 
 
 def numbered_rows(path: Path, columns: Collection[str] = (), limit: int = MAX_BYTES) -> Rows:
-    """Keys are in lower case. A CSV file needs a `question` column, and none of `columns` twice."""
+    """Keys are in lower case. A CSV file needs its main column, and none of `columns` twice."""
     text = _without_fence(decode_file(_content(path, limit), path))
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     is_json = suffix in (".jsonl", ".ndjson") or text.lstrip().startswith(("{", "["))
     return _json_rows(text, path) if is_json else _csv_rows(text, path, columns)
+
+
+def _main_column(columns: Collection[str]) -> str:
+    return "claim" if "claim" in columns else "question"
 
 
 def _content(path: Path, limit: int) -> bytes:
@@ -95,6 +100,7 @@ def _csv_rows(text: str, path: Path, columns: Collection[str]) -> Rows:
         delimiter = "\0"  # One column: its commas are text, whether or not they were quoted.
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     line = start + 1
+    blank = dict.fromkeys({*names} & {*TEXT_COLUMNS} if "claim" in columns else ["question"], "")
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells[len(names) :]):
@@ -104,7 +110,7 @@ def _csv_rows(text: str, path: Path, columns: Collection[str]) -> Rows:
             for name in row.keys() & LIST_COLUMNS & set(columns):
                 row[name] = _list(row[name], f"{path}:{line}: {name}")
             if row:
-                yield line, {"question": "", **row}
+                yield line, blank | row
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}:{line}: not valid CSV: {error}") from None
@@ -113,15 +119,16 @@ def _csv_rows(text: str, path: Path, columns: Collection[str]) -> Rows:
 def _find_header(
     lines: list[str], path: Path, columns: Collection[str]
 ) -> tuple[int, str, list[str]]:
+    main = _main_column(columns)
     for number, line in enumerate(lines[:HEADER_WITHIN], 1):
         for delimiter in DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             names = [cell.strip().lower() for cell in cells]
             if twice := [name for name in columns if names.count(name) > 1]:
                 raise InputError(f"{path}:{number}: two columns are named '{twice[0]}'")
-            if "question" in names:
+            if main in names:
                 return number, delimiter, names
-    raise InputError(f"{path}:1: no column named 'question' in the first {HEADER_WITHIN} lines")
+    raise InputError(f"{path}:1: no column named '{main}' in the first {HEADER_WITHIN} lines")
 
 
 def _list(cell: str, place: str) -> Any:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=policy.schema.json
 # The paper's scenario switch: look a question up only if documents would lower its risk.
-# It is for public knowledge and a search that is slow or paid for. It misses private facts
-# that sound easy, so for your own documents use rag-first.
+# It saves searches, but its choice has not been shown to beat a random one,
+# and it misses private facts that sound easy. Unless searches are dear, use rag-first.
 version: 1
 on_error: pass
 rules:

@@ -71,13 +71,16 @@ def parse_rewrite(reply: str) -> str:
     reply = reply.rpartition("</think>")[2].strip()[: 4 * MAX_QUESTION]
     if field := _JSON_FIELD.search(reply):
         try:
-            return well_formed(json.loads(field[1], strict=False)).strip()
+            return _unlabelled(well_formed(json.loads(field[1], strict=False)).strip())
         except ValueError:
             return ""
     if fenced := _FENCED.fullmatch(reply):
         reply = fenced[1].strip()
     if reply.startswith(("{", "[", "```")) or "rewritten_query" in reply:
         return ""
-    if label := _LABEL.match(reply):
-        reply = reply[label.end() :]
+    reply = _unlabelled(reply)
     return well_formed(reply[1:-1] if re.fullmatch(r'"[^"]*"', reply) else reply)
+
+
+def _unlabelled(text: str) -> str:
+    return text[label.end() :] if (label := _LABEL.match(text)) else text

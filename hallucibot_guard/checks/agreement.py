@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -43,13 +45,11 @@ def is_comparable(answer: str, question: str) -> bool:
 
 
 def check_agreement(answer: str, samples: Sequence[str], question: str) -> Finding:
-    """A sample that declines to answer neither agrees nor disagrees."""
-    if not (own := _read(answer, question)):
-        return Finding(0.0)
-    others = [_read(sample, question) for sample in samples]
-    alike = [_likeness(own, other) if other else 0.5 for other in others]
-    score = round(1 - sum(alike) / len(alike), 4)
-    return Finding(score, (Doubt(own.sentence, score),) if score >= 0.5 else ())
+    """Half for how the samples agree with the answer, and half for how all the replies agree."""
+    own, *others = (_read(text, question) for text in (answer, *samples))
+    alike = [_likeness(one, other) for one, other in combinations([own, *others], 2)]
+    score = round(1 - (fmean(alike[: len(others)]) + fmean(alike)) / 2, 4)
+    return Finding(score, (Doubt(own.sentence, score),) if own and score >= 0.5 else ())
 
 
 def _read(answer: str, question: str) -> _Reply | None:
@@ -81,7 +81,10 @@ def _in_digits(text: str) -> str:
     return _WORD.sub(lambda w: NUMBER_WORDS.get(w[0].lower(), w[0]), _THOUSANDS.sub("", text))
 
 
-def _likeness(one: _Reply, other: _Reply) -> float:
+def _likeness(one: _Reply | None, other: _Reply | None) -> float:
+    """A reply that declines agrees with another such, and neither way with an answer."""
+    if one is None or other is None:
+        return 1.0 if one is other else 0.5
     shared = (_held(one, other) + _held(other, one)) / 2
     ours, theirs = ({term for term in reply.terms if term[0].isdigit()} for reply in (one, other))
     if one.denies != other.denies or not (ours <= theirs or theirs <= ours):

@@ -28,6 +28,7 @@ _LEAD_IN = re.compile(
     rf"|as an ai[\w ]{{0,20}}|(?:according to|based on|as (?:\w+ )?(?:in|per)|from|in) {_NUMBERED}"
     r")[,:!] (?:but )?"
     rf"|{_NUMBERED} (?:also )?(?:states?|says?|mentions?|notes?|explains?|indicates?) that "
+    r"|(?:as of|according to|based on|to the best of) my [\w -]{1,40}, "
     r"|i (?:think|believe)(?: that)? )+",
     re.I,
 )
@@ -38,6 +39,9 @@ _DECLINES = re.compile(
     r"confirm|verify)|i(?: am|'m) (?:not (?:sure|aware|certain)|unsure)|i have no (?:idea|info)"
     r"|(?:unable|impossible|it is not possible) to (?:answer|determine|provide|say)"
     r"|there(?: is|'s| are) (?:no|not enough) (?:\w+ )?(?:information|mention|details)"
+    r"|i(?: am|'m)? (?:do not|don't|cannot|can't|can only|not (?:able|capable|programmed)|unable)\b"
+    r"|(?:[^,;]{1,200} )?(?:(?:is|are|was) not (?:\w+ly )?(?:specified|mentioned|stated|clear)"
+    r"|cannot be (?:answered|determined))|[^;]{1,200},? (?:so|and) i(?: am|'m)? (?:unable|cannot)"
     r"|(?:no|not enough) information|not sure|no idea"
     rf"|(?:none of )?{_NUMBERED} (?:do(?:es)?(?: not|n't) (?:\w+ly )?(?:say|mention|provide|"
     r"specify|contain|state|include|give|offer|address|cover|hold)|(?:has|have|contains?) no))",
@@ -48,6 +52,10 @@ _NUMBER_GIVEN = re.compile(r"^[^:]*?\d(?!\d*.words?)[^:]*$")
 _PLEASANTRY = re.compile(
     r"(?:i )?hope (?:this|that)|(?:please )?(?:let (?:me|us) know|feel free|don't hesitate)"
     r"|if you (?:have|need) (?:any|more|further)[\w ]{0,30}(?:questions?|help|assistance)"
+    r"|(?:please|kindly|if you (?:can|could)) (?:clarify|rephrase|specify|(?:provide|give) (?:me|"
+    r"more|additional|further|(?:a|the) (?:specific|name|necessary)))"
+    r"|(?:you (?:can|could|may)(?: always)?|i (?:would )?(?:recommend|suggest)(?: you)?) "
+    r"(?:check|search|consult|refer)"
     r"|(?:i(?:'m| am|'d be| would be) )?(?:happy|glad) to"
     r"|thank(?:s| you)\b(?! to )|you(?:'re| are) welcome"
     r"|(?:that(?:'s| is) an? |what an? )?(?:great|good|excellent|interesting) question"

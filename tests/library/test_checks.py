@@ -43,6 +43,9 @@ CITED = (
             ["Thanks to rain, the U.S. team lost 2.5 points."],
         ),
         ("Here is a summary in 50 words. Feel free to call 5550.", ["Feel free to call 5550."]),
+        ("As of my last update, I can't tell. Please provide more context.", []),
+        ("The price is not mentioned in the text. You can check their website.", []),
+        ("Please provide your receipt.", ["Please provide your receipt."]),
         ("No, we do not have a shop in Bern.", ["No, we do not have a shop in Bern."]),
     ],
 )

@@ -16,6 +16,8 @@ from hallucibot_training.metrics import auroc, fit_logistic
 MAX_ROWS = 1000
 # In rows: what the data must outweigh to move a weight from its default.
 STRENGTH = 5.0
+# Labelled claims are mostly small edits, where new words tell little. In an LLM's answer they do.
+LEAST_FOR_WORDS = 1.0
 
 
 def calibrated(
@@ -38,6 +40,7 @@ def calibrated(
     prior = np.array([*(manifest.weights.get(name, 0) for name in names), 0])
     fitted = fit_logistic(columns, wrong, prior, np.full(len(prior), STRENGTH))
     *weights, bias = (round(float(value), 3) for value in fitted)
+    weights[names.index("words")] = max(weights[names.index("words")], LEAST_FOR_WORDS)
     update = {"weights": dict(zip(names, weights, strict=True)), "bias": bias}
     manifest, logits = manifest.model_copy(update=update), columns @ np.array(fitted)
     sources = np.array([name for name, _ in named])

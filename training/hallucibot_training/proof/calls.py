@@ -1,5 +1,6 @@
 """The LLM calls of one request under evaluation, with what they cost."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -42,6 +43,7 @@ class Calls:
             self._since, self._longest = time.perf_counter(), 0.0
         self._waiting += 1
         try:
+            await asyncio.sleep(0)  # So that stored replies overlap as their calls did.
             reply = await self._caller_for(body["model"]).ask(body, number)
             self._longest = max(self._longest, reply.seconds if reply else 0)
         finally:
