@@ -49,7 +49,11 @@ def report(name: str, train: list[Any], rows: list[Any], scorer: OnnxScorer) -> 
         fitted = table(train[:FITTED_ON], size, 1, scorer)
         weights = fit_logistic(fitted[:, 1:4], fitted[:, 4], np.zeros(3), np.ones(3))
         held = table(rows, size, DRAWS // len(rows) + 1, scorer)
-        rankings = {"overlap": held[:, 0], "agreement": held[:, 1], "with risk": held[:, 1:4] @ weights}
+        rankings = {
+            "overlap": held[:, 0],
+            "agreement": held[:, 1],
+            "with risk": held[:, 1:4] @ weights,
+        }
         for title, scores in rankings.items():
             cells[title].append(f"{auroc(scores, held[:, 4]):.3f}")
     found = "; ".join(f"{title} {' / '.join(each)}" for title, each in cells.items())
