@@ -11,6 +11,7 @@ from hallucibot_guard.retrieval.terms import term_weights, terms_of
 CUES = ("number", "name", "words")
 
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_SCALED = re.compile(r"(?<![\d.,])(\d[\d.,]{0,20}) (thousand|[mb]illion|trillion)")
 _NAME = re.compile(r"\b[A-Z][a-z]{2,}")
 
 
@@ -19,6 +20,7 @@ class Novelty:
         text = " ".join(sources)
         spelled = {NUMBER_WORDS.get(word) for word in re.findall(r"[a-z]+", text.lower())}
         self._numbers = _numbers(text) | {_bare(n) for n in re.findall(r"\d+", text)} | spelled
+        self._scaled = set(_SCALED.findall(text))
         self._evidence = evidence
         self._asked = frozenset(terms_of(question or ""))
 
@@ -31,11 +33,20 @@ class Novelty:
             for name in _NAME.finditer(claim)
             if name.start() or not thesaurus().parts_of_speech(thesaurus().lemmas(name[0].lower()))
         ]
+        names = [name for name in names if not self._has_other_form(name)]
+        rescaled = {number for number, _ in set(_SCALED.findall(claim)) - self._scaled}
+        is_rescaled = any(number in rescaled for number, _ in self._scaled)
         return {
-            "number": float(not _numbers(claim) <= self._numbers),
+            "number": float(is_rescaled or not _numbers(claim) <= self._numbers),
             "name": float(not new.isdisjoint(terms_of(" ".join(names)))),
             "words": sum(weights[term] for term in new) / (sum(weights.values()) + 3),
         }
+
+    def _has_other_form(self, name: str) -> bool:
+        """As "German" is of "Germany"."""
+        forms = thesaurus().same(frozenset({name.lower()}))
+        alike = " ".join(form for form in forms if form[:2] == name[:2].lower())
+        return any(term in self._evidence for term in terms_of(alike))
 
 
 def _numbers(text: str) -> set[str | None]:

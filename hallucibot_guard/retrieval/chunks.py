@@ -32,15 +32,15 @@ def split_document(text: str) -> Iterator[tuple[str, str]]:
 
 def _sections(text: str) -> Iterator[tuple[str, str]]:
     headings: dict[int, str] = {}
-    text = text.replace("\r\n", "\n")
+    text = "".join(f"{line.rstrip()}\n" for line in text.splitlines())
     if front := _FRONT_MATTER.match(text):
         text, headings = text[front.end() :], dict(enumerate(_TITLE.findall(front[1])[:1]))
     lines: list[str] = []
     in_code = False
     for line in text.splitlines():
         in_code ^= line.lstrip().startswith(("```", "~~~"))
-        if in_code or not (heading := _heading(line.rstrip(), lines)):
-            lines.append(line.rstrip())
+        if in_code or not (heading := _heading(line, lines)):
+            lines.append(line)
             continue
         yield " > ".join(dict.fromkeys(headings.values())), "\n".join(lines)
         level, lines = heading[0], []

@@ -55,7 +55,7 @@ def test_a_pdf_is_read_by_page_and_a_broken_one_is_reported(docs, caplog):
 def test_front_matter_underlines_and_long_tables():
     rows = "".join(f"| item {n} | {n} euros |\n" for n in range(100))
     text = f"---\ntitle: Shop\n---\nPrices\n======\n| Item | Price |\n|---|---|\n{rows}"
-    titles, chunks = zip(*split_document(text), strict=True)
+    titles, chunks = zip(*split_document(text.replace("\n", " \r")), strict=True)
     assert set(titles) == {"Shop > Prices"} and len(chunks) == 2
     assert all(chunk.startswith("| Item | Price |") for chunk in chunks)
     assert sum(chunk.count("euros") for chunk in chunks) == 100

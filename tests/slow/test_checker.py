@@ -34,7 +34,8 @@ def guard():
     "false",
     [
         "Norvik Mills reported revenue of 999 million euros in 2023.",
-        "Norvik Mills reported revenue of 58 million euros in 2023.",
+        "Norvik Mills reported revenue of 67 million euros in 2022.",
+        "Anna Lund said that demand from Germany drove the growth.",
         "Its chief executive, Maria Lind, said that demand from Germany drove the growth.",
         "The company will close its plant in Tartu next spring.",
         "Norvik Mills also won a national award for recycling.",
@@ -44,6 +45,12 @@ def test_one_false_sentence_is_caught_and_named(guard, sources, false):
     assert guard.verify(f"Sure! {FAITHFUL} I hope this helps.", sources).inconsistency < 0.5
     found = guard.verify(f"{FAITHFUL} {false}", sources)
     assert found.inconsistency >= 0.8 and [doubt.text for doubt in found.doubted] == [false]
+
+
+@pytest.mark.parametrize("amount", ["58 million", "67 billion"])
+def test_a_number_of_the_source_in_the_wrong_place_is_doubted(guard, amount):
+    false = f"Norvik Mills reported revenue of {amount} euros in 2023."
+    assert [doubt.text for doubt in guard.verify(f"{FAITHFUL} {false}", REPORT).doubted] == [false]
 
 
 def test_a_short_answer_is_judged_with_its_question(guard):

@@ -16,8 +16,9 @@ from hallucibot_training.metrics import auroc, fit_logistic
 MAX_ROWS = 1000
 # In rows: what the data must outweigh to move a weight from its default.
 STRENGTH = 5.0
-# Labelled claims are mostly small edits, where new words tell little. In an LLM's answer they do.
-LEAST_FOR_WORDS = 1.0
+# Labelled claims are mostly small edits, and their labels often overlook a new name or number.
+# Fitted freely, the cues would let a changed one pass.
+LEAST = {"number": 2.0, "name": 1.8, "words": 1.0}
 
 
 def calibrated(
@@ -40,7 +41,7 @@ def calibrated(
     prior = np.array([*(manifest.weights.get(name, 0) for name in names), 0])
     fitted = fit_logistic(columns, wrong, prior, np.full(len(prior), STRENGTH))
     *weights, bias = (round(float(value), 3) for value in fitted)
-    weights[names.index("words")] = max(weights[names.index("words")], LEAST_FOR_WORDS)
+    weights = [max(w, LEAST.get(name, w)) for name, w in zip(names, weights, strict=True)]
     update = {"weights": dict(zip(names, weights, strict=True)), "bias": bias}
     manifest, logits = manifest.model_copy(update=update), columns @ np.array(fitted)
     sources = np.array([name for name, _ in named])
