@@ -27,7 +27,8 @@ def test_a_verdict_is_reported_and_changes_no_byte(start, upstream):
         (found,) = gateway.record(reply)["verdicts"]
         assert (found["status"], found["verdict"], found["threshold"]) == ("checked", verdict, 0.8)
     assert reply.headers["x-hallucibot-doubted"] == FALSE
-    assert 'checks_total{by="grounding",result="fail"' in gateway.http.get("/metrics").text
+    counter = 'checks_total{by="grounding",result="fail"'
+    assert eventually(lambda: counter in gateway.http.get("/metrics").text)
 
 
 @pytest.mark.parametrize("answers", [False, True])
