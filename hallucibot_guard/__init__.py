@@ -1,5 +1,6 @@
 """Score a question's risk of hallucination, and apply a policy to it."""
 
+from hallucibot_guard.asking import Ranked
 from hallucibot_guard.checks.verify import Verification
 from hallucibot_guard.errors import HallucibotError
 from hallucibot_guard.guard import Guard
@@ -13,6 +14,7 @@ __all__ = [
     "Guard",
     "HallucibotError",
     "Policy",
+    "Ranked",
     "Score",
     "Signals",
     "Verification",

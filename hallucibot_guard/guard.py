@@ -1,13 +1,17 @@
 """The pipeline: find the question, score it, decide, act."""
 
+import asyncio
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from hallucibot_guard.actions.job import Completer
 from hallucibot_guard.actions.meaning import changed_meaning
 from hallucibot_guard.actions.sticky import Memory
+from hallucibot_guard.asking import Asking
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.checks.inspection import Inspector
 from hallucibot_guard.checks.loading import checker_for
@@ -27,28 +31,20 @@ from hallucibot_guard.errors import BundleError, InputError
 from hallucibot_guard.models import NotFetchedError
 from hallucibot_guard.pipeline import Pipeline
 from hallucibot_guard.pipeline import Review as Review
-from hallucibot_guard.policy.decide import signals_of
-from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import Signals
-from hallucibot_guard.policy.scores import alternatives, as_named, check_scores
-from hallucibot_guard.question.finder import find_question
-from hallucibot_guard.question.given import GivenQuestion
-from hallucibot_guard.question.types import Scenario, Turn
+from hallucibot_guard.policy.scores import as_named, check_scores
+from hallucibot_guard.question.types import Turn
 from hallucibot_guard.retrieval.http import new_client
 from hallucibot_guard.retrieval.lookups import Lookups
 from hallucibot_guard.retrieval.retriever import Retriever
-from hallucibot_guard.risk.gains import gains
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.pool import ScoringPool
-from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
-from hallucibot_guard.wire.chat import Chat
-from hallucibot_guard.wire.jsonbody import Json
+from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.wire.prompt import Prompt
 
 WORD_QUEUE = 1024
 
 
-class Guard:
+class Guard(Asking):
     """One version of the config. A reload makes another, so a request in flight keeps its own."""
 
     def __init__(
@@ -97,20 +93,21 @@ class Guard:
         self._inspector.word_pool.close()
         await self._http.aclose()
 
-    def score(
-        self,
-        question: str,
-        *,
-        context: str | None = None,
-        choices: Sequence[str] | None = None,
-        scenario: Scenario | None = None,
-        model: str | None = None,
-        scope: Scope = "factual",
-    ) -> Score:
-        given = GivenQuestion(
-            question=question, context=context, choices=tuple(choices or ()), scenario=scenario
-        )
-        return score_question(self.scorer, given.found(), model, scope)
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    @asynccontextmanager
+    async def on_own_loop(self) -> AsyncIterator["Guard"]:
+        settings, guard = self.setup.config.retrievers, copy.copy(self)
+        kept = {
+            name: each for name, each in self._retrievers.items() if settings[name].type != "http"
+        }
+        async with new_client() as guard._http:
+            guard._retrievers = guard._build_retrievers(self.setup, kept)
+            yield guard
 
     def verify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
@@ -123,17 +120,10 @@ class Guard:
             self._inspector = replace(self._inspector, checker=checker)
         return verify(checker, claim, [source] if isinstance(source, str) else source, question)
 
-    def signals(self, body: Json, policy: Policy, team: Team | None = None) -> Signals:
-        """What `decide` would be given for this Chat Completions or Responses body, before any
-        lookup."""
-        prompt = Prompt.of(Chat(), body)
-        scored_as = team.scored_as if team else as_named
-        grounded, model = scored_as(prompt.model)
-        question = find_question(prompt.turns, grounded=grounded, **policy.finder_options)
-        score, found = score_question(self.scorer, question, model, policy.settings.score), {}
-        if score.risk is not None:
-            found = gains(self.scorer, question, model, score.risk, alternatives(policy, scored_as))
-        return signals_of(question, score, prompt.model, **found)
+    async def averify(
+        self, claim: str, source: str | Sequence[str], *, question: str | None = None
+    ) -> Verification:
+        return await asyncio.to_thread(self.verify, claim, source, question=question)
 
     def lookups(self, question: str, turns: Sequence[Turn] = ()) -> Lookups:
         return Lookups(self._retriever, question, turns)
@@ -158,7 +148,7 @@ class Guard:
         return Pipeline(self.pool, self._retriever, self._inspector)
 
     def _check_policies(self, setup: Setup) -> None:
-        for team in setup.teams.values():
+        for team in setup.every_team:
             check_scores(team.policy, self.scorer, team.scored_as)
             if any(rule.check or rule.action == "rewrite" for rule in team.policy.rules):
                 changed_meaning("Who warms the tables?", "Who loads the tables?")
@@ -181,7 +171,7 @@ class Guard:
 
 
 def _checker_for(setup: Setup) -> Checker | None:
-    return checker_for((team.policy for team in setup.teams.values()), setup.config.checker)
+    return checker_for((team.policy for team in setup.every_team), setup.config.checker)
 
 
 def scoring_context(team: Team | None, model: str) -> tuple[bool, str]:

@@ -35,7 +35,7 @@ class Judge:
     async def find(self, turns: Sequence[Turn], model: str) -> Question:
         grounded, options = self.team.scored_as(model)[0], self.team.policy.finder_options
         finding = partial(find_question, turns, grounded=grounded, **options)
-        size = sum(len(part) for turn in turns for part in turn.parts)
+        size = sum(len(part) for turn in turns for part in turn.parts + turn.attached)
         return await asyncio.to_thread(finding) if size > INLINE_CHARACTERS else finding()
 
     async def score(

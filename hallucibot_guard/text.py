@@ -43,3 +43,13 @@ def read_file(path: Path, max_bytes: int) -> bytes:
     if len(content) > max_bytes:
         raise InputError(f"{path}: larger than the limit of {max_bytes >> 20} MiB")
     return content
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def shorten(text: str, width: int) -> str:
+    line = " ".join(text[: 4 * width].split())
+    return printable(line if len(line) <= width else f"{line[: width - 3]}...")

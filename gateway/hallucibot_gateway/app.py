@@ -9,30 +9,33 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
-from hallucibot_gateway import admission
+from hallucibot_gateway import admission, sidecar
 from hallucibot_gateway.exchange import Proxy
 from hallucibot_gateway.reload import Reloader
 from hallucibot_gateway.replies import error_reply
 from hallucibot_gateway.services import Services
 from hallucibot_guard.config import keys
-from hallucibot_guard.errors import RequestError, StoreError
-
-PRUNE_SECONDS = 3600
+from hallucibot_guard.errors import RequestError
+from hallucibot_guard.serving.runtime import PRUNE_SECONDS as PRUNE_SECONDS
 
 
 def create_app(services: Services, reloader: Reloader | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        chores = [asyncio.create_task(_prune_regularly(services))]
+        chores = [asyncio.create_task(services.do_chores())]
         if reloader:
             chores.append(asyncio.create_task(reloader.watch(services)))
         yield
         for chore in chores:
             chore.cancel()
+        await guardrail.aclose()
         await services.aclose()
 
+    guardrail = sidecar.Sidecar(services)
     app = FastAPI(lifespan=lifespan, openapi_url=None, redirect_slashes=False)
-    app.router.routes.append(Route("/v1/{rest:path}", Proxy(services)))
+    for prefix in ("v1", "openai"):
+        app.router.routes.append(Route(f"/{prefix}/{{rest:path}}", Proxy(services)))
+    app.router.routes.append(Route(sidecar.PATH, guardrail, methods=["POST"]))
 
     @app.api_route("/healthz", methods=["GET", "HEAD"])
     async def health() -> dict[str, str]:
@@ -62,17 +65,3 @@ def create_app(services: Services, reloader: Reloader | None = None) -> FastAPI:
 def _response(error: RequestError) -> Response:
     reply = error_reply(error)
     return Response(reply.body, reply.status, {n.decode(): v.decode() for n, v in reply.headers})
-
-
-async def _prune_regularly(services: Services) -> None:
-    while True:
-        batches, deleted = services.store.prune(services.guard.setup.config), 0
-        try:
-            while count := await asyncio.to_thread(next, batches, 0):
-                deleted += count
-                await asyncio.sleep(0.1)  # SQLite has one writer: let the requests' records in.
-        except StoreError as error:
-            services.log.error("prune_failed", error=str(error))
-        if deleted:
-            services.log.info("pruned", records=deleted)
-        await asyncio.sleep(PRUNE_SECONDS)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import AsyncExitStack, aclosing, suppress
+from contextlib import AsyncExitStack, aclosing
 from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
@@ -10,18 +10,16 @@ from starlette.types import Receive, Scope, Send
 
 from hallucibot_gateway import admission
 from hallucibot_gateway.call import Call
-from hallucibot_gateway.headers import decision_headers
+from hallucibot_gateway.dialects import client_route
 from hallucibot_gateway.log import describe_crash
 from hallucibot_gateway.replies import Reply, error_reply
 from hallucibot_gateway.routes import Route, find_route
 from hallucibot_gateway.services import Services
-from hallucibot_guard.audit.entry import Entry, to_entry
-from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.audit.verdicts import doubted_texts
-from hallucibot_guard.config.schema import Retention
-from hallucibot_guard.errors import FinalError, RequestError, StoreError, UpstreamError
-
-CLIENT_LEFT = 499
+from hallucibot_guard.errors import RequestError
+from hallucibot_guard.serving.host import MESSAGES
+from hallucibot_guard.serving.ledger import CLIENT_LEFT as CLIENT_LEFT
+from hallucibot_guard.serving.ledger import Ledger, unaudited
+from hallucibot_guard.wire.anthropic import Anthropic
 
 
 class Proxy:
@@ -39,9 +37,9 @@ class Exchange:
         self._services, self._request, self._send = services, request, send
         self._guard = services.guard
         self._key = admission.presented_key(request)
-        self._record = AuditRecord(route=request.scope["path"])
-        self._retention: Retention | None = None
-        self._saved: Entry | None = None
+        self._ledger = Ledger(services, request.scope["path"], self._key)
+        self._record = self._ledger.record
+        self._path = client_route(request.scope["path"])[0]
         self._answered = False
         self._afterwards: Callable[[], Awaitable[None]] | None = None
 
@@ -63,17 +61,16 @@ class Exchange:
             self._record.fail("gateway", describe_crash(error))
             self._record.outcome = "failed"
         finally:
-            await self._finish()
+            await self._ledger.finish()
 
     async def _admit(self, cleanup: AsyncExitStack) -> tuple[Route, Call]:
         request, record, guard = self._request, self._record, self._guard
-        team = admission.authenticate(guard.setup, self._key)
-        record.team, record.user = team.name, admission.end_user(request, team)
-        record.policy, record.policy_hash = team.policy.name, team.policy.hash
-        record.mode = team.policy.settings.mode
+        team = admission.authenticate(guard.setup, self._key).on(self._path)
+        self._ledger.belongs_to(team)
+        record.user = admission.end_user(request, team)
         route = find_route(request.method, request.scope["path"])
         if route.audited:
-            self._retention = team.retention
+            self._ledger.retention = team.retention
         admission.check_rate(self._services.limiter, team)
         body = await admission.read_body(request, guard.setup.config.limits.max_body_mb)
         return route, Call(self._services, guard, team, request, record, cleanup, self._key, body)
@@ -108,14 +105,11 @@ class Exchange:
         await self._deliver(reply)
 
     def _reply_to(self, error: RequestError) -> Reply:
-        record = self._record
-        if isinstance(error, UpstreamError):
-            record.fail("upstream", str(error))
-        elif record.action == "reject":
-            record.note = str(error)
-        if error.status >= 500:
-            record.outcome = "failed"
-        return error_reply(error)
+        self._ledger.note_error(error)
+        is_anthropic = (
+            self._path.startswith(MESSAGES) or "anthropic-version" in self._request.headers
+        )
+        return error_reply(error, Anthropic() if is_anthropic else None)
 
     async def _deliver(self, reply: Reply) -> None:
         """The record is committed before the first byte, and again before a stream's last event."""
@@ -125,13 +119,11 @@ class Exchange:
             record.outcome = "streaming"
         elif not reply.afterwards:
             record.close_verdicts()
-        if not await self._save():
-            message = "The request could not be audited, so its answer is withheld."
-            reply = self._reply_to(FinalError(503, "audit_unavailable", message))
+        if not await self._ledger.save():
+            reply = self._reply_to(unaudited())
             record.status = reply.status
 
-        doubted = doubted_texts(record.verdicts) if reply.status == 200 else []
-        headers = reply.headers + (decision_headers(self._saved, doubted) if self._saved else [])
+        headers = reply.headers + self._ledger.headers()
         if not reply.events:
             headers.append((b"content-length", b"%d" % len(reply.body)))
         await self._send(
@@ -141,37 +133,9 @@ class Exchange:
             async with aclosing(reply.events) as events:
                 async for chunk in events:
                     if record.outcome != "streaming":
-                        await self._save()
+                        await self._ledger.save()
                     await self._send(
                         {"type": "http.response.body", "body": chunk, "more_body": True}
                     )
         self._answered = True
         await self._send({"type": "http.response.body", "body": reply.body})
-
-    async def _finish(self) -> None:
-        record = self._record
-        if record.outcome == "streaming" or record.status is None:
-            record.outcome, record.status = "disconnected", record.status or CLIENT_LEFT
-        record.close_verdicts()
-        try:
-            await self._save()
-        finally:
-            self._services.metrics.count(record)
-            with suppress(OSError):  # A closed log pipe is no reason to fail requests.
-                self._services.log.info("request", **self._entry())
-
-    async def _save(self) -> bool:
-        if self._retention is None or (entry := self._entry()) == self._saved:
-            return True
-        try:
-            await self._services.writer.save(entry)
-        except StoreError as error:
-            if self._record.failed_stage != "audit":
-                self._record.fail("audit", str(error))
-            return False
-        self._saved = entry
-        return True
-
-    def _entry(self) -> Entry:
-        retention = self._retention or Retention(text="none")
-        return to_entry(self._record, retention, (self._key, *self._guard.setup.secrets))

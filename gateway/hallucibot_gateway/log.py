@@ -1,31 +1,5 @@
-"""The log: JSON lines on standard output."""
+"""The library's log, under the gateway's name."""
 
-import sys
-import traceback
-from pathlib import Path
-from typing import TextIO
-
-import structlog
-from structlog.typing import FilteringBoundLogger
-
-Log = FilteringBoundLogger
-
-
-def new_log(stream: TextIO | None = None) -> Log:
-    log: Log = structlog.wrap_logger(
-        structlog.WriteLogger(stream or sys.stdout),
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.MaybeTimeStamper(fmt="iso", key="time"),
-            structlog.processors.JSONRenderer(),
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger("info"),
-    ).bind()
-    return log
-
-
-def describe_crash(error: BaseException) -> str:
-    """The type and the place. The message is left out, as it may quote a prompt or a key."""
-    frames = reversed(traceback.extract_tb(error.__traceback__)[-6:])
-    places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-    return f"{type(error).__name__} at {places}"
+from hallucibot_guard.serving.log import Log as Log
+from hallucibot_guard.serving.log import describe_crash as describe_crash
+from hallucibot_guard.serving.log import new_log as new_log

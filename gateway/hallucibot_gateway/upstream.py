@@ -7,27 +7,66 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import aiohttp
 import certifi
 from yarl import URL
 
 from hallucibot_gateway.addresses import is_loopback
+from hallucibot_gateway.dialects import root_url
+from hallucibot_gateway.headers import RawHeaders, for_client
 from hallucibot_guard.config.setup import Upstream
 from hallucibot_guard.errors import UpstreamError
+from hallucibot_guard.serving.replies import EVENT_STREAM
+from hallucibot_guard.serving.replies import MAX_REPLY_BYTES as MAX_REPLY_BYTES
 
 CONNECT_SECONDS = 10
-MAX_REPLY_BYTES = 256 << 20
 # Under the 5 s after which uvicorn and Node close an idle connection, as we cannot retry.
 IDLE_SECONDS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class AnyAnswer(Protocol):
     """An upstream's response whose body is still to be read. Closing it cancels the work."""
 
+    @property
+    def upstream(self) -> Upstream: ...
+
+    @property
+    def status(self) -> int: ...
+
+    @property
+    def headers(self) -> RawHeaders: ...
+
+    @property
+    def is_stream(self) -> bool: ...
+
+    def chunks(self) -> AsyncIterator[bytes]: ...
+
+    async def read(self) -> bytes: ...
+
+    async def aclose(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
     upstream: Upstream
     response: aiohttp.ClientResponse
+
+    @property
+    def status(self) -> int:
+        return self.response.status
+
+    @property
+    def headers(self) -> RawHeaders:
+        return for_client(self.response.raw_headers)
+
+    @property
+    def is_stream(self) -> bool:
+        return self.status == 200 and self.response.content_type == EVENT_STREAM
+
+    async def aclose(self) -> None:
+        self.response.close()
 
     async def chunks(self) -> AsyncIterator[bytes]:
         content = self.response.content
@@ -71,7 +110,7 @@ class UpstreamClient:
         self, upstream: Upstream, path: str, headers: Sequence[tuple[str, str]], body: bytes | None
     ) -> Answer:
         """A POST when there is a body, and else a GET. `path` is already percent-encoded."""
-        base = URL(upstream.settings.base_url)
+        base = URL(root_url(upstream.settings))
         own = [("accept-encoding", "identity")]
         if body is not None:
             own.append(("content-type", "application/json"))
@@ -100,7 +139,8 @@ class UpstreamClient:
 
 
 def upstream_error(upstream: Upstream, what: str, *, timed_out: bool = False) -> UpstreamError:
-    origin = URL(upstream.settings.base_url).origin()
+    url = upstream.settings.base_url
+    origin = URL(url).origin() if url else "through LiteLLM's SDK"
     status, code = (504, "upstream_timeout") if timed_out else (502, "upstream_unavailable")
     return UpstreamError(status, code, f"The upstream '{upstream.name}' ({origin}) {what}.")
 

@@ -20,6 +20,8 @@ _OUR_TAGS = re.compile(r"<(?=\s{0,8}/?\s{0,8}passage)", re.I)
 
 async def run(step: Step, job: Job) -> Forward | Declined:
     prompt, passages = job.prompt, []
+    if step.model:
+        await job.check_reach(step.model)
     if step.retriever:
         turn = last_user_turn(prompt.turns)
         if turn is None or not job.question.text:

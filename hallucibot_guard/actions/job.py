@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.question.types import Question
@@ -28,6 +28,14 @@ class Completer(Protocol):
         """Raises StageError when there is no answer."""
 
 
+@runtime_checkable
+class Router(Protocol):
+    """A completer whose host cannot send every request to every model."""
+
+    async def check_reach(self, model: str) -> None:
+        """Raises StageError when this request may not be sent to the model."""
+
+
 @dataclass(frozen=True, slots=True)
 class Job:
     prompt: Prompt
@@ -43,6 +51,10 @@ class Job:
     @property
     def lookups(self) -> Lookups:
         return Lookups(self.find_retriever, self.question.text, self.prompt.turns, self.found)
+
+    async def check_reach(self, model: str) -> None:
+        if model != self.prompt.model and isinstance(self.completer, Router):
+            await self.completer.check_reach(model)
 
 
 @dataclass(frozen=True, slots=True)

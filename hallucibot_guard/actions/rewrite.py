@@ -16,7 +16,7 @@ from hallucibot_guard.audit.record import Candidate
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.policy.schema import Step
 from hallucibot_guard.question.finder import MAX_QUESTION
-from hallucibot_guard.question.follow_up import earlier_turns, may_lack_subject
+from hallucibot_guard.question.follow_up import earlier_turns, may_lack_subject, points_back
 from hallucibot_guard.risk.language import is_foreign
 
 ACCEPT_ANY = -1
@@ -72,7 +72,10 @@ async def _ranked(candidates: list[Candidate], step: Step, job: Job) -> list[Can
     texts = [c.text for c in candidates if c.text and not c.refused]
     if before is None or not texts:
         return candidates
-    questions = [replace(job.question, text=text) for text in texts]
+    # One that still points back names no more than the original did, and is scored as that was.
+    fallback = job.question.standalone
+    worded = [fallback if fallback and points_back(text) else text for text in texts]
+    questions = [replace(job.question, text=text, standalone=None) for text in worded]
     predictions = await job.pool.predict_many(questions, job.scoring_model)
     scored: dict[str | None, Candidate] = {}
     for text, after in zip(texts, predictions, strict=True):

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from hallucibot_guard.actions.job import Job
 from hallucibot_guard.config.setup import Team
+from hallucibot_guard.errors import StageError
 from hallucibot_guard.question.types import last_user_turn
 from hallucibot_guard.wire.prompt import Prompt
 
@@ -37,6 +38,10 @@ async def with_earlier_model(job: Job, team: Team, memory: Memory) -> Prompt:
     found = await memory.earlier_choice(record.question_key, previous[0] if previous else None)
     # After a reload, the policy may no longer name it.
     if not found or found[1] == prompt.model or found[1] not in team.policy.models:
+        return prompt
+    try:
+        await job.check_reach(found[1])
+    except StageError:
         return prompt
     record.rule = record.rule or found[0]
     record.decided = record.action = "escalate"

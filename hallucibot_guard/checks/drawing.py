@@ -12,6 +12,7 @@ from hallucibot_guard.checks.finding import UncheckableError
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.policy.checks import Check
 from hallucibot_guard.question.finder import find_question
+from hallucibot_guard.wire.anthropic import Anthropic
 from hallucibot_guard.wire.prompt import Prompt
 
 # Of the check's deadline. The rest is for comparing what has arrived.
@@ -58,7 +59,7 @@ def _as_sample(prompt: Prompt) -> Prompt:
     """A sample must call no tool: those that the upstream runs can have effects."""
     body = {key: value for key, value in prompt.body.items() if key not in _DROPPED}
     if body.get("tools"):
-        body["tool_choice"] = "none"
+        body["tool_choice"] = {"type": "none"} if isinstance(prompt.format, Anthropic) else "none"
     if body.get("store") or "input" in body:
         body["store"] = False
     return Prompt(prompt.format, prompt.model, body, prompt.turns)

@@ -11,6 +11,7 @@ from hallucibot_guard.checks.prose import is_json
 from hallucibot_guard.checks.said import Said
 from hallucibot_guard.policy.checks import Reaction
 from hallucibot_guard.policy.schema import Step
+from hallucibot_guard.wire.jsonbody import objects
 from hallucibot_guard.wire.prompt import Prompt
 
 _SEVERITY = ("pass", "warn", "escalate", "block")
@@ -57,6 +58,8 @@ class Due:
         """None when no passage is relevant. Raises StageError when the retriever fails."""
         reaction = self.reaction
         model = reaction.model or sent.prompt.model
+        if reaction.model:
+            await job.check_reach(model)
         if not reaction.retriever:
             return Forward(sent.prompt.with_model(model), sent.passages)
         step = Step(action="escalate", retriever=reaction.retriever)
@@ -77,7 +80,10 @@ def most_severe(due: Sequence[Due]) -> Due | None:
 
 
 def expects_json(prompt: Prompt) -> bool:
-    text = prompt.body.get("text")
-    formats = (prompt.body.get("response_format"), isinstance(text, dict) and text.get("format"))
+    body = prompt.body
+    formats = [body.get("response_format"), body.get("output_format")]
+    formats += [
+        each.get("format") for each in objects([body.get("text"), body.get("output_config")])
+    ]
     guided = any(key.startswith(("guided_", "structured_outputs")) for key in prompt.body)
     return guided or any(isinstance(f, dict) and f.get("type") != "text" for f in formats)

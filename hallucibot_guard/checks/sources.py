@@ -28,13 +28,15 @@ def sources_of(
 ) -> Sources:
     """A document from earlier in the chat still counts. What the assistant said never does."""
     given = [turn for turn in turns if turn.role != "assistant"]
-    if sum(len(part) for turn in given for part in turn.parts) > MAX_CHARACTERS:
+    if sum(len(part) for turn in given for part in turn.parts + turn.attached) > MAX_CHARACTERS:
         raise UncheckableError(f"the sources are longer than {MAX_CHARACTERS:,} characters")
+    if any(not document for turn in given for document in turn.attached):
+        raise UncheckableError("a source is a file whose text we cannot read")
     retrieved = [f"{p.title}\n{p.text}" if p.title else p.text for p in passages]
     documents, told = list(retrieved), list[str]()
     for turn in given:
         if turn.role == "tool":
-            documents.append(turn.text)
+            documents += [turn.text, *turn.attached]
             continue
         alone = [turn] if turn.role == "user" else [turn, Turn("user")]
         found = find_question(alone, patterns=patterns)
@@ -46,5 +48,7 @@ def sources_of(
     if not kept:
         raise UncheckableError("there are no sources")
     labels = [f'<passage id="{passage.id}">' for passage in passages]
-    whole = "\n".join([*labels, *retrieved, *(turn.text for turn in given)])
+    whole = "\n".join(
+        [*labels, *retrieved, *(t for turn in given for t in (turn.text, *turn.attached))]
+    )
     return Sources(kept, tuple(map(well_formed, filter(None, told))), well_formed(whole))

@@ -9,7 +9,7 @@ from hallucibot_guard.schema import Location
 from hallucibot_guard.yamlfile import YamlFile
 
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
-_KEY_FIELDS = frozenset({"api_key", "keys", "reader_keys", "admin_key", "headers"})
+_KEY_FIELDS = frozenset({"api_key", "keys", "reader_keys", "admin_key", "headers", "params"})
 
 
 def expand(file: YamlFile, *, need_keys: bool) -> YamlFile:

@@ -1,19 +1,40 @@
 """The config file."""
 
-from typing import Annotated, Literal
+import re
+from datetime import date
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, SecretStr, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 from hallucibot_guard.checks.nli import CheckerModel
 from hallucibot_guard.config.keys import configured_digest
 from hallucibot_guard.retrieval import RetrieverSettings
-from hallucibot_guard.schema import HttpUrl, Name, OneOrMore, RelativePath, Schema, Seconds, Secret
+from hallucibot_guard.schema import (
+    HttpUrl,
+    Name,
+    OneOrMore,
+    RelativePath,
+    Schema,
+    Seconds,
+    Secret,
+    field_error,
+)
 
 OPENAI_URL = "https://api.openai.com/v1"
 Positive = Annotated[int, Field(ge=1)]
+_ONLY_FOR = {"speaks_messages": "openai", "api_version": "azure"} | dict.fromkeys(
+    ("provider", "params", "allow_fields"), "litellm"
+)
 
 
 def _usable(key: SecretStr) -> SecretStr:
@@ -25,21 +46,57 @@ Key = Annotated[Secret, AfterValidator(_usable)]
 
 
 class UpstreamSettings(Schema):
-    base_url: HttpUrl
+    protocol: Literal["openai", "azure", "anthropic", "litellm"] = "openai"
+    base_url: HttpUrl = ""
     api_key: Secret | None = None
-    protocol: Literal["openai"] = "openai"
     models: OneOrMore[Name] = ("*",)
     aliases: dict[str, str] = Field(default_factory=dict)
     grounded: bool = False
     timeout: Seconds = 600
     allow_stored_ids: bool = False
+    speaks_messages: bool = False
+    api_version: Annotated[str, Field(pattern=r"^[\w.-]{1,40}$")] | None = None
+    provider: Annotated[str, Field(pattern=r"^\w+$")] | None = None
+    params: dict[str, Any] = Field(default_factory=dict, repr=False)
+    allow_fields: tuple[Name, ...] = ()
+
+    @field_validator("api_version", mode="before")
+    @classmethod
+    def _unquoted_date(cls, value: Any) -> Any:
+        return value.isoformat() if isinstance(value, date) else value
 
     @field_validator("base_url")
     @classmethod
-    def _as_prefix(cls, url: str) -> str:
+    def _as_prefix(cls, url: str, info: ValidationInfo) -> str:
         if "?" in url or "#" in url:
-            raise ValueError("a base URL must not have a query or fragment")
+            hint = "; Azure takes 'protocol: azure' and 'api_version'" * ("api-version" in url)
+            raise ValueError(f"a base URL must not have a query or fragment{hint}")
+        if info.data.get("protocol") in ("azure", "litellm"):
+            return url.rstrip("/")
         return url.rstrip("/") if urlsplit(url).path else f"{url}/v1"
+
+    @model_validator(mode="after")
+    def _fits_its_protocol(self) -> Self:
+        for name in sorted(self.model_fields_set & _ONLY_FOR.keys()):
+            if self.protocol != _ONLY_FOR[name]:
+                raise field_error(name, f"applies only to 'protocol: {_ONLY_FOR[name]}'")
+        if not self.base_url and self.protocol != "litellm":
+            raise field_error("base_url", "is required")
+        is_pinned = self.provider or all(re.match(r"\w+/", glob) for glob in self.models)
+        if self.api_key and not (self.base_url or is_pinned):
+            cause = "a client could have it sent to any provider; set 'provider', or 'models' to "
+            raise field_error("api_key", f"{cause}such as 'anthropic/*'")
+        return self
+
+    def speaks(self, path: str) -> bool:
+        """`path` is a route without its `/v1`."""
+        if path.startswith("/models"):
+            return True
+        if self.protocol == "litellm":
+            return path in ("/chat/completions", "/responses", "/messages", "/embeddings")
+        if path.startswith("/messages"):
+            return self.protocol == "anthropic" or self.speaks_messages
+        return self.protocol != "anthropic"
 
 
 class Retention(Schema):
@@ -74,7 +131,7 @@ class AuditSettings(Retention):
 
 
 class TeamSettings(Schema):
-    keys: OneOrMore[Key]
+    keys: OneOrMore[Key] = ()
     policy: Annotated[str, Field(min_length=1)] | None = None
     upstreams: OneOrMore[Name] | None = None
     models: OneOrMore[Name] = ("*",)
@@ -82,6 +139,13 @@ class TeamSettings(Schema):
     user_header: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")] | None = None
     audit: Retention = Retention()
     reader_keys: tuple[Key, ...] = ()
+    litellm_teams: OneOrMore[Name] = ()
+
+
+class LiteLLMSettings(Schema):
+    keys: OneOrMore[Key] = ()
+    aliases: dict[str, str] = Field(default_factory=dict)
+    honour_allow_lists: bool = True
 
 
 class ScorerSettings(Schema):
@@ -103,7 +167,7 @@ class Limits(Schema):
 
 class Config(Schema):
     version: Literal[1] = 1
-    upstreams: Annotated[dict[Name, UpstreamSettings], Field(min_length=1)]
+    upstreams: Annotated[dict[Name, UpstreamSettings], Field(min_length=1, default_factory=dict)]
     retrievers: dict[Name, RetrieverSettings] = Field(default_factory=dict)
     teams: dict[Name, TeamSettings] = Field(default_factory=dict)
     default_policy: Annotated[str, Field(min_length=1)] = "observe"
@@ -112,3 +176,4 @@ class Config(Schema):
     scorer: ScorerSettings = ScorerSettings()
     checker: CheckerSettings = CheckerSettings()
     limits: Limits = Limits()
+    litellm: LiteLLMSettings | None = None

@@ -1,77 +1,26 @@
 """A config with its policies loaded and every name in them checked."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import SecretStr, ValidationError
 
 from hallucibot_guard.config import keys
 from hallucibot_guard.config.environment import expand
-from hallucibot_guard.config.schema import Config, Retention, TeamSettings, UpstreamSettings
+from hallucibot_guard.config.schema import Config, TeamSettings
+from hallucibot_guard.config.teams import OPEN_TEAM as OPEN_TEAM
+from hallucibot_guard.config.teams import Setup as Setup
+from hallucibot_guard.config.teams import Team as Team
+from hallucibot_guard.config.teams import Upstream as Upstream
 from hallucibot_guard.errors import ConfigError, InputError
-from hallucibot_guard.patterns import matches_any
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.schema import Location, nearest, problems
 from hallucibot_guard.yamlfile import YamlFile, YamlReader
 
-OPEN_TEAM = "default"
 DEFAULT_RETRIEVER = "default"
-
-
-@dataclass(frozen=True, slots=True)
-class Upstream:
-    name: str
-    settings: UpstreamSettings
-
-
-@dataclass(frozen=True, slots=True)
-class Team:
-    name: str
-    settings: TeamSettings
-    policy: Policy
-    upstreams: tuple[Upstream, ...]
-    retention: Retention
-    digests: tuple[bytes, ...] = field(repr=False)
-
-    def upstream_for(self, model: str) -> Upstream | None:
-        return next((u for u in self.upstreams if matches_any(model, u.settings.models)), None)
-
-    def scored_as(self, model: str) -> tuple[bool, str]:
-        """Whether its upstream brings its own documents, and the name to score the model under."""
-        if upstream := self.upstream_for(model):
-            return upstream.settings.grounded, upstream.settings.aliases.get(model, model)
-        return False, model
-
-
-@dataclass(frozen=True, slots=True)
-class Setup:
-    config: Config
-    teams: Mapping[str, Team]
-    """With no teams in the config, there is one, `default`, which needs no key."""
-    file: YamlFile
-    secrets: tuple[str, ...] = field(repr=False)
-
-    @property
-    def is_open(self) -> bool:
-        return not self.config.teams
-
-    def team_for(self, key: str) -> Team | None:
-        if self.is_open:
-            return self.teams[OPEN_TEAM]
-        presented = keys.digest(key)
-        found = [team for team in self.teams.values() if keys.is_among(presented, team.digests)]
-        return found[0] if found else None
-
-    def is_shared(self, upstream: Upstream) -> bool:
-        """Whether several teams reach one account, even under different upstream names."""
-        account = (upstream.settings.base_url, upstream.settings.api_key)
-        users = [
-            team
-            for team in self.teams.values()
-            if any((u.settings.base_url, u.settings.api_key) == account for u in team.upstreams)
-        ]
-        return len(users) > 1
+_OWNERS = {"admin_key": "the admin", "litellm": "LiteLLM"}
+_SECRET = re.compile("key|secret|token|credentials")
 
 
 def read_config(
@@ -81,18 +30,28 @@ def read_config(
     return file.validate(Config), file
 
 
-def load_setup(path: Path, reader: YamlReader | None = None, *, need_keys: bool = True) -> Setup:
+def load_setup(
+    path: Path, reader: YamlReader | None = None, *, need_keys: bool = True, hosted: bool = False
+) -> Setup:
+    """`hosted` is for the LiteLLM plugin, which needs no `litellm` section to say so."""
     reader = reader or YamlReader()
-    return _resolve(*read_config(path, reader, need_keys=need_keys), reader)
+    config, file = read_config(path, reader, need_keys=need_keys)
+    return resolve(config, file, reader, hosted=hosted)
 
 
 def setup_for_upstream(url: str) -> Setup:
     """No config file: one upstream, which gets the client's own key, and the default policy."""
     try:
-        config = Config.model_validate({"upstreams": {"main": {"base_url": url}}})
+        config = Config.model_validate({"upstreams": {"main": {"base_url": url, **_dialect(url)}}})
     except ValidationError as error:
         raise InputError(f"the upstream: {next(problems(error))[1]}") from None
-    return _resolve(config, YamlFile(Path("(defaults)"), "", {}, {(): 1}), YamlReader())
+    return resolve(config, YamlFile(Path("(defaults)"), "", {}, {(): 1}), YamlReader())
+
+
+def _dialect(url: str) -> dict[str, object]:
+    """The only upstream gets every route."""
+    is_azure = url.partition("//")[2].partition("/")[0].endswith(".azure.com")
+    return {"protocol": "azure"} if is_azure else {"speaks_messages": True}
 
 
 def retriever_name(name: str, config: Config) -> str:
@@ -101,12 +60,13 @@ def retriever_name(name: str, config: Config) -> str:
     return next(iter(config.retrievers)) if is_only_one else name
 
 
-def _resolve(config: Config, file: YamlFile, reader: YamlReader) -> Setup:
+def resolve(config: Config, file: YamlFile, reader: YamlReader, *, hosted: bool = False) -> Setup:
+    hosted = hosted or config.litellm is not None or not config.upstreams
     _check_keys_differ(config, file)
     default = _load_policy(config.default_policy, ("default_policy",), file, reader)
-    teams = {}
-    listed = config.teams or {OPEN_TEAM: TeamSettings.model_construct(keys=())}
-    for name, settings in listed.items():
+    aliases = config.litellm.aliases if config.litellm else {}
+
+    def team_of(name: str, settings: TeamSettings) -> Team:
         policy = default
         if settings.policy:
             policy = _load_policy(settings.policy, ("teams", name, "policy"), file, reader)
@@ -114,20 +74,31 @@ def _resolve(config: Config, file: YamlFile, reader: YamlReader) -> Setup:
             if upstream not in config.upstreams:
                 cause = f"no upstream is named '{upstream}'; {nearest(upstream, config.upstreams)}"
                 raise file.error(("teams", name, "upstreams"), cause)
-        teams[name] = Team(
+        team = Team(
             name,
             settings,
             policy,
             tuple(Upstream(n, config.upstreams[n]) for n in settings.upstreams or config.upstreams),
             config.audit.overridden_by(settings.audit),
             tuple(map(keys.configured_digest, settings.keys)),
+            aliases,
         )
-        check_policy(policy, config, teams[name])
+        check_policy(policy, config, team if settings.keys or not hosted else None)
+        return team
+
+    for name, settings in config.teams.items():
+        if not (settings.keys or hosted):
+            raise file.error(("teams", name, "keys"), "is required")
+    teams = {name: team_of(name, settings) for name, settings in config.teams.items()}
+    guest = team_of(OPEN_TEAM, TeamSettings()) if hosted or not teams else None
     holders = [*config.upstreams.values(), *config.retrievers.values()]
     secrets = [key for _, key in _client_keys(config)]
     secrets += [key for holder in holders if (key := getattr(holder, "api_key", None))]
     secrets += [key for holder in holders for key in getattr(holder, "headers", {}).values()]
-    return Setup(config, teams, file, tuple(key.get_secret_value() for key in secrets))
+    plain = [key.get_secret_value() for key in secrets]
+    for upstream in config.upstreams.values():
+        plain += [str(value) for name, value in upstream.params.items() if _SECRET.search(name)]
+    return Setup(config, teams or {OPEN_TEAM: guest} if guest else teams, file, tuple(plain), guest)
 
 
 def check_policy(policy: Policy, config: Config, team: Team | None = None) -> None:
@@ -157,6 +128,8 @@ def _load_policy(reference: str, location: Location, file: YamlFile, reader: Yam
 def _client_keys(config: Config) -> Iterator[tuple[Location, SecretStr]]:
     if config.admin_key:
         yield ("admin_key",), config.admin_key
+    for key in config.litellm.keys if config.litellm else ():
+        yield ("litellm",), key
     for name, team in config.teams.items():
         for kind, listed in (("keys", team.keys), ("reader_keys", team.reader_keys)):
             for index, key in enumerate(listed):
@@ -170,5 +143,5 @@ def _check_keys_differ(config: Config, file: YamlFile) -> None:
         first = owners.setdefault(keys.configured_digest(key), location)
         both_read = first[2:3] == location[2:3] == ("reader_keys",)
         if first[:3] != location[:3] and not both_read:
-            owner = f"the team '{first[1]}'" if len(first) > 1 else "the admin"
+            owner = f"the team '{first[1]}'" if len(first) > 1 else _OWNERS[str(first[0])]
             raise file.error(location, f"the same key belongs to {owner} (line {file.line(first)})")

@@ -1,7 +1,7 @@
 """The decision. It is pure, so live traffic, policy tests and `explain` cannot differ."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from hallucibot_guard.patterns import matches_any
@@ -21,6 +21,8 @@ class Decision:
     """Scoring or a lookup failed, and `on_error` says to block."""
     awaits: Rule | None = None
     """An earlier rule that matches or not by its `retrieval`, which was not looked up."""
+    signals: Signals | None = field(default=None, compare=False, repr=False)
+    """What it rests on. Only `Guard.decide` fills this in."""
 
     @property
     def action(self) -> Action:

@@ -119,7 +119,7 @@ class PolicyTest(Schema):
     model: str = ""
     """With `ask`: the model that the client names."""
     request: dict[str, Any] | None = None
-    """A whole Chat Completions or Responses body."""
+    """A whole Chat Completions, Responses or Messages body."""
     signals: Signals | None = None
     """Given scores, so that the test does not depend on the model."""
     retrieval: Share | None = None

@@ -1,7 +1,7 @@
 """What was asked, apart from how a client wrapped it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Scenario = Literal["abstractive", "extractive", "multiple_choice"]
@@ -25,6 +25,12 @@ class Question:
     choices: tuple[str, ...] = ()
     span: Span | None = None
     skipped: SkipReason | None = None
+    standalone: str | None = None
+    """Of a follow-up: the same with its subject from the earlier turns."""
+
+    @property
+    def as_scored(self) -> "Question":
+        return replace(self, text=self.standalone, standalone=None) if self.standalone else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +39,8 @@ class Turn:
 
     role: Literal["system", "user", "assistant", "tool"]
     parts: tuple[str, ...] = ()
+    attached: tuple[str, ...] = ()
+    """The text of each document that comes as a part of its own; empty if we cannot read it."""
 
     @property
     def text(self) -> str:

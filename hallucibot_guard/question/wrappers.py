@@ -1,57 +1,38 @@
-"""The templates that clients put round a question. Each step narrows a region of the text."""
+"""The tags that clients put round a question. Each step narrows a region of the text."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 
 from hallucibot_guard.patterns import Regex
+from hallucibot_guard.question import marks
+from hallucibot_guard.question.labels import MIN_UNLABELLED_CONTEXT as MIN_UNLABELLED_CONTEXT
+from hallucibot_guard.question.labels import by_labels as by_labels
+from hallucibot_guard.question.marks import SOURCE_TAGS as SOURCE_TAGS
+from hallucibot_guard.question.marks import marked_sources as marked_sources
+from hallucibot_guard.question.region import Region as Region
 
-HARNESS_TAGS = ("system-reminder", "environment_context", "environment_details", "user_info")
-SOURCE_TAGS = ("context", "documents", "document", "passages")
-MIN_UNLABELLED_CONTEXT = 200
-
-_SOURCE_OPENING = re.compile(r"<source\b[^<>]{0,500}>")
-_FENCE = re.compile(r"^-{16,}[ \t]*\r?$", re.M)
-_QUESTION_LABEL = re.compile(r"^(?:Question|Query):", re.M)
-_ANSWER_LABEL = re.compile(r"\n(?:Helpful )?Answer:\Z")
-_CONTEXT_LABEL = re.compile(r"^(?:Context|Passage|Documents?|Sources?):", re.M | re.I)
-
-
-@dataclass(frozen=True, slots=True)
-class Region:
-    """The part of `whole` that may still be the question, and what was set aside so far."""
-
-    whole: str
-    start: int
-    end: int
-    sources: tuple[str, ...] = ()
-    choices: tuple[str, ...] = ()
-
-    @property
-    def text(self) -> str:
-        return self.whole[self.start : self.end]
-
-    def narrow(self, start: int, end: int, sources: Sequence[str] = ()) -> "Region":
-        """Offsets count from the start of `text`. Surrounding white space is left out."""
-        inner = self.whole[self.start + start : self.start + end]
-        first = self.start + start + len(inner) - len(inner.lstrip())
-        kept = (*self.sources, *(source.strip() for source in sources if source.strip()))
-        return replace(self, start=first, end=first + len(inner.strip()), sources=kept)
+HARNESS_TAGS = (
+    *("system-reminder", "system_reminder", "environment_context", "environment_details"),
+    *("user_info", "user_instructions", "additional_data", "ide_opened_file", "ide_selection"),
+    *("local-command-stdout", "local-command-caveat", "open_and_recently_viewed_files"),
+)
+TYPED_TAGS = ("user_query", "userRequest", "user_message", "question")
+MAX_ASKING = 500
 
 
 def is_background(text: str) -> bool:
     """A chat client's own chores: titles, tags, search queries, condensing a follow-up."""
     text = text.strip()
     if text.startswith("### Task:") and "<chat_history>" in text:
-        return True
-    return text[-20:].lower() == "standalone question:"
+        # A retrieved document may hold such a block too.
+        return text.rfind("chat_history>") > text.rfind("</context>")
+    return text[-21:].lower().endswith(("standalone question:", "<standalone question>"))
 
 
 def blank_harness(text: str) -> str:
     """Put spaces over what a coding agent adds, so that offsets stay true."""
-    for tag in HARNESS_TAGS:
+    for tag in HARNESS_TAGS if "</" in text else ():
         pieces, position = [], 0
-        for start, end, _ in _blocks(text, tag):
+        for start, end, _ in marks.blocks(text, tag):
             pieces += [text[position:start], " " * (end - start)]
             position = end
         text = "".join([*pieces, text[position:]])
@@ -69,58 +50,30 @@ def by_pattern(region: Region, patterns: Sequence[Regex]) -> Region | None:
 
 def by_tags(region: Region) -> Region:
     text = region.text
-    blocks = _source_blocks(text)
-    sources = [source for _, _, inner in blocks for source in _split_sources(inner)]
-    if typed := list(_blocks(text, "user_query")):
-        _, end, inner = typed[-1]
-        end -= len("</user_query>")
-        return region.narrow(end - len(inner), end, sources)
-    if not blocks:
+    if "</" not in text:
         return region
-    if text[blocks[-1][1] :].strip():
-        return region.narrow(blocks[-1][1], len(text), sources)
-    return region.narrow(0, blocks[0][0], sources)
+    found = marks.source_blocks(text)
+    sources = [source for _, _, inner in found for source in marks.split_sources(inner)]
+    for tag in TYPED_TAGS:
+        typed = list(marks.blocks(text, tag))
+        if typed and not any(start < typed[-1][0] < end for start, end, _ in found):
+            _, end, inner = typed[-1]
+            end -= len(f"</{tag}>")
+            return region.narrow(end - len(inner), end, sources)
+    return region.narrow(*_beside(text, found), sources) if found else region
 
 
-def by_labels(region: Region) -> Region:
-    text = region.text
-    labels = list(_QUESTION_LABEL.finditer(text))
-    if not labels:
-        return region
-    before, start = text[: labels[-1].start()], labels[-1].end()
-    answer = _ANSWER_LABEL.search(text, max(start, len(text) - 20))
-    end = answer.start() if answer else len(text)
-    if context := _CONTEXT_LABEL.search(text, start, end):
-        return region.narrow(start, context.start(), [text[context.end() : end]])
-    sources = marked_sources(before)
-    if not sources and not region.sources and len(before) >= MIN_UNLABELLED_CONTEXT:
-        sources = [before]
-    return region.narrow(start, end, sources)
-
-
-def marked_sources(text: str) -> list[str]:
-    """Documents that are tagged, fenced or labelled as such. Mere length is no sign of one."""
-    if blocks := _source_blocks(text):
-        return [source for _, _, inner in blocks for source in _split_sources(inner)]
-    if fences := list(_FENCE.finditer(text)):
-        return [text[fences[0].end() : fences[-1].start() if len(fences) > 1 else len(text)]]
-    label = _CONTEXT_LABEL.search(text)
-    return [text[label.end() :]] if label else []
-
-
-def _source_blocks(text: str) -> list[tuple[int, int, str]]:
-    return next((blocks for tag in SOURCE_TAGS if (blocks := list(_blocks(text, tag)))), [])
-
-
-def _split_sources(inner: str) -> list[str]:
-    return [piece.replace("</source>", "") for piece in _SOURCE_OPENING.split(inner)]
-
-
-def _blocks(text: str, tag: str) -> Iterator[tuple[int, int, str]]:
-    """Each closing tag pairs with the nearest opening one, since instructions mention tags too."""
-    opening, closing, position = f"<{tag}>", f"</{tag}>", 0
-    while (close := text.find(closing, position)) >= 0:
-        start = text.rfind(opening, position, close)
-        position = close + len(closing)
-        if start >= 0:
-            yield start, position, text[start + len(opening) : close]
+def _beside(text: str, found: Sequence[tuple[int, int, str]]) -> tuple[int, int]:
+    """The last gap between the documents that asks something, or else the last that has text."""
+    first = text[: found[0][0]].strip()
+    gaps = []
+    starts = [start for start, _, _ in found[1:]]
+    for (_, start, _), end in zip(found, [*starts, len(text)], strict=True):
+        gap = text[start:end].rstrip()
+        # A template that is repeated brings its instructions again.
+        gap = gap.removesuffix(first) if end < len(text) else gap
+        if gap.strip():
+            gaps.append((start, start + len(gap)))
+    if not gaps or (len(first) <= MAX_ASKING and "?" in first and not first.startswith("#")):
+        gaps.insert(0, (0, found[0][0]))
+    return next((gap for gap in reversed(gaps) if marks.asks(text[slice(*gap)])), gaps[-1])

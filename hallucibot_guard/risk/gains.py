@@ -25,6 +25,7 @@ def gains(
 ) -> dict[str, Any]:
     """As fields of `Signals`."""
     found: dict[str, Any] = {}
+    question = question.as_scored
     extractive = replace(question, scenario="extractive")
     if wanted.with_context:
         with_context = scorer.predict(extractive, model).risk

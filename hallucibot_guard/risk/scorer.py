@@ -82,6 +82,6 @@ def score_question(scorer: Scorer, question: Question, model: str | None, scope:
         return Score(question.scenario, question.skipped)
     if is_foreign(question.text):
         return Score(question.scenario, "language")
-    prediction = scorer.predict(question, model)
+    prediction = scorer.predict(question.as_scored, model)
     wanted = scope == "all" or prediction.fact_seeking
     return Score(question.scenario, None if wanted else "not_factual", prediction)

@@ -8,6 +8,11 @@ from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.amend import Amender
 from hallucibot_guard.wire.jsonbody import Json
 
+_ADDED_UP = (
+    *("input_tokens", "output_tokens"),
+    *("cache_creation_input_tokens", "cache_read_input_tokens"),
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -20,6 +25,9 @@ class Progress:
     calls_tool: bool = False
     other_choices: tuple[tuple[int, str], ...] = ()
     """The text of each choice but the first, with its index."""
+    ends_block: bool = False
+    """The answer may end after this event, or go on with another block."""
+    is_filler: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +64,13 @@ class WireFormat(Protocol):
     def read_event(self, data: bytes) -> Progress: ...
 
 
+def total_tokens(usage: Json | None) -> int:
+    counts = usage or {}
+    return int(counts.get("total_tokens") or sum(counts.get(name, 0) for name in _ADDED_UP))
+
+
 def progress_of(reply: Json, text: str) -> Progress:
-    """The id and usage, which every OpenAI format keeps under the same names."""
+    """The id and usage, which every format keeps under the same names."""
     completion_id, usage = reply.get("id"), reply.get("usage")
     if isinstance(usage, dict):
         usage = {name: count for name, count in usage.items() if type(count) is int}

@@ -11,7 +11,7 @@ Json = dict[str, Any]
 MAX_DEPTH = 100
 MAX_VALUES = 1_000_000
 # Servers differ on which of two such keys counts, and some ignore their case.
-_DECISIVE_KEYS = frozenset({"model", "messages", "input", "previous_response_id"})
+_DECISIVE_KEYS = frozenset({"model", "messages", "input", "previous_response_id", "system"})
 _TOO_DEEP = f"The body is nested more than {MAX_DEPTH} levels deep."
 
 

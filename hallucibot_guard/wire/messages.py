@@ -1,12 +1,16 @@
-"""Messages with a role and content, which the OpenAI formats share."""
+"""Messages with a role and content, which all formats share."""
 
+import base64
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.format import StoredId
 from hallucibot_guard.wire.jsonbody import Json, objects
+
+_DOCUMENT_PARTS = ("file", "input_file", "document", "search_result")
 
 
 def read_message(message: object, param: str) -> Turn:
@@ -26,7 +30,11 @@ def read_message(message: object, param: str) -> Turn:
         case "tool" | "function":
             return Turn("tool", parts)
         case _:
-            return Turn("user", parts)
+            return Turn("user", parts, attached_texts(content))
+
+
+def attached_texts(content: object) -> tuple[str, ...]:
+    return tuple(_file_text(p) for p in objects(content) if p.get("type") in _DOCUMENT_PARTS)
 
 
 def text_parts(content: object) -> tuple[str, ...]:
@@ -54,6 +62,17 @@ def file_ids(items: list[Json]) -> list[StoredId]:
     parts = [p for item in items for key in ("content", "output") for p in objects(item.get(key))]
     holders = parts + objects([part.get("file") for part in parts])
     return [StoredId("file_id") for holder in holders if holder.get("file_id")]
+
+
+def _file_text(part: Json) -> str:
+    """Empty for a PDF, and for a file that the upstream keeps or fetches."""
+    holder = next(iter(objects([part.get("file"), part.get("source")])), part)
+    if holder.get("type") == "text" and isinstance(holder.get("data"), str):
+        return str(holder["data"]).strip()
+    if isinstance(data := holder.get("file_data"), str) and data.startswith("data:text/"):
+        with suppress(ValueError):
+            return base64.b64decode(data.partition(",")[2]).decode(errors="replace").strip()
+    return "\n".join(text_parts(holder.get("content"))).strip()
 
 
 def _text_of(part: object) -> str | None:

@@ -34,14 +34,14 @@ class EventBuffer:
 
 def split_events(events: bytes) -> Iterator[bytes]:
     """Each with the blank line that ends it. Joined, they are the same bytes."""
-    event = b""
+    start = end = 0
     for line in events.splitlines(keepends=True):
-        event += line
+        end += len(line)
         if not line.rstrip(b"\r\n"):
-            yield event
-            event = b""
-    if event:
-        yield event
+            yield events[start:end]
+            start = end
+    if start < end:
+        yield events[start:]
 
 
 def event_data(events: bytes) -> Iterator[bytes]:

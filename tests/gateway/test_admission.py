@@ -55,7 +55,7 @@ def test_health_needs_no_key_and_metrics_the_admins(start):
 
 def test_no_other_route_reaches_the_upstream(start, upstream):
     gateway = start()
-    for path in ("/v1/completions", "/v1/messages", "/v1/batches", "/v1//chat/completions"):
+    for path in ("/v1/completions", "/openai/files", "/v1/batches", "/v1//chat/completions"):
         reply = gateway.post(chat(), path)
         assert reply.status_code == 404 and "bypass" in reply.json()["error"]["message"]
     assert "/v1" in gateway.post(chat(), "/chat/completions").json()["error"]["message"]

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from hallucibot_guard.wire.responses import Responses
+
 REWRITTEN = "What was the exact crowd size at the 1931 Copa del Rey final?"
 
 
@@ -60,6 +62,51 @@ RESPONSE_EVENTS = [
     event({"type": "response.output_text.delta", "delta": "An answer."}),
     event({"type": "response.completed", "response": response()}),
 ]
+
+
+def named(kind, **fields):
+    return f"event: {kind}\n".encode() + event({"type": kind, **fields})
+
+
+def message(text="An answer."):
+    return {
+        **{"id": "msg_up", "type": "message", "role": "assistant", "model": "m"},
+        "content": [{"type": "text", "text": text}],
+        "stop_reason": "end_turn",
+        "usage": {"input_tokens": 4, "output_tokens": 3},
+    }
+
+
+def message_events(text="An answer."):
+    pieces = [{"type": "text_delta", "text": piece} for piece in (text[:3], text[3:])]
+    return [
+        named("message_start", message={**message(), "content": [], "stop_reason": None}),
+        named("content_block_start", index=0, content_block={"type": "text", "text": ""}),
+        *(named("content_block_delta", index=0, delta=piece) for piece in pieces),
+        named("content_block_stop", index=0),
+        named("ping"),
+        named("message_delta", delta={"stop_reason": "end_turn"}, usage={"output_tokens": 3}),
+        named("message_stop"),
+    ]
+
+
+def saying(**by_model):
+    """Answers each API in full, as strict clients need it. Other models say "An answer."."""
+
+    async def handle(request):
+        body = json.loads(await request.read())
+        text = by_model.get(body["model"].removeprefix("claude-"), "An answer.")
+        if request.path.endswith("/messages"):
+            whole, events = message(text), message_events(text)
+        elif request.path.endswith("/responses"):
+            whole = Responses().own_reply(body, text, "up") | {"id": "resp_up"}
+            events = [Responses().own_stream(body, text, "up").replace(b"resp_hb_", b"resp_")]
+        else:
+            whole = completion(text)
+            events = [delta(content=text[:3]), delta(content=text[3:]), delta("stop"), DONE]
+        return await (streaming(*events) if body.get("stream") else replying(whole))(request)
+
+    return handle
 
 
 def streaming(*steps):
@@ -154,6 +201,8 @@ class Upstream:
         kind = "search" if request.path == "/search" else kind
         headers = {name.lower(): value for name, value in request.headers.items()}
         self.seen[kind].append(Seen(request.raw_path, headers, raw))
+        if kind == "rewriter" and request.path.endswith("/messages"):
+            return web.json_response(message(json.dumps({"rewritten_query": REWRITTEN})))
         try:
             return await self.handlers[kind](request)
         except asyncio.CancelledError:

@@ -8,6 +8,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.text import printable as printable
+from hallucibot_guard.text import shorten as shorten
 
 DEFAULT_CONFIG = Path("hallucibot.yaml")
 
@@ -31,16 +33,6 @@ def need_config(given: Path | None) -> Path:
 def progress_bar() -> Progress:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     return Progress(*columns, console=Console(stderr=True))
-
-
-def printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def shorten(text: str, width: int) -> str:
-    line = " ".join(text[: 4 * width].split())
-    return printable(line if len(line) <= width else f"{line[: width - 3]}...")
 
 
 def note(message: str) -> None:

@@ -11,6 +11,7 @@ import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note, printable, shorten
 from hallucibot_gateway.cli.explain import describe_decision, describe_policy
+from hallucibot_guard.asking import assess
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.checks.loading import must_be_fetched
 from hallucibot_guard.checks.nli import CheckerModel
@@ -26,7 +27,7 @@ from hallucibot_guard.policy.testing import Result, run_tests
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.schema import nearest
 from hallucibot_guard.text import decode_file, read_file
-from hallucibot_guard.wire.chat import Chat
+from hallucibot_guard.wire.guess import format_of
 from hallucibot_guard.wire.jsonbody import Json, parse_body
 
 app = typer.Typer(help="Check, test and explain policies.", no_args_is_help=True)
@@ -50,6 +51,8 @@ def check(policies: Policies = None, config: ConfigOption = None) -> None:
             user = _user(setup, policy)
             check_scores(policy, scorer, user.scored_as if user else None)
         typer.echo(f"ok  {setup.file.path}")
+        if not setup.config.upstreams:
+            note("It has no upstreams, so it can serve only LiteLLM.")
     for policy in loaded:
         counts = f"rules: {len(policy.rules)}, mode: {policy.settings.mode}"
         typer.echo(f"ok  {printable(policy.name)} ({counts}, hash: {policy.hash})")
@@ -82,7 +85,9 @@ def explain(
     config: ConfigOption = None,
     team: Annotated[str | None, typer.Option(help="Use this team's policy.")] = None,
     model: Annotated[str, typer.Option(help="The model that the client asks for.")] = "",
-    request: Annotated[Path | None, typer.Option(help="A whole request body, as JSON.")] = None,
+    request: Annotated[
+        Path | None, typer.Option(help="A whole request body of any API, as JSON.")
+    ] = None,
 ) -> None:
     """Print the effective policy, or how it judges a question, rule by rule."""
     setup: Setup | None
@@ -107,12 +112,15 @@ def explain(
     asked = {"model": model, "messages": [{"role": "user", "content": question}]}
     try:
         body = _read_request(request) if request else asked
-        signals = _scoring_guard(setup).signals(body, chosen, member)
+        found = assess(_scoring_guard(setup).scorer, body, chosen, member)
+        signals = found.signals
     except RequestError as error:
         raise InputError(f"{request or 'the question'}: {error}") from None
     if setup and decide(signals, chosen).awaits:
         signals = asyncio.run(_with_retrieval(_without_checks(setup), signals, chosen, body))
-    typer.echo("\n".join(map(printable, describe_decision(signals, chosen))))
+    typer.echo(
+        "\n".join(map(printable, describe_decision(signals, chosen, found.question, found.score)))
+    )
 
 
 @app.command()
@@ -125,9 +133,7 @@ def _load(references: list[str] | None, config: Path | None) -> tuple[Setup | No
     """Named policies stand alone, unless --config asks to check them against one."""
     if not references:
         setup = _load_setup(config)
-        return setup, list(
-            {team.policy.hash: team.policy for team in setup.teams.values()}.values()
-        )
+        return setup, list({team.policy.hash: team.policy for team in setup.every_team}.values())
     policies = [load_policy(reference) for reference in references]
     if not config:
         return None, policies
@@ -150,7 +156,7 @@ def _user(setup: Setup | None, policy: Policy) -> Team | None:
 async def _with_retrieval(guard: Guard, signals: Signals, policy: Policy, body: Json) -> Signals:
     record = AuditRecord()
     async with aclosing(guard):
-        lookups = guard.lookups(signals.question, Chat().turns(body))
+        lookups = guard.lookups(signals.question, format_of(body).turns(body))
         signals, _ = await looked_up(signals, policy, lookups, record)
     if record.error:
         note(printable(f"warning: {record.error}"))
@@ -165,7 +171,7 @@ def _load_setup(config: Path | None) -> Setup:
 
 def _without_checks(setup: Setup) -> Guard:
     """The config's model and retrievers. With no team, no policy asks for the checker."""
-    return Guard(replace(setup, teams={}))
+    return Guard(replace(setup, teams={}, guest=None))
 
 
 def _scoring_guard(setup: Setup | None) -> Guard:

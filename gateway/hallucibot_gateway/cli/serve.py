@@ -54,7 +54,7 @@ def serve(
         shown = f"[{host}]" if ":" in host else host
         note(f"Listening on http://{shown}:{listener.getsockname()[1]}/v1")
         for team in setup.teams.values():
-            urls = ", ".join(u.settings.base_url for u in team.upstreams)
+            urls = ", ".join(u.settings.base_url or u.name for u in team.upstreams) or "LiteLLM"
             note(
                 f"  {team.name}: policy {team.policy.name} ({team.policy.settings.mode}) -> {urls}"
             )

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from hallucibot_gateway.call import Call
+from hallucibot_gateway.dialects import client_route
 from hallucibot_gateway.replies import Reply
 from hallucibot_gateway.routes import guarded, relayed, score
 from hallucibot_guard.errors import RequestError
+from hallucibot_guard.wire.anthropic import Anthropic
 from hallucibot_guard.wire.chat import Chat
 from hallucibot_guard.wire.responses import Responses
 
@@ -23,6 +25,8 @@ class Route:
 ROUTES = (
     Route("POST", "/v1/chat/completions", partial(guarded.handle, Chat())),
     Route("POST", "/v1/responses", partial(guarded.handle, Responses())),
+    Route("POST", "/v1/messages", partial(guarded.handle, Anthropic())),
+    Route("POST", "/v1/messages/count_tokens", relayed.post),
     Route("POST", "/v1/embeddings", relayed.post),
     Route("POST", "/v1/moderations", relayed.post),
     Route("POST", "/v1/rerank", relayed.post),
@@ -33,7 +37,10 @@ ROUTES = (
 
 
 def find_route(method: str, path: str) -> Route:
-    path = path.removesuffix("/")
+    path = "/v1" + client_route(path)[0]
+    if path == "/v1/completions":
+        message = "Text completions are not served, as they would bypass the guard. "
+        raise RequestError(404, "unknown_route", f"{message}Use /v1/chat/completions.")
     if path.startswith("/v1/models/"):
         path = "/v1/models/{model}"
     route = next((route for route in ROUTES if route.path == path), None)

@@ -8,7 +8,14 @@ from hallucibot_gateway.upstream import upstream_error
 from hallucibot_guard.config.setup import Upstream
 from hallucibot_guard.errors import MalformedRequestError, UpstreamError
 from hallucibot_guard.patterns import matches_any
-from hallucibot_guard.wire.jsonbody import object_or_empty, objects, parse_body, requested_model
+from hallucibot_guard.serving.host import CHAT, MESSAGES
+from hallucibot_guard.wire.jsonbody import (
+    dump_body,
+    object_or_empty,
+    objects,
+    parse_body,
+    requested_model,
+)
 
 LISTING_SECONDS = 10
 
@@ -16,7 +23,9 @@ LISTING_SECONDS = 10
 async def post(call: Call) -> Reply:
     body = await call.parse(parse_body)
     call.note_user(body)
-    return await _relay(call, call.admit_model(requested_model(body)), call.body)
+    named = call.with_deployment(body)
+    upstream = call.admit_model(requested_model(named))
+    return await _relay(call, upstream, call.body if named is body else dump_body(named))
 
 
 async def get_model(call: Call) -> Reply:
@@ -30,6 +39,8 @@ async def get_model(call: Call) -> Reply:
 async def list_models(call: Call) -> Reply:
     """The models that the team can really use, from each of its upstreams that answers."""
     team = call.team
+    if not team.upstreams:
+        return json_reply({"object": "list", "data": []})
     first = team.upstreams[0]
     if len(team.upstreams) == 1 and team.settings.models == first.settings.models == ("*",):
         return await _relay(call, first, None)
@@ -46,7 +57,11 @@ async def list_models(call: Call) -> Reply:
         if isinstance(reply, Reply)
         for model in objects(object_or_empty(reply.body).get("data"))
         if matches_any(name := str(model.get("id")), team.settings.models)
-        and team.upstream_for(name) is upstream
+        and any(
+            team.on(path).upstream_for(name) is upstream
+            for path in (CHAT, MESSAGES)
+            if upstream.settings.speaks(path)
+        )
     ]
     return json_reply({"object": "list", "data": models})
 

@@ -14,7 +14,7 @@ from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.given import GivenQuestion
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.schema import describe
-from hallucibot_guard.wire.chat import Chat
+from hallucibot_guard.wire.guess import format_of
 from hallucibot_guard.wire.jsonbody import Json, parse_body, requested_model
 
 
@@ -30,7 +30,7 @@ async def handle(call: Call) -> Reply:
     if score.skipped == "error":
         call.record.fail("score", str(judge.record.error))
         raise RequestError(503, "guard_unavailable", f"Scoring failed: {judge.record.error}.")
-    turns = () if _is_bare(body) else await asyncio.to_thread(Chat().turns, body)
+    turns = () if _is_bare(body) else await asyncio.to_thread(format_of(body).turns, body)
     decision = await judge.decide(signals, call.guard.lookups(question.text, turns))
     if judge.record.error:
         call.record.fail("act", judge.record.error)
@@ -46,7 +46,7 @@ def _is_bare(body: Json) -> bool:
 def _question(body: Json, team: Team, model: str) -> Question:
     options = {**team.policy.finder_options, "grounded": team.scored_as(model)[0]}
     if not _is_bare(body):
-        return find_question(Chat().turns(body), **options)
+        return find_question(format_of(body).turns(body), **options)
     try:
         return GivenQuestion.model_validate(body).found(**options)
     except ValidationError as error:

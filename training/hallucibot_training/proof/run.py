@@ -43,10 +43,13 @@ async def run_live(
     for name in filter(None, (model, run.judge)):
         if not team.upstream_for(name):
             raise InputError(f"no upstream of the team '{team.name}' serves '{name}'")
+    for name in filter(None, (model, run.judge, *team.policy.models)):
+        if (serving := team.upstream_for(name)) and serving.settings.protocol != "openai":
+            raise InputError(f"'{name}' must be served by an upstream with 'protocol: openai'")
     limits = httpx.Limits(max_connections=None)
     async with aclosing(guard), httpx.AsyncClient(timeout=600, limits=limits) as http:
         callers = {}
-        for upstream in team.upstreams:
+        for upstream in (each for each in team.upstreams if each.settings.base_url):
             settings = upstream.settings
             key = settings.api_key.get_secret_value() if settings.api_key else run.key
             endpoint = Endpoint(http, settings.base_url, key, RETRIES)

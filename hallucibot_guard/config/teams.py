@@ -1,0 +1,96 @@
+"""Teams with their upstreams and policies, and which of them a request belongs to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from hallucibot_guard.config import keys
+from hallucibot_guard.config.schema import Config, Retention, TeamSettings, UpstreamSettings
+from hallucibot_guard.patterns import matches_any
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.yamlfile import YamlFile
+
+OPEN_TEAM = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class Upstream:
+    name: str
+    settings: UpstreamSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    name: str
+    settings: TeamSettings
+    policy: Policy
+    upstreams: tuple[Upstream, ...]
+    retention: Retention
+    digests: tuple[bytes, ...] = field(repr=False)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """For the models that LiteLLM serves."""
+
+    def on(self, path: str) -> "Team":
+        """With the upstreams that speak the route ahead of the others."""
+        if all(upstream.settings.speaks(path) for upstream in self.upstreams):
+            return self
+        ordered = sorted(self.upstreams, key=lambda upstream: not upstream.settings.speaks(path))
+        return replace(self, upstreams=tuple(ordered))
+
+    def upstream_for(self, model: str) -> Upstream | None:
+        return next((u for u in self.upstreams if matches_any(model, u.settings.models)), None)
+
+    def scored_as(self, model: str) -> tuple[bool, str]:
+        """Whether its upstream brings its own documents, and the name to score the model under."""
+        alias = self.aliases.get(model, model)
+        if upstream := self.upstream_for(model):
+            return upstream.settings.grounded, upstream.settings.aliases.get(model, alias)
+        return False, alias
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    config: Config
+    teams: Mapping[str, Team]
+    """With no teams in the config, there is one, `default`, which needs no key."""
+    file: YamlFile
+    secrets: tuple[str, ...] = field(repr=False)
+    guest: Team | None = None
+    """For LiteLLM's teams that the config does not name."""
+
+    @property
+    def every_team(self) -> list[Team]:
+        return [*self.teams.values(), *([self.guest] if self.guest else [])]
+
+    def litellm_team(self, team_id: str | None, alias: str | None) -> Team:
+        """The id wins, since a team's own admins can change its alias."""
+        for name in filter(None, (team_id, alias)):
+            for team in self.teams.values():
+                if name in (team.settings.litellm_teams or (team.name,)):
+                    return team
+        guest = self.guest or self.teams.get(OPEN_TEAM) or next(iter(self.teams.values()))
+        name = alias or team_id or OPEN_TEAM
+        if self.config.teams and name in self.teams:
+            # Under that name, its records would be open to the other team's readers.
+            return self.teams[name] if name == OPEN_TEAM else replace(guest, name=f"litellm:{name}")
+        return replace(guest, name=name)
+
+    @property
+    def is_open(self) -> bool:
+        return not self.config.teams
+
+    def team_for(self, key: str) -> Team | None:
+        if self.is_open:
+            return self.teams[OPEN_TEAM]
+        presented = keys.digest(key)
+        found = [team for team in self.teams.values() if keys.is_among(presented, team.digests)]
+        return found[0] if found else None
+
+    def is_shared(self, upstream: Upstream) -> bool:
+        """Whether several teams reach one account, even under different upstream names."""
+        account = (upstream.settings.base_url, upstream.settings.api_key)
+        users = [
+            team
+            for team in self.teams.values()
+            if any((u.settings.base_url, u.settings.api_key) == account for u in team.upstreams)
+        ]
+        return len(users) > 1

@@ -1,0 +1,89 @@
+"""The text of `hallucibot policy explain`."""
+
+import io
+from collections.abc import Iterator
+
+from ruamel.yaml import YAML
+
+from hallucibot_guard.policy.conditions import NUMBERS
+from hallucibot_guard.policy.decide import decide, number, unmet
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.schema import Rule, Signals
+from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.scorer import Score
+from hallucibot_guard.text import shorten
+
+MAX_SOURCES = 50
+
+
+def describe_policy(policy: Policy) -> str:
+    """Valid YAML, with `extends` resolved and every setting spelled out."""
+    rules = [
+        {"name": rule.name, "when": {}} | rule.model_dump(mode="json", exclude_unset=True)
+        for rule in policy.rules
+    ]
+    text = io.StringIO()
+    chain = " extends ".join(layer.name for layer in policy.layers)
+    text.write(f"# {chain} (hash {policy.hash})\n")
+    YAML().dump({"version": 1, **policy.settings.model_dump(mode="json"), "rules": rules}, text)
+    return text.getvalue()
+
+
+def describe_decision(
+    signals: Signals, policy: Policy, question: Question | None = None, score: Score | None = None
+) -> Iterator[str]:
+    decision, mode = decide(signals, policy), policy.settings.mode
+    yield f"policy    {policy.name} ({mode})"
+    yield f"question  {shorten(signals.question, 200) or '-'}"
+    yield from _surroundings(question) if question else ()
+    yield f"scenario  {signals.scenario}"
+    yield f"risk      {f'not scored: {signals.skipped}' if signals.risk is None else signals.risk}"
+    others = score.as_dict() if score else {}
+    names = ("any_wrong", "disagreement", "factual", "profile")
+    if known := [f"{name} {others[name]}" for name in names if others.get(name) is not None]:
+        yield f"also      {', '.join(known)}"
+    for name in NUMBERS[1:]:
+        value = getattr(signals, name)
+        if value is not None and any(getattr(rule.when, name) for rule in policy.rules):
+            each = value.items() if isinstance(value, dict) else [("", value)]
+            yield from (f"{name} {v}" + (f" ({key})" if key else "") for key, v in each)
+    reached = mode != "off"
+    for rule in policy.rules:
+        reasons = [_reason(name, rule, signals) for name in unmet(rule.when, signals, rule)]
+        if not reached:
+            yield f"  {rule.name}: not reached"
+        elif reasons:
+            yield f"  {rule.name}: no match: {'; '.join(reasons)}"
+        else:
+            bounds = "risk " * bool(rule.when.risk) + rule.when.thresholds()
+            yield f"  {rule.name}: MATCH" + (f" ({bounds})" if bounds else "")
+            reached = False
+    remark = "; in shadow mode the request passes unchanged" if mode == "shadow" else ""
+    if decision.awaits:
+        remark += f"; unless the documents match '{decision.awaits.name}': give --config to look"
+    yield f"decision  {decision.action} (rule {decision.rule_name}){remark}"
+
+
+def _surroundings(question: Question) -> Iterator[str]:
+    if question.standalone:
+        yield f"scored as {shorten(question.standalone, 200)}"
+    if question.choices:
+        yield f"choices   {shorten(' | '.join(question.choices), 200)}"
+    yield f"sources   {len(question.sources) or 'none'}"
+    for place, source in enumerate(question.sources[:MAX_SOURCES], 1):
+        yield f"  [{place}] {shorten(source, 160)} ({len(source):,} characters)"
+
+
+def _reason(name: str, rule: Rule, signals: Signals) -> str:
+    when = rule.when
+    match name:
+        case "retrieval" if not signals.has_looked_up(rule.retriever):
+            return "its retrieval was not looked up"
+        case _ if name in NUMBERS:
+            absent = number(signals, name, rule) is None
+            return f"there is no {name}" if absent else f"needs {name} {getattr(when, name)}"
+        case "question_matches" if when.question_matches:
+            return f"the question lacks /{when.question_matches.source}/"
+        case "skipped" if not when.skipped:
+            return f"only a rule that names '{signals.skipped}' matches it"
+    return f"needs {name} {' or '.join(getattr(when, name))}"

@@ -1,0 +1,44 @@
+"""The response headers that tell a client what was decided."""
+
+import string
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.verdicts import Verdict, latest, overall
+
+RawHeaders = list[tuple[bytes, bytes]]
+
+OUR_PREFIX = "x-hallucibot-"
+MAX_VALUE = 1000
+_PLAIN = " " + string.punctuation.replace("%", "")
+
+
+def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
+    """Values are percent-encoded, since rules and passages can have any name."""
+    verdicts = entry["verdicts"]
+    values = {
+        "id": entry["id"],
+        "action": entry["action"],
+        "would": entry["decided"] if entry["mode"] == "shadow" else None,
+        "risk": None if entry["risk"] is None else f"{entry['risk']:.4f}",
+        "scenario": entry["scenario"],
+        "skipped": entry["skipped"],
+        "policy": entry["policy"],
+        "rule": entry["rule"] or "none",
+        "threshold": entry["threshold"],
+        "passages": ",".join(entry["passage_ids"]),
+        "check": overall(verdicts),
+        "check-detail": ", ".join(map(_detail, latest(verdicts))),
+        "doubted": None if entry["action"] == "block" else " | ".join(doubted),
+    }
+    return [
+        (f"{OUR_PREFIX}{name}".encode(), quote(value, safe=_PLAIN)[:MAX_VALUE].strip().encode())
+        for name, value in values.items()
+        if value
+    ]
+
+
+def _detail(verdict: Verdict) -> str:
+    found = f"{verdict['by']}={overall([verdict])}"
+    return found + "".join(f"; {k}={verdict[k]}" for k in ("score", "reason") if k in verdict)

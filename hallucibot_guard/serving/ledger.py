@@ -1,0 +1,76 @@
+"""One request's record on its way to the store, the log and the response's headers."""
+
+from contextlib import suppress
+
+from hallucibot_guard.audit.entry import Entry, to_entry
+from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.audit.verdicts import doubted_texts
+from hallucibot_guard.config.schema import Retention
+from hallucibot_guard.config.setup import Team
+from hallucibot_guard.errors import FinalError, RequestError, StoreError, UpstreamError
+from hallucibot_guard.serving.headers import RawHeaders, decision_headers
+from hallucibot_guard.serving.runtime import Runtime
+
+CLIENT_LEFT = 499
+
+
+class Ledger:
+    """Without a retention, the record is only logged, and with no text."""
+
+    def __init__(self, runtime: Runtime, route: str, key: str = "") -> None:
+        self.record = AuditRecord(route=route)
+        self.retention: Retention | None = None
+        self._runtime = runtime
+        self._secrets = (key, *runtime.guard.setup.secrets)
+        self._saved: Entry | None = None
+
+    def belongs_to(self, team: Team) -> None:
+        record, policy = self.record, team.policy
+        record.team, record.policy, record.policy_hash = team.name, policy.name, policy.hash
+        record.mode = policy.settings.mode
+
+    def note_error(self, error: RequestError) -> None:
+        record = self.record
+        if isinstance(error, UpstreamError):
+            record.fail("upstream", str(error))
+        elif record.action == "reject":
+            record.note = str(error)
+        if error.status >= 500:
+            record.outcome = "failed"
+
+    async def save(self) -> bool:
+        if self.retention is None or (entry := self._entry()) == self._saved:
+            return True
+        try:
+            await self._runtime.writer.save(entry)
+        except StoreError as error:
+            if self.record.failed_stage != "audit":
+                self.record.fail("audit", str(error))
+            return False
+        self._saved = entry
+        return True
+
+    def headers(self) -> RawHeaders:
+        """Of the record as it was last saved."""
+        doubted = doubted_texts(self.record.verdicts) if self.record.status == 200 else []
+        return decision_headers(self._saved, doubted) if self._saved else []
+
+    async def finish(self) -> None:
+        record = self.record
+        if record.outcome == "streaming" or record.status is None:
+            record.outcome, record.status = "disconnected", record.status or CLIENT_LEFT
+        record.close_verdicts()
+        try:
+            await self.save()
+        finally:
+            self._runtime.metrics.count(record)
+            with suppress(OSError):  # A closed log pipe is no reason to fail requests.
+                self._runtime.log.info("request", **self._entry())
+
+    def _entry(self) -> Entry:
+        return to_entry(self.record, self.retention or Retention(text="none"), self._secrets)
+
+
+def unaudited() -> FinalError:
+    message = "The request could not be audited, so its answer is withheld."
+    return FinalError(503, "audit_unavailable", message)

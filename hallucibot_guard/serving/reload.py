@@ -1,0 +1,59 @@
+"""Pick up changes to the config and its policies, and keep the last good version."""
+
+import asyncio
+from pathlib import Path
+
+from hallucibot_guard.config.schema import Config
+from hallucibot_guard.config.setup import Setup, load_setup
+from hallucibot_guard.errors import HallucibotError
+from hallucibot_guard.serving.log import describe_crash
+from hallucibot_guard.serving.runtime import Runtime
+from hallucibot_guard.yamlfile import YamlReader, contents
+
+POLL_SECONDS = 0.3
+_READ_AT_START = "audit.url, scorer, checker.threads and checker.queue are read at start"
+
+
+class ConfigWatch:
+    """It compares contents, since file events miss a ConfigMap's swapped symlink, and NFS."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._reader = YamlReader()
+
+    def load(self) -> Setup:
+        self._reader = YamlReader()
+        return load_setup(self._path, self._reader)
+
+    def check_change(self, old: Setup, new: Setup) -> None:
+        """Raises for a change that the host must not take while it runs."""
+
+    async def watch(self, services: Runtime) -> None:
+        before = self._reader.seen
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            now = await asyncio.to_thread(contents, self._reader.seen)
+            # Two equal readings, so that a file is not taken while it is half written.
+            if now != self._reader.seen and now == before:
+                await asyncio.to_thread(self._reload, services)
+            before = now
+
+    def _reload(self, services: Runtime) -> None:
+        old = services.guard.setup
+        try:
+            setup = self.load()
+            self.check_change(old, setup)
+            services.adopt(services.guard.reloaded(setup))
+        except Exception as error:  # noqa: BLE001 - the watch must outlive any one bad file
+            cause = str(error) if isinstance(error, HallucibotError) else describe_crash(error)
+            services.metrics.count_reload(accepted=False)
+            services.log.error("reload_refused", error=cause)
+            return
+        services.metrics.count_reload(accepted=True)
+        services.log.info("reloaded", policies={n: t.policy.hash for n, t in setup.teams.items()})
+        if _read_at_start(setup.config) != _read_at_start(old.config):
+            services.log.warning("restart_needed", error=_READ_AT_START)
+
+
+def _read_at_start(config: Config) -> tuple[object, ...]:
+    return config.audit.url, config.scorer, config.checker.threads, config.checker.queue

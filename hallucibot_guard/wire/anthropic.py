@@ -1,0 +1,163 @@
+"""Anthropic's Messages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hallucibot_guard.errors import MalformedRequestError
+from hallucibot_guard.question.types import Turn
+from hallucibot_guard.question.wrappers import blank_harness
+from hallucibot_guard.wire import messages
+from hallucibot_guard.wire.amend import parsed
+from hallucibot_guard.wire.format import Progress, StoredId, progress_of
+from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
+from hallucibot_guard.wire.sse import encode_event
+
+_ERROR_TYPES = {
+    401: "authentication_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+}
+
+
+class AnthropicAmender:
+    def with_warning(self, reply: Json, text: str) -> Json:
+        """Into the last block where it can be, since many clients read only `content[0]`."""
+        *blocks, last = objects(reply.get("content")) or [_text("")]
+        if isinstance(last.get("text"), str) and not last.get("citations"):
+            return {**reply, "content": [*blocks, {**last, "text": last["text"] + text}]}
+        return {**reply, "content": [*blocks, last, _text(text)]}
+
+    def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
+        events = list(map(parsed, ending))
+        stops = [n for n, event in enumerate(events) if event.get("type") == "content_block_stop"]
+        index = events[stops[-1]].get("index") if stops else None
+        at = stops[-1] + 1 if stops else 0
+        added = _block_events(text, index + 1 if isinstance(index, int) else 0)
+        return [*ending[:at], *added, *ending[at:]]
+
+    def verdict_event(self, first: Json, checks: Sequence[Json]) -> bytes:
+        return _event("hallucibot.verdict", hallucibot={"checks": checks})
+
+
+class Anthropic:
+    """`system` is always turn 0, so turn n is item n - 1 of `messages`."""
+
+    amender = AnthropicAmender()
+
+    def prepare(self, body: Json) -> Json:
+        return body
+
+    def turns(self, body: Json) -> list[Turn]:
+        listed, system = body.get("messages"), body.get("system")
+        if not isinstance(listed, list) or not listed:
+            raise MalformedRequestError("'messages' must be a non-empty array.", param="messages")
+        if not isinstance(system, str | list | None):
+            raise MalformedRequestError("'system' must be a string or an array.", param="system")
+        turns = (_read_message(m, f"messages[{i}]") for i, m in enumerate(listed))
+        return [Turn("system", messages.text_parts(system)), *turns]
+
+    def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
+        return {**body, "messages": messages.with_message_parts(body["messages"], turn - 1, parts)}
+
+    def stored_ids(self, body: Json) -> list[StoredId]:
+        found = [StoredId("container")] if body.get("container") else []
+        level = objects(body["messages"])
+        while level:
+            found += [StoredId("file_id") for block in level if block.get("file_id")]
+            inner = (block.get(key) for block in level for key in ("content", "source"))
+            level = [block for each in inner for block in objects(each) + objects([each])]
+        return found
+
+    def own_reply(self, body: Json, text: str, request_id: str) -> Json:
+        return {
+            "id": f"msg_{request_id}",
+            "type": "message",
+            "role": "assistant",
+            "model": body.get("model") or "",
+            "content": [_text(text)],
+            "stop_reason": "end_turn",
+            "stop_sequence": None,
+            "usage": {"input_tokens": 0, "output_tokens": 0},
+        }
+
+    def own_stream(self, body: Json, text: str, request_id: str) -> bytes:
+        started: Json = {
+            **self.own_reply(body, text, request_id),
+            "content": [],
+            "stop_reason": None,
+        }
+        stopped = {"stop_reason": "end_turn", "stop_sequence": None}
+        events = [
+            _event("message_start", message=started),
+            *_block_events(text, 0),
+            _event("message_delta", delta=stopped, usage={"output_tokens": 0}),
+            _event("message_stop"),
+        ]
+        return b"".join(events)
+
+    def error_body(self, error: Json, status: int) -> Json:
+        """`error` is in OpenAI's form. Its `code` is kept, though Anthropic has none."""
+        kind = "api_error" if error["type"] == "server_error" else error["type"]
+        detail = {"message": error["message"], "code": error["code"]}
+        return {"type": "error", "error": {"type": _ERROR_TYPES.get(status, kind), **detail}}
+
+    def error_event(self, error: Json, sequence: int) -> bytes:
+        return encode_event(self.error_body(error, 200), "error")
+
+    def read_reply(self, reply: Json) -> Progress:
+        blocks = objects(reply.get("content"))
+        text = "".join(messages.text_parts([b for b in blocks if b.get("type") == "text"]))
+        calls_tool = any(block.get("type") == "tool_use" for block in blocks)
+        return replace(progress_of(reply, text), calls_tool=calls_tool)
+
+    def read_event(self, data: bytes) -> Progress:
+        event = object_or_empty(data)
+        inner = objects([event.get(key) for key in ("delta", "content_block", "message")])
+        part = inner[0] if inner else {}
+        match event.get("type"):
+            case "content_block_delta" | "content_block_start":
+                text = part.get("text")
+                calls_tool = part.get("type") == "tool_use"
+                return Progress(text=text if isinstance(text, str) else "", calls_tool=calls_tool)
+            case "message_start":
+                return self.read_reply(part)
+            case "content_block_stop":
+                return Progress(ends_block=True)
+            case "message_delta":
+                counted = replace(progress_of(event, ""), is_filler=True)
+                return replace(counted, state="may_end") if part.get("stop_reason") else counted
+            case "message_stop":
+                return Progress(state="ended")
+        return Progress(state="failed") if event.get("error") else Progress(is_filler=True)
+
+
+def _read_message(message: object, param: str) -> Turn:
+    """Tools' results come in the user's turn, which is the user's only if they typed more."""
+    turn = messages.read_message(message, param)
+    blocks = objects(message.get("content")) if isinstance(message, dict) else []
+    results = [block.get("content") for block in blocks if block.get("type") == "tool_result"]
+    if not results:
+        return turn
+    texts = tuple(text for result in results for text in messages.text_parts(result) if text)
+    files = tuple(text for result in results for text in messages.attached_texts(result))
+    if blank_harness(turn.text).strip():
+        return replace(turn, attached=(*turn.attached, *texts, *files))
+    return Turn("tool", texts, files)
+
+
+def _text(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def _event(name: str, **fields: object) -> bytes:
+    return encode_event({"type": name, **fields}, name)
+
+
+def _block_events(text: str, index: int) -> list[bytes]:
+    return [
+        _event("content_block_start", index=index, content_block=_text("")),
+        _event("content_block_delta", index=index, delta={"type": "text_delta", "text": text}),
+        _event("content_block_stop", index=index),
+    ]

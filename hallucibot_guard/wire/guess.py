@@ -1,0 +1,13 @@
+"""The format of a body that comes with no route: from a file, a policy's test or Python."""
+
+from hallucibot_guard.wire.anthropic import Anthropic
+from hallucibot_guard.wire.chat import Chat
+from hallucibot_guard.wire.format import WireFormat
+from hallucibot_guard.wire.jsonbody import Json, objects
+
+
+def format_of(body: Json) -> WireFormat:
+    """`Chat` also reads Responses, and those Messages bodies that have nothing of their own."""
+    blocks = (block for m in objects(body.get("messages")) for block in objects(m.get("content")))
+    is_anthropic = "system" in body or any(b.get("type") == "tool_result" for b in blocks)
+    return Anthropic() if is_anthropic and "messages" in body else Chat()
