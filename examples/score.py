@@ -1,17 +1,19 @@
-"""Score questions and apply a policy to them, with no gateway and no LLM."""
+"""Score, decide and rank from Python, with no gateway and no LLM."""
 
-from hallucibot_guard import Guard, Signals, decide, load_policy
+import asyncio
+
+from hallucibot_guard import Guard
 
 guard = Guard()
-policy = load_policy("strict")
-
-for question in (
+questions = [
     "What is the capital of Australia?",
     "What was the exact attendance at the 1931 Copa del Rey final?",
     "Write a haiku about rain",
-):
-    score = guard.score(question)
-    signals = Signals(
-        risk=score.risk, scenario=score.scenario, skipped=score.skipped, question=question
-    )
-    print(f"{decide(signals, policy).action:<6} {score.skipped or score.risk:<12} {question}")
+]
+
+for question in questions:
+    score, decision = guard.score(question), guard.decide(question, "strict")
+    print(f"{decision.action:<6} {score.skipped or score.risk:<12} {question}")
+
+safest = asyncio.run(guard.arank(questions[:2]))[0]
+print(f"safest {safest.score.risk:<12} {safest.question}")

@@ -18,7 +18,12 @@ def a_copy_of_the_examples(tmp_path):
 def test_the_library_example(capsys):
     runpy.run_path("score.py")
     actions = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert actions == ["pass", "block", "pass"]
+    assert actions == ["pass", "block", "pass", "safest"]
+
+
+def test_the_policy_tests():
+    tests = [test for name, test in runpy.run_path("policy_test.py").items() if name[:5] == "test_"]
+    assert [test() for test in tests] == [None] * 3
 
 
 def test_the_policy_and_the_csv(cli):

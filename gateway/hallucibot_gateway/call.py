@@ -45,6 +45,9 @@ class Call(Host):
     def path(self) -> str:
         return dialects.client_route(self.request.scope["path"])[0]
 
+    def client_header(self, name: str) -> str | None:
+        return self.request.headers.get(name)
+
     async def parse(self, parser: Callable[[bytes], T]) -> T:
         if len(self.body) > INLINE_BYTES:
             return await asyncio.to_thread(parser, self.body)

@@ -83,7 +83,9 @@ def resolve(config: Config, file: YamlFile, reader: YamlReader, *, hosted: bool 
             tuple(map(keys.configured_digest, settings.keys)),
             aliases,
         )
-        check_policy(policy, config, team if settings.keys or not hosted else None)
+        check_policy(
+            policy, config, team if config.upstreams and (settings.keys or not hosted) else None
+        )
         return team
 
     for name, settings in config.teams.items():

@@ -7,9 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from litellm.integrations.custom_guardrail import CustomGuardrail
-from litellm.proxy import proxy_server
 
-from hallucibot_guard.config.setup import Team
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.litellm.items import Items
 from hallucibot_guard.litellm.options import config_watch, refuse_unguarded
@@ -18,7 +16,6 @@ from hallucibot_guard.litellm.visit import Visit
 from hallucibot_guard.serving.ledger import Ledger
 from hallucibot_guard.serving.log import new_log
 from hallucibot_guard.serving.pending import Pending
-from hallucibot_guard.serving.replies import EVENT_STREAM
 from hallucibot_guard.serving.runtime import Runtime
 from hallucibot_guard.wire.anthropic import Anthropic
 from hallucibot_guard.wire.chat import Chat
@@ -64,11 +61,21 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
         ledger = Ledger(runtime, f"/v1{path}")
         ledger.belongs_to(team)
         ledger.retention, record = team.retention, ledger.record
-        record.user = _end_user(team, data) or who.end_user_id
+        headers = (data.get("proxy_server_request") or {}).get("headers") or {}
+        record.user = headers.get((team.settings.user_header or "").lower()) or who.end_user_id
         metadata = data.setdefault(metadata_key(path), {})
         metadata[ID] = record.id
         host = RouterHost(
-            runtime, guard, team, record, path, who, metadata, Items(path), self._is_own_call
+            runtime,
+            guard,
+            team,
+            record,
+            path,
+            who,
+            metadata,
+            headers,
+            Items(path),
+            self._is_own_call,
         )
         visit = Visit(ledger, host, wire)
         try:
@@ -88,10 +95,6 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
             return response
         if visit.own:
             _cost_nothing(data, response)
-        if visit.own and visit.ledger.record.stream:
-            # On /v1/messages, LiteLLM gives a mock answer whole even when asked to stream.
-            events = b"".join([event async for event in visit.stream(response)])
-            return proxy_server.Response(events, 200, visit.headers(), EVENT_STREAM)
         return await visit.whole(response)
 
     async def async_post_call_streaming_iterator_hook(
@@ -103,8 +106,6 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
             return
         visit.is_streaming = True
         self._visits.pop(visit.ledger.record.id)
-        if visit.own:
-            _cost_nothing(request_data, response)
         try:
             async with aclosing(visit.stream(response)) as items:
                 async for item in items:
@@ -158,12 +159,6 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
-
-
-def _end_user(team: Team, data: Json) -> str | None:
-    headers = (data.get("proxy_server_request") or {}).get("headers") or {}
-    found: str | None = headers.get((team.settings.user_header or "").lower())
-    return found
 
 
 def _cost_nothing(data: Json, response: Any) -> None:

@@ -35,12 +35,16 @@ class RouterHost(Host):
     route: str
     identity: Any
     metadata: Json
+    headers: Json
     items: Items
     is_own_call: ContextVar[bool]
 
     @property
     def path(self) -> str:
         return self.route
+
+    def client_header(self, name: str) -> str | None:
+        return self.headers.get(name.lower())
 
     async def check_reach(self, model: str) -> None:
         """LiteLLM checked only the model that the client named."""

@@ -2,21 +2,25 @@
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
+from dataclasses import replace
 from typing import Any
 
+from litellm.proxy import proxy_server
 from litellm.proxy._types import ProxyException
 
 from hallucibot_guard.actions.job import Forward, Refuse
 from hallucibot_guard.errors import RequestError
+from hallucibot_guard.litellm import response_ids
 from hallucibot_guard.litellm.router import RouterHost
 from hallucibot_guard.pipeline import Review
 from hallucibot_guard.serving.answering import answered
 from hallucibot_guard.serving.host import MESSAGES
 from hallucibot_guard.serving.ledger import Ledger, unaudited
-from hallucibot_guard.serving.replies import Reply, error_reply, refusal
+from hallucibot_guard.serving.replies import EVENT_STREAM, Reply, error_reply, refusal
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty
 from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.responses import Responses
 from hallucibot_guard.wire.sse import encode_event
 
 _OF_THE_PROXY = ("litellm_", "_litellm", "proxy_server_request", "secret_fields", "deployment")
@@ -35,25 +39,26 @@ class Visit:
     async def before(self, data: Json) -> None:
         """Edits `data`, or raises what LiteLLM turns into our error."""
         host, record = self._host, self.ledger.record
+        if isinstance(self._wire, Responses):
+            await response_ids.skip_our_refusal(data, host.identity)
         body = {key: value for key, value in data.items() if not key.startswith(_OF_THE_PROXY)}
         try:
-            prompt = Prompt.of(self._wire, self._wire.prepare(body))
+            prompt = Prompt.of(self._wire, body)
             record.model, record.stream = prompt.model or None, prompt.stream
             host.note_user(body)
             self._review = await host.guard.review(prompt, host.team, host, record, host)
         except RequestError as error:
             raise await self._error(self._failure(error)) from None
         if isinstance(sent := self._review.verdict, Refuse):
-            self.own = refusal(sent, prompt, record.id)
-            if self.own.status != 200:
-                raise await self._error(self.own)
+            self.own = await self._refusal(
+                sent, replace(prompt, body=body | response_ids.as_addressed(data))
+            )
             # LiteLLM's own canned answers have no headers, and on one route no valid stream.
-            data["mock_response"] = "-"
+            data.update(mock_response="-", stream=False)
+            data.pop("stream_options", None)
         else:
             record.model_used, record.upstream = sent.prompt.model or None, "litellm"
             data.update({k: v for k, v in sent.prompt.body.items() if body.get(k) is not v})
-            for key in body.keys() - sent.prompt.body.keys():
-                del data[key]
         record.outcome = "streaming"
         if not await self.ledger.save():
             raise await self._error(self._failure(unaudited()))
@@ -64,6 +69,8 @@ class Visit:
         if reply.status != 200:
             raise await self._error(reply)
         await self._settle(reply)
+        if self.own and self.ledger.record.stream:
+            return proxy_server.Response(reply.body, 200, self.headers(), EVENT_STREAM)
         return self._host.items.whole(reply.body, response)
 
     async def stream(self, response: Any) -> AsyncGenerator[Any, None]:
@@ -114,6 +121,18 @@ class Visit:
             record.fail("upstream", f"LiteLLM raised {type(error).__name__}")
             record.close_verdicts()
             await self.ledger.save()
+
+    async def _refusal(self, refuse: Refuse, prompt: Prompt) -> Reply:
+        record_id = self.ledger.record.id
+        reply = refusal(refuse, prompt, record_id)
+        if reply.status != 200:
+            raise await self._error(reply)
+        if not (prompt.stream and isinstance(self._wire, Responses)):
+            return reply
+        whole = self._wire.own_reply(prompt.body, refuse.message, record_id)
+        return replace(
+            reply, body=await response_ids.sealed(reply.body, whole, self._host.identity)
+        )
 
     async def _answered(self, response: Any) -> Reply:
         review, record = self._review, self.ledger.record

@@ -17,7 +17,8 @@ from hallucibot_guard.serving.replies import BLOCKED, MAX_REPLY_BYTES, Reply, er
 from hallucibot_guard.wire.amend import parsed
 from hallucibot_guard.wire.format import WireFormat, total_tokens
 from hallucibot_guard.wire.jsonbody import dump_body, object_or_empty
-from hallucibot_guard.wire.sse import event_data
+from hallucibot_guard.wire.responses import Responses
+from hallucibot_guard.wire.sse import encode_event, event_data
 
 _OF_AN_ANSWER = (
     *("answer", "completion_id", "usage", "outcome"),
@@ -76,6 +77,9 @@ async def with_verdict(call: Host, inspection: Inspection, sent: Forward, events
         elif warning := due.warning(heard.said, prompt, record):
             ending = wire.amender.ending_with_warning(ending, warning)
     verdict = wire.amender.verdict_event(heard.first, record.verdicts)
+    if isinstance(wire, Responses) and call.client_header("x-stainless-lang") == "js":
+        # The Node SDK's stream helper throws on any type that it does not know.
+        verdict = encode_event({**parsed(verdict), "type": "keepalive"}, "keepalive")
     if error:
         yield verdict + wire.error_event(error_object(error), heard.count)
     else:

@@ -51,6 +51,9 @@ class Host(ABC):
     async def check_reach(self, model: str) -> None:
         """Raises StageError when this request may not be sent to the model."""
 
+    def client_header(self, name: str) -> str | None:
+        return None
+
     def own_path(self, model: str) -> str:
         return CHAT
 

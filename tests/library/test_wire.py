@@ -1,10 +1,14 @@
+import json
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hallucibot_guard.question.types import Span
+from hallucibot_guard.wire.anthropic import Anthropic
 from hallucibot_guard.wire.chat import Chat
 from hallucibot_guard.wire.prompt import Prompt
-from hallucibot_guard.wire.sse import EventBuffer, event_data
+from hallucibot_guard.wire.responses import Responses
+from hallucibot_guard.wire.sse import EventBuffer, event_data, split_events
 
 EVENTS = [
     'data: {"a":"日本\u2028語"}\r\n\r\n'.encode(),
@@ -32,6 +36,30 @@ def test_a_stream_cut_at_every_offset_reads_the_same():
 @given(st.lists(st.integers(0, len(STREAM))).map(sorted))
 def test_a_stream_cut_anyhow_reads_the_same(cuts):
     assert relay(cuts) == (STREAM, DATA)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([b"\n", b"\r", b"data:", b" ", b"x", b"\xe6"])).map(b"".join))
+)
+def test_no_byte_of_any_stream_is_lost_or_moved(chunks):
+    buffer = EventBuffer()
+    released = [event for chunk in chunks for event in split_events(buffer.feed(chunk))]
+    assert b"".join(released) + buffer.rest() == b"".join(chunks)
+
+
+KEYS = ["type", "choices", "delta", "content", "text", "message", "response", "usage", "output"]
+KINDS = ["message_start", "message_delta", "content_block_delta", "response.completed", "text"]
+JSON = st.recursive(
+    st.sampled_from([None, 1, "x", *KINDS]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner),
+    max_leaves=12,
+)
+
+
+@given(JSON)
+def test_no_event_of_any_shape_breaks_a_reader(data):
+    for wire in (Chat(), Responses(), Anthropic()):
+        assert isinstance(wire.read_event(json.dumps(data).encode()).text, str)
 
 
 def test_an_event_is_released_with_its_last_byte():

@@ -6,7 +6,7 @@ import pytest
 
 from hallucibot_guard.audit.store import AuditStore, Filter
 from support.apis import API_ERRORS, APIS, ask, every_api
-from support.clients import ROOT, litellm_config, litellm_proxy
+from support.clients import MASTER_KEY, ROOT, litellm_config, litellm_proxy
 from support.contract import CITING, FAKE, Contract, Host, write_teams
 from support.gateway import BLOCK, EASY, RISKY, chat, eventually, when_risky
 from support.upstream import Upstream, delta, replying, streaming
@@ -127,10 +127,16 @@ def test_a_rewrite_is_billed_to_the_key_and_a_block_is_free(host, folder):
     assert {team for team, cost in lines if float(cost)} & {"polite", "rewriting"} == {"rewriting"}
 
 
-def test_a_chat_goes_on_after_a_polite_block(host):
-    refused = ask(host.origin, "sk-polite", "responses", False, RISKY)
-    got = ask(host.origin, "sk-polite", "responses", False, EASY, previous_response_id=refused.id)
-    assert got.text == FAKE and "previous_response_id" not in host.upstream.requests[0].json
+@every_api
+def test_a_chat_goes_on_after_a_polite_block(host, stream):
+    previous = None
+    for question in (RISKY, EASY, RISKY, RISKY, EASY):
+        options = {"previous_response_id": previous} if previous else {}
+        previous = ask(host.origin, "sk-polite", "responses", stream, question, **options).id
+    first, second = (seen.json.get("previous_response_id") for seen in host.upstream.requests)
+    assert first is None and second == "resp_up"
+    with pytest.raises(API_ERRORS, match="403"):
+        ask(host.origin, "sk-other", "responses", stream, EASY, previous_response_id=previous)
 
 
 def test_a_changed_policy_applies_without_a_restart(host, folder):
@@ -145,9 +151,8 @@ def test_the_example(tmp_path, upstream):
         "SIDECAR_KEY": "unused",
         "UPSTREAM_URL": upstream.url,
         "OPENAI_API_KEY": "x",
-        "LITELLM_MASTER_KEY": "sk-long-1",
     }
     with litellm_proxy(tmp_path / "plugin.yaml", **given) as origin:
-        assert ask(origin, "sk-long-1", "chat", False, EASY, "chat").text == "An answer."
+        assert ask(origin, MASTER_KEY, "chat", False, EASY, "chat").text == "An answer."
         with pytest.raises(API_ERRORS, match="pharmacy"):
-            ask(origin, "sk-long-1", "chat", False, "What is the dosage of ibuprofen?", "chat")
+            ask(origin, MASTER_KEY, "chat", False, "What is the dosage of ibuprofen?", "chat")

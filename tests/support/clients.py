@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import subprocess
 from contextlib import contextmanager
 from functools import cache
@@ -14,6 +15,7 @@ from support.gateway import eventually
 
 ROOT = Path(__file__).parents[2]
 CLIENTS = ROOT / ".venv-clients"
+MASTER_KEY = f"sk-{secrets.token_hex(32)}"
 AUTH = """
 from litellm.proxy._types import UserAPIKeyAuth
 
@@ -62,6 +64,7 @@ def litellm_proxy(config, **environment):
         "--port",
         str(port),
     ]
+    environment["LITELLM_MASTER_KEY"] = MASTER_KEY
     return started(command, port, "/health/liveliness", config.parent, **environment)
 
 

@@ -103,7 +103,12 @@ def saying(**by_model):
             events = [Responses().own_stream(body, text, "up").replace(b"resp_hb_", b"resp_")]
         else:
             whole = completion(text)
-            events = [delta(content=text[:3]), delta(content=text[3:]), delta("stop"), DONE]
+            events = [
+                delta(role="assistant", content=text[:3]),
+                delta(content=text[3:]),
+                delta("stop"),
+                DONE,
+            ]
         return await (streaming(*events) if body.get("stream") else replying(whole))(request)
 
     return handle
