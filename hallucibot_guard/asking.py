@@ -22,6 +22,7 @@ from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.given import GivenQuestion
 from hallucibot_guard.question.types import Question, Scenario, Turn
 from hallucibot_guard.retrieval.lookups import Lookups
+from hallucibot_guard.risk.fitted import fitted_scorer
 from hallucibot_guard.risk.gains import gains
 from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
 from hallucibot_guard.schema import nearest
@@ -180,6 +181,7 @@ def assess(
     model = model or (prompt.model if prompt else "")
     scored_as = team.scored_as if team else as_named
     grounded, alias = scored_as(model)
+    scorer = fitted_scorer(scorer, team.fits if team else (), alias)
     options = {"grounded": grounded, **policy.finder_options}
     if prompt:
         question = find_question(prompt.turns, **options)

@@ -28,6 +28,14 @@ class StoreError(HallucibotError):
     """The audit store cannot be opened, read or written."""
 
 
+class StoreAwayError(StoreError):
+    """The database is down or locked, which waiting may mend."""
+
+
+class EntryRejectedError(StoreError):
+    """The database works, but will never take one of these entries."""
+
+
 class StageError(HallucibotError):
     """Scoring or an action failed, so the policy's `on_error` applies."""
 

@@ -15,6 +15,7 @@ from hallucibot_guard.policy.scores import alternatives
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.types import Question, Turn
 from hallucibot_guard.retrieval.lookups import Lookups
+from hallucibot_guard.risk.fitted import fitted_scorer
 from hallucibot_guard.risk.gains import gains
 from hallucibot_guard.risk.pool import ScoringPool
 from hallucibot_guard.risk.scorer import Scope, Score
@@ -32,6 +33,11 @@ class Judge:
     pool: ScoringPool
     record: AuditRecord
 
+    def pool_for(self, model: str) -> ScoringPool:
+        """With the team's own calibration for that model, if it has one."""
+        alias = self.team.scored_as(model)[1]
+        return self.pool.using(fitted_scorer(self.pool.scorer, self.team.fits, alias))
+
     async def find(self, turns: Sequence[Turn], model: str) -> Question:
         grounded, options = self.team.scored_as(model)[0], self.team.policy.finder_options
         finding = partial(find_question, turns, grounded=grounded, **options)
@@ -41,15 +47,16 @@ class Judge:
     async def score(
         self, question: Question, model: str, scope: Scope | None = None
     ) -> tuple[Score, Signals]:
-        record, scorer, policy = self.record, self.pool.scorer, self.team.policy
+        pool = self.pool_for(model) if self.team.fits else self.pool
+        record, scorer, policy = self.record, pool.scorer, self.team.policy
         record.question, record.scenario = question.text or None, question.scenario
         record.bundle_id, record.calibration_id = scorer.bundle_id, scorer.calibration_id
         alias, found = self.team.scored_as(model)[1], {}
         try:
-            score = await self.pool.score(question, alias, scope or policy.settings.score)
+            score = await pool.score(question, alias, scope or policy.settings.score)
             if score.risk is not None and (wanted := alternatives(policy, self.team.scored_as)):
                 weighing = partial(gains, scorer, question, alias, score.risk, wanted)
-                found = await self.pool.run(weighing)
+                found = await pool.run(weighing)
         except StageError as error:
             record.fail("score", str(error))
             score = Score(question.scenario, "error")

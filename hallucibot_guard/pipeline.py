@@ -17,6 +17,7 @@ from hallucibot_guard.judging import Judge
 from hallucibot_guard.policy.schema import Signals
 from hallucibot_guard.retrieval.retriever import Passage, Retriever
 from hallucibot_guard.risk.pool import ScoringPool
+from hallucibot_guard.tracing import span
 from hallucibot_guard.wire.prompt import Prompt
 
 
@@ -59,11 +60,13 @@ class Pipeline:
         judge = Judge(team, self.pool, record)
         job, signals = await self.start_job(prompt, judge, completer)
         if policy.settings.mode == "shadow":
-            await judge.decide(signals, None)
+            with span("decide"):
+                await judge.decide(signals, None)
             is_sampled = random.random() < policy.settings.shadow_sample
             return Review(Forward(prompt), Rehearsal(judge, signals, job) if is_sampled else None)
 
-        decision = await judge.decide(signals, job.lookups)
+        with span("decide"):
+            decision = await judge.decide(signals, job.lookups)
         if decision.fails_closed:
             raise fail_closed(record)
         rule = decision.rule
@@ -83,7 +86,8 @@ class Pipeline:
         with record.timing("score"):
             question = await judge.find(prompt.turns, prompt.model)
             score, signals = await judge.score(question, prompt.model)
-        job = Job(prompt, question, score, model, record, self.pool, completer, self.find_retriever)
+        pool = judge.pool_for(prompt.model) if judge.team.fits else self.pool
+        job = Job(prompt, question, score, model, record, pool, completer, self.find_retriever)
         return job, signals
 
     async def rehearse(self, review: Review, said: Said | None) -> None:

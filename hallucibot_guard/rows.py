@@ -23,6 +23,7 @@ HEADER_WITHIN = 20
 DELIMITERS = ",;\t|"
 LIST_COLUMNS = ("choices", "answers")
 TEXT_COLUMNS = ("claim", "source")
+_OTHER_IDS = ("completion_id", "x-hallucibot-id")
 
 Model = TypeVar("Model", bound=BaseModel)
 Rows = Iterator[tuple[int, dict[str, Any]]]
@@ -50,7 +51,7 @@ def numbered_rows(path: Path, columns: Collection[str] = (), limit: int = MAX_BY
 
 
 def _main_column(columns: Collection[str]) -> str:
-    return "claim" if "claim" in columns else "question"
+    return next((name for name in ("claim", "question", "id") if name in columns), "question")
 
 
 def _content(path: Path, limit: int) -> bytes:
@@ -126,6 +127,8 @@ def _find_header(
             names = [cell.strip().lower() for cell in cells]
             if twice := [name for name in columns if names.count(name) > 1]:
                 raise InputError(f"{path}:{number}: two columns are named '{twice[0]}'")
+            if main == "id" and "id" not in names:
+                names = ["id" if name in _OTHER_IDS else name for name in names]
             if main in names:
                 return number, delimiter, names
     raise InputError(f"{path}:1: no column named '{main}' in the first {HEADER_WITHIN} lines")

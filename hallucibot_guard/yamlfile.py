@@ -69,6 +69,12 @@ class YamlReader:
         content = self.seen[path] = read_file(path, MAX_BYTES)
         return parse_yaml(decode_file(content, path), path)
 
+    def optional(self, path: Path) -> bytes | None:
+        self.seen[path] = None
+        if path.exists():
+            self.seen[path] = read_file(path, MAX_BYTES)
+        return self.seen[path]
+
 
 def contents(paths: Iterable[Path]) -> dict[Path, bytes | None]:
     """What the files hold now, in the form of `YamlReader.seen`."""

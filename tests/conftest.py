@@ -8,6 +8,7 @@ from hypothesis import settings
 from hallucibot_gateway.cli import main
 from hallucibot_guard.risk.onnx import OnnxScorer
 from support.gateway import Gateway, write_config
+from support.postgres import postgres_server
 from support.upstream import Upstream
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -57,6 +58,31 @@ def start(tmp_path, upstream, scorer):
             return gateway
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def _postgres():
+    with postgres_server() as server:
+        yield server
+
+
+@pytest.fixture
+def database(_postgres):
+    """An empty PostgreSQL database, whose server a test may stop."""
+    import psycopg
+
+    if not _postgres.is_up:
+        _postgres.start()
+    with psycopg.connect(_postgres.url, autocommit=True) as connection:
+        connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return _postgres
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/audit.db"
+    return request.getfixturevalue("database").url
 
 
 @pytest.fixture

@@ -10,16 +10,20 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from hallucibot_gateway import admission, sidecar
+from hallucibot_gateway.console.access import Link
+from hallucibot_gateway.console.routes import Console
 from hallucibot_gateway.exchange import Proxy
 from hallucibot_gateway.reload import Reloader
-from hallucibot_gateway.replies import error_reply
+from hallucibot_gateway.replies import error_reply, response_of
 from hallucibot_gateway.services import Services
 from hallucibot_guard.config import keys
 from hallucibot_guard.errors import RequestError
 from hallucibot_guard.serving.runtime import PRUNE_SECONDS as PRUNE_SECONDS
 
 
-def create_app(services: Services, reloader: Reloader | None = None) -> FastAPI:
+def create_app(
+    services: Services, reloader: Reloader | None = None, link: Link | None = None
+) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         chores = [asyncio.create_task(services.do_chores())]
@@ -36,6 +40,7 @@ def create_app(services: Services, reloader: Reloader | None = None) -> FastAPI:
     for prefix in ("v1", "openai"):
         app.router.routes.append(Route(f"/{prefix}/{{rest:path}}", Proxy(services)))
     app.router.routes.append(Route(sidecar.PATH, guardrail, methods=["POST"]))
+    app.router.routes.extend(Console(services, link).routes())
 
     @app.api_route("/healthz", methods=["GET", "HEAD"])
     async def health() -> dict[str, str]:
@@ -63,5 +68,4 @@ def create_app(services: Services, reloader: Reloader | None = None) -> FastAPI:
 
 
 def _response(error: RequestError) -> Response:
-    reply = error_reply(error)
-    return Response(reply.body, reply.status, {n.decode(): v.decode() for n, v in reply.headers})
+    return response_of(error_reply(error))

@@ -13,6 +13,7 @@ from hallucibot_gateway.services import Services
 from hallucibot_gateway.stored import check_stored_ids
 from hallucibot_gateway.stream import note_progress, relay_events
 from hallucibot_gateway.upstream import AnyAnswer
+from hallucibot_guard import tracing
 from hallucibot_guard.actions.sampling import RejectedError
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.config.setup import Team, Upstream
@@ -152,6 +153,10 @@ class Call(Host):
         settings = upstream.settings
         if settings.protocol == "litellm":
             return await sdk.send(upstream, path, body)
+        sent = [
+            *(header for header in sent if header[0] not in tracing.HEADERS),
+            *tracing.carried().items(),
+        ]
         sent = dialects.completed(settings, path, sent + self._credentials(upstream))
         target = dialects.target(settings, path, model, query)
         return await self.services.upstreams.send(upstream, target, sent, body)

@@ -19,6 +19,7 @@ from hallucibot_guard.errors import RequestError
 from hallucibot_guard.serving.host import MESSAGES
 from hallucibot_guard.serving.ledger import CLIENT_LEFT as CLIENT_LEFT
 from hallucibot_guard.serving.ledger import Ledger, unaudited
+from hallucibot_guard.serving.spans import describe_span
 from hallucibot_guard.wire.anthropic import Anthropic
 
 
@@ -44,6 +45,16 @@ class Exchange:
         self._afterwards: Callable[[], Awaitable[None]] | None = None
 
     async def run(self) -> None:
+        self._services.metrics.open.inc()
+        with self._services.tracing.request(self._request.headers) as span:
+            try:
+                await self._run()
+            finally:
+                self._services.metrics.open.dec()
+                if span:
+                    describe_span(span, self._record)
+
+    async def _run(self) -> None:
         try:
             async with AsyncExitStack() as cleanup:
                 try:

@@ -8,12 +8,14 @@ from hallucibot_gateway.upstream import UpstreamClient
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.serving.log import Log
 from hallucibot_guard.serving.runtime import Runtime
+from hallucibot_guard.tracing import Tracing
 
 
 class Services(Runtime):
     def __init__(self, guard: Guard, log: Log) -> None:
         self.upstreams = UpstreamClient()
         self.limiter = MovingWindowRateLimiter(MemoryStorage())
+        self.tracing = Tracing(guard.setup.config.tracing.endpoint)
         super().__init__(guard, log)
 
     def adopt(self, guard: Guard) -> None:
@@ -24,3 +26,4 @@ class Services(Runtime):
     async def aclose(self) -> None:
         await self.upstreams.aclose()
         await super().aclose()
+        self.tracing.close()

@@ -90,7 +90,9 @@ class Sidecar:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            reply = await self._reply(Request(scope, receive))
+            request = Request(scope, receive)
+            with self._services.tracing.request(request.headers):
+                reply = await self._reply(request)
         except RequestError as error:
             reply = error_reply(error)
         headers = {name.decode(): value.decode() for name, value in reply.headers}

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from hallucibot_guard.actions.job import Declined, Forward, Job
 from hallucibot_guard.policy.schema import PASSAGE_TOKENS, Step
@@ -38,6 +38,7 @@ async def retrieve(reference: str, job: Job, tokens: int = PASSAGE_TOKENS) -> li
     job.record.retriever = job.find_retriever(reference)[0]
     passages = _within_budget(await job.lookups.passages(reference), tokens)
     job.record.passage_ids = [passage.id for passage in passages]
+    job.record.passages = [asdict(passage) for passage in passages]
     return passages
 
 

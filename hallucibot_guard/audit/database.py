@@ -1,48 +1,87 @@
 """Open the audit database and bring its schema up to date."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import DataError, IntegrityError, OperationalError, SQLAlchemyError
 
-from hallucibot_guard.errors import StoreError
+from hallucibot_guard.audit.record import SCHEMA_VERSION
+from hallucibot_guard.errors import (
+    EntryRejectedError,
+    MissingExtraError,
+    StoreAwayError,
+    StoreError,
+)
 
 LOCK_WAIT_SECONDS = 10
+CONNECT_SECONDS = 3
+_MIGRATION_LOCK = 0x68616C6C
+_WAITING_WILL_NOT_MEND = re.compile("authentication|password|does not exist|unable to open|pg_hba")
+
+
+def database_url(address: str) -> sa.URL:
+    url = sa.make_url(address)
+    is_bare = url.drivername in ("postgresql", "postgres")
+    return url.set(drivername="postgresql+psycopg") if is_bare else url
 
 
 def open_database(address: str, *, create: bool) -> sa.Engine:
-    url = sa.make_url(address)
-    is_sqlite = url.get_backend_name() == "sqlite"
-    with store_errors(url):
-        if is_sqlite:
-            _prepare_file(Path(url.database or ""), create=create)
-        engine = sa.create_engine(
-            url,
-            hide_parameters=True,
-            pool_pre_ping=not is_sqlite,
-            connect_args={"timeout": LOCK_WAIT_SECONDS} if is_sqlite else {},
-        )
-        if is_sqlite:
+    engine = _engine(address, create=create)
+    with store_errors(engine.url):
+        if engine.dialect.name == "sqlite":
             sa.event.listen(engine, "connect", _tune_sqlite)
         _migrate(engine)
     return engine
+
+
+def stored_schema(address: str) -> str | None:
+    """It changes nothing. None is a database that has no tables of ours."""
+    engine = _engine(address, create=False)
+    try:
+        with store_errors(engine.url):
+            return _schema(engine)
+    finally:
+        engine.dispose()
+
+
+def _engine(address: str, *, create: bool) -> sa.Engine:
+    url = database_url(address)
+    is_sqlite = url.get_backend_name() == "sqlite"
+    if not is_sqlite and url.get_backend_name() != "postgresql":
+        raise StoreError("the audit store must be sqlite:///FILE or postgresql://...")
+    patience = {"connect_timeout": CONNECT_SECONDS, "tcp_user_timeout": 1000 * LOCK_WAIT_SECONDS}
+    with store_errors(url):
+        if is_sqlite:
+            _prepare_file(Path(url.database or ""), create=create)
+        return sa.create_engine(
+            url,
+            hide_parameters=True,
+            pool_pre_ping=not is_sqlite,
+            connect_args={"timeout": LOCK_WAIT_SECONDS}
+            if is_sqlite
+            else {name: value for name, value in patience.items() if name not in url.query},
+        )
 
 
 @contextmanager
 def store_errors(url: sa.URL) -> Iterator[None]:
     try:
         yield
-    except (SQLAlchemyError, OSError, ImportError) as error:
-        cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+    except (SQLAlchemyError, OSError, ImportError, OverflowError) as error:
+        if isinstance(error, ImportError) and url.get_driver_name() == "psycopg":
+            raise MissingExtraError("An audit store on PostgreSQL", "postgres") from None
+        cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
         place = url.set(query={}).render_as_string(hide_password=True)
-        raise StoreError(f"the audit store {place}: {cause}") from None
+        kind = StoreError
+        if isinstance(error, DataError | IntegrityError | OverflowError):
+            kind = EntryRejectedError
+        elif isinstance(error, OperationalError) and not _WAITING_WILL_NOT_MEND.search(cause):
+            kind = StoreAwayError
+        raise kind(f"the audit store {place}: {cause}") from None
 
 
 def _prepare_file(path: Path, *, create: bool) -> None:
@@ -58,21 +97,31 @@ def _tune_sqlite(connection: Any, _record: object) -> None:
     # Readers do not block the writer, and a commit survives the death of the process.
     connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=NORMAL")
+    connection.execute("PRAGMA foreign_keys=ON")
+
+
+def _schema(engine: sa.Engine) -> str | None:
+    with engine.connect() as connection:
+        is_ours = sa.inspect(connection).has_table("alembic_version")
+        asked = sa.text("SELECT version_num FROM alembic_version")
+        current: str | None = connection.scalar(asked) if is_ours else None
+    if current not in (None, *map(str, range(1, SCHEMA_VERSION + 1))):
+        raise StoreError(f"the audit store has schema {current}, from a newer version; upgrade")
+    return current
 
 
 def _migrate(engine: sa.Engine) -> None:
+    if _schema(engine) == str(SCHEMA_VERSION):
+        return
+    from alembic import command
+    from alembic.config import Config
+
     config = Config()
     config.set_main_option("script_location", "hallucibot_guard.audit:migrations")
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-    with engine.connect() as connection:
-        current = MigrationContext.configure(connection).get_current_revision()
-    if current == known[0]:
-        return
-    if current is not None and current not in known:
-        raise StoreError(f"the audit store has schema {current}, from a newer version; upgrade")
     with engine.begin() as connection:
-        if engine.dialect.name == "sqlite":
-            # Python's driver would commit each table apart, and a kill leave half a schema.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        # Python's SQLite driver would commit each table apart; and replicas start together.
+        is_sqlite = engine.dialect.name == "sqlite"
+        locking = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else locking)
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

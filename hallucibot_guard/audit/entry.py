@@ -1,11 +1,12 @@
 """What is written of a record. The log and the store get nothing that has not passed here."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any, NewType
 
 from hallucibot_guard.audit.record import FIELDS, UNKNOWN, AuditRecord
+from hallucibot_guard.audit.redaction import Kind, redacted
 from hallucibot_guard.audit.verdicts import without_text
 from hallucibot_guard.config.schema import Retention
 from hallucibot_guard.text import well_formed
@@ -16,18 +17,11 @@ MAX_TEXT = 16_000
 MAX_LABEL = 1000
 # Anything shorter is a placeholder such as "none", and masking it would only mangle words.
 MIN_SECRET = 8
-_TEXTS = frozenset({"question", "rewritten_question", "candidates", "answer"})
-_FROM_OUTSIDE = _TEXTS | {
-    "user",
-    "route",
-    "error",
-    "note",
-    "model",
-    "model_used",
-    "completion_id",
-    "passage_ids",
-    "verdicts",
-}
+# PostgreSQL indexes no longer value.
+MAX_LABEL_BYTES = 2000
+_TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages")
+_REMARKS = ("error", "note", "verdicts")
+_NAMES = ("user", "route", "model", "model_used", "completion_id", "passage_ids")
 
 
 def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) -> Entry:
@@ -43,30 +37,48 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
     if not keep:
         values["question"] = values["rewritten_question"] = None
         values["candidates"] = [{**candidate, "text": None} for candidate in values["candidates"]]
+        values["passages"] = []
     if not (keep and retention.answers):
         values["answer"] = None
         values["verdicts"] = list(map(without_text, record.verdicts))
 
     masked = [secret for secret in secrets if len(secret) >= MIN_SECRET]
-    for name in _FROM_OUTSIDE:
-        values[name] = _clean(values[name], masked, MAX_TEXT if name in _TEXTS else MAX_LABEL)
+    for names, limit, kinds in (
+        (_TEXTS, MAX_TEXT, retention.redact),
+        (_REMARKS, MAX_LABEL, retention.redact),
+        (_NAMES, MAX_LABEL, ()),
+    ):
+        for name in names:
+            if values[name] is not None:
+                values[name] = _clean(values[name], masked, limit, kinds)
     return Entry(values)
+
+
+def as_label(text: str) -> str:
+    """A name as the store would hold it."""
+    label: str = _clean(text, [], MAX_LABEL, ())
+    return label
 
 
 def timestamp(moment: datetime) -> str:
     return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
-def _clean(value: Any, secrets: list[str], limit: int) -> Any:
+def _clean(value: Any, secrets: list[str], limit: int, kinds: Collection[Kind]) -> Any:
     if isinstance(value, list):
-        return [_clean(item, secrets, limit) for item in value]
+        return [_clean(item, secrets, limit, kinds) for item in value]
     if isinstance(value, dict):
-        return {key: _clean(item, secrets, limit) for key, item in value.items()}
+        return {
+            key: _clean(item, secrets, limit, () if key == "id" else kinds)
+            for key, item in value.items()
+        }
     if not isinstance(value, str):
         return value
     # Masked before the last cut, which could otherwise leave half a key.
     text = value[: 2 * limit]
     for secret in secrets:
         text = text.replace(secret, "[key]")
-    text = well_formed(text).replace("\0", "\ufffd")
+    text = well_formed(redacted(text, kinds) if kinds else text).replace("\0", "\ufffd")
+    if limit == MAX_LABEL and not text.isascii():
+        text = text.encode()[:MAX_LABEL_BYTES].decode(errors="ignore")
     return text if len(text) <= limit else f"{text[: limit - 1]}…"

@@ -11,11 +11,15 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-SCHEMA_VERSION = 2
+from hallucibot_guard.tracing import span
+
+SCHEMA_VERSION = 3
 UNKNOWN = "unknown"
 """What shadow mode decides when the decision rests on a lookup that it did not make."""
 
-Done = Literal["pass", "block", "rewrite", "escalate", "warn", "relay", "reject", "score"]
+Done = Literal[
+    "pass", "block", "rewrite", "escalate", "warn", "relay", "reject", "score", "feedback"
+]
 Outcome = Literal["complete", "streaming", "disconnected", "failed"]
 Stage = Literal["score", "act", "check", "upstream", "audit", "gateway"]
 
@@ -77,6 +81,7 @@ class AuditRecord:
 
     signals: dict[str, Any] = field(default_factory=dict)
     question_key: str | None = None
+    passages: list[dict[str, Any]] = field(default_factory=list)
 
     def add_note(self, note: str) -> None:
         self.note = f"{self.note}; {note}" if self.note else note
@@ -94,7 +99,8 @@ class AuditRecord:
     def timing(self, stage: Stage) -> Iterator[None]:
         start = time.perf_counter()
         try:
-            yield
+            with span(stage):
+                yield
         finally:
             spent = self.timings_ms.get(stage, 0) + 1000 * (time.perf_counter() - start)
             self.timings_ms[stage] = round(spent, 2)

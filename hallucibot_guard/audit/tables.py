@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from hallucibot_guard.audit.entry import timestamp
+from hallucibot_guard.audit.record import FIELDS
 
 
 class Timestamp(sa.TypeDecorator[str]):
@@ -47,11 +48,42 @@ records = sa.Table(
     sa.Column("answer", sa.Text),
     sa.Column("signals", sa.JSON, server_default="{}"),
     sa.Column("question_key", sa.Text),
+    sa.Column("passages", sa.JSON, server_default="[]"),
+    # The store's own: which version of the record this is, and two sums for the console.
+    sa.Column("revision", sa.BigInteger, server_default="0"),
+    sa.Column("verdict", sa.Text),
+    sa.Column("guard_ms", sa.Double),
     sa.Index("records_by_question", "question_key", "time"),
-    sa.Index("records_by_time", "time", "id"),
+    sa.Index(
+        "records_by_time",
+        *("time", "id", "team", "action", "decided", "rule", "risk"),
+        *("verdict", "extra_tokens", "guard_ms"),
+    ),
     sa.Index("records_by_team", "team", "time", "id"),
     sa.Index("records_by_user", "user", "time", "id"),
     sa.Index("records_by_completion", "completion_id"),
+)
+
+ENTRIES = sa.select(*(records.c[name] for name in FIELDS))
+
+labels = sa.Table(
+    "labels",
+    metadata,
+    sa.Column("id", sa.Text, sa.ForeignKey("records.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("wrong", sa.Boolean, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("time", Timestamp, nullable=False),
+)
+
+erasures = sa.Table(
+    "erasures",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("time", Timestamp, nullable=False),
+    sa.Column("user_hash", sa.Text, nullable=False),
+    sa.Column("team", sa.Text),
+    sa.Column("removed", sa.JSON, nullable=False),
+    sa.Index("erasures_by_time", "time"),
 )
 
 policies = sa.Table(

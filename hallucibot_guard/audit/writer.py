@@ -1,14 +1,21 @@
 """Commit entries off the event loop. Those that wait together share one commit."""
 
 import asyncio
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
+import queue
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, Protocol
 
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.errors import StoreError
+from hallucibot_guard.audit.spool import REJECTED, Spool
+from hallucibot_guard.errors import EntryRejectedError, StoreError
 
 MAX_BATCH = 500
+PATIENCE_SECONDS = 0.5
+_Work = tuple[Future[Any], Callable[[], Any]]
 
 
 class AuditSink(Protocol):
@@ -17,35 +24,99 @@ class AuditSink(Protocol):
 
 
 class AuditWriter:
-    def __init__(self, sink: AuditSink) -> None:
-        self._sink = sink
-        self._executor = ThreadPoolExecutor(1, thread_name_prefix="audit")
+    """With a spool, entries go there while the sink fails or is slow."""
+
+    def __init__(self, sink: AuditSink, spool: Spool | None = None) -> None:
+        self._sink, self._spool = sink, spool
         self._waiting: list[tuple[Entry, asyncio.Future[str | None]]] = []
         self._flusher: asyncio.Task[None] | None = None
+        self._work = queue.SimpleQueue[_Work | None]()
+        self.outage: str | None = None
+        """Why the sink is not being written to."""
+        # Not an executor, whose threads would keep a process with a hung database from ending.
+        threading.Thread(target=self._serve, name="audit", daemon=True).start()
 
     async def save(self, entry: Entry) -> None:
-        """Returns once it is committed. It is written even if the caller is cancelled."""
+        """Returns once it is in the sink or spool, where it goes even if the caller leaves."""
         done: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
-        self._waiting.append((entry, done))
+        self._waiting.append((Entry({**entry, "revision": time.time_ns()}), done))
         if self._flusher is None or self._flusher.done():
             self._flusher = asyncio.create_task(self._flush())
         if failure := await done:
             raise StoreError(failure)
 
+    async def deliver(self) -> int:
+        """Move what waits in the spool to the sink, and say how many entries that was."""
+        delivered = 0
+        try:
+            while count := await self._in_thread(self._deliver_one_file):
+                delivered, self.outage = delivered + count, None
+            if self.outage:
+                await self._in_thread(partial(self._sink.write, []))
+            self.outage = None
+        except (StoreError, OSError) as error:
+            self.outage = str(error)
+        return delivered
+
     async def close(self) -> None:
         if self._flusher:
             await self._flusher
-        self._executor.shutdown()
+        await asyncio.wait([last := asyncio.create_task(self.deliver())], timeout=3)
+        last.cancel()
+        self._work.put(None)
 
     async def _flush(self) -> None:
-        loop = asyncio.get_running_loop()
         while self._waiting:
             batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
             failure = None
             try:
-                await loop.run_in_executor(self._executor, self._sink.write, [e for e, _ in batch])
+                await self._commit([entry for entry, _ in batch])
             except Exception as error:  # noqa: BLE001 - no caller may be left waiting
                 failure = str(error) if isinstance(error, StoreError) else type(error).__name__
             for _, done in batch:
                 if not done.done():
                     done.set_result(failure)
+
+    async def _commit(self, entries: list[Entry]) -> None:
+        """A write that we gave up on may still land. The sink keeps one record for each id."""
+        if self._spool is None:
+            await self._in_thread(partial(self._sink.write, entries))
+            return
+        if not self.outage:
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await self._in_thread(partial(self._sink.write, entries))
+                    return
+            except TimeoutError:
+                self.outage = f"the audit store took more than {PATIENCE_SECONDS} s"
+            except StoreError as error:
+                self.outage = str(error)
+        await asyncio.to_thread(self._spool.append, entries)
+
+    def _deliver_one_file(self) -> int:
+        if not (self._spool and (path := self._spool.oldest())):
+            return 0
+        entries = list(map(Entry, self._spool.read(path)))
+        try:
+            self._sink.write(entries)
+        except EntryRejectedError:
+            for entry in entries:
+                try:
+                    self._sink.write([entry])
+                except EntryRejectedError:
+                    self._spool.append([entry], REJECTED)
+        self._spool.done(path)
+        return len(entries) or 1
+
+    def _in_thread(self, work: Callable[[], Any]) -> "asyncio.Future[Any]":
+        future = Future[Any]()
+        self._work.put((future, work))
+        return asyncio.wrap_future(future)
+
+    def _serve(self) -> None:
+        for future, work in iter(self._work.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(work())
+                except Exception as error:  # noqa: BLE001 - it is the caller's
+                    future.set_exception(error)

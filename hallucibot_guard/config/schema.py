@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -16,6 +17,7 @@ from pydantic import (
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
+from hallucibot_guard.audit.redaction import KINDS, Kind
 from hallucibot_guard.checks.nli import CheckerModel
 from hallucibot_guard.config.keys import configured_digest
 from hallucibot_guard.retrieval import RetrieverSettings
@@ -105,6 +107,14 @@ class Retention(Schema):
     text: Literal["none", "flagged", "all"] = "flagged"
     answers: bool = False
     keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    redact: tuple[Kind, ...] = KINDS
+
+    @field_validator("redact", mode="before")
+    @classmethod
+    def _all_or_none(cls, value: Any) -> Any:
+        if isinstance(value, bool):
+            return KINDS if value else ()
+        return [value] if isinstance(value, str) else value
 
     def overridden_by(self, other: "Retention") -> "Retention":
         own = self.model_dump(include=set(Retention.model_fields))
@@ -113,6 +123,16 @@ class Retention(Schema):
 
 class AuditSettings(Retention):
     url: str = Field("sqlite:///audit.db", validate_default=True, repr=False)
+    waiting: RelativePath = Field(Path("audit.db-waiting"), validate_default=True)
+    max_waiting_mb: Positive = 1024
+    when_full: Literal["refuse", "serve"] = "refuse"
+
+    @property
+    def waiting_folder(self) -> Path:
+        """Each SQLite file has its own, so that two configs in one folder do not mix records."""
+        url = make_url(self.url)
+        is_default = "waiting" not in self.model_fields_set and url.get_backend_name() == "sqlite"
+        return Path(f"{url.database}-waiting") if is_default else self.waiting
 
     @field_validator("url")
     @classmethod
@@ -165,6 +185,10 @@ class Limits(Schema):
     max_body_mb: Annotated[int, Field(ge=1, le=1024)] = 32
 
 
+class TracingSettings(Schema):
+    endpoint: HttpUrl | None = None
+
+
 class Config(Schema):
     version: Literal[1] = 1
     upstreams: Annotated[dict[Name, UpstreamSettings], Field(min_length=1, default_factory=dict)]
@@ -177,3 +201,5 @@ class Config(Schema):
     checker: CheckerSettings = CheckerSettings()
     limits: Limits = Limits()
     litellm: LiteLLMSettings | None = None
+    calibration: RelativePath = Field(Path("calibration.json"), validate_default=True)
+    tracing: TracingSettings = TracingSettings()

@@ -15,6 +15,7 @@ from hallucibot_guard.config.teams import Team as Team
 from hallucibot_guard.config.teams import Upstream as Upstream
 from hallucibot_guard.errors import ConfigError, InputError
 from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.risk.fitted import parse_fits
 from hallucibot_guard.schema import Location, nearest, problems
 from hallucibot_guard.yamlfile import YamlFile, YamlReader
 
@@ -64,6 +65,7 @@ def resolve(config: Config, file: YamlFile, reader: YamlReader, *, hosted: bool 
     hosted = hosted or config.litellm is not None or not config.upstreams
     _check_keys_differ(config, file)
     default = _load_policy(config.default_policy, ("default_policy",), file, reader)
+    fits = parse_fits(reader.optional(config.calibration), config.calibration)
     aliases = config.litellm.aliases if config.litellm else {}
 
     def team_of(name: str, settings: TeamSettings) -> Team:
@@ -82,6 +84,7 @@ def resolve(config: Config, file: YamlFile, reader: YamlReader, *, hosted: bool 
             config.audit.overridden_by(settings.audit),
             tuple(map(keys.configured_digest, settings.keys)),
             aliases,
+            tuple(fit for fit in fits if fit.team == name),
         )
         check_policy(
             policy, config, team if config.upstreams and (settings.keys or not hosted) else None
@@ -100,7 +103,9 @@ def resolve(config: Config, file: YamlFile, reader: YamlReader, *, hosted: bool 
     plain = [key.get_secret_value() for key in secrets]
     for upstream in config.upstreams.values():
         plain += [str(value) for name, value in upstream.params.items() if _SECRET.search(name)]
-    return Setup(config, teams or {OPEN_TEAM: guest} if guest else teams, file, tuple(plain), guest)
+    return Setup(
+        config, teams or {OPEN_TEAM: guest} if guest else teams, file, tuple(plain), guest, fits
+    )
 
 
 def check_policy(policy: Policy, config: Config, team: Team | None = None) -> None:

@@ -7,6 +7,7 @@ from hallucibot_guard.config import keys
 from hallucibot_guard.config.schema import Config, Retention, TeamSettings, UpstreamSettings
 from hallucibot_guard.patterns import matches_any
 from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.risk.fitted import Fit
 from hallucibot_guard.yamlfile import YamlFile
 
 OPEN_TEAM = "default"
@@ -28,6 +29,7 @@ class Team:
     digests: tuple[bytes, ...] = field(repr=False)
     aliases: Mapping[str, str] = field(default_factory=dict)
     """For the models that LiteLLM serves."""
+    fits: tuple[Fit, ...] = ()
 
     def on(self, path: str) -> "Team":
         """With the upstreams that speak the route ahead of the others."""
@@ -56,6 +58,17 @@ class Setup:
     secrets: tuple[str, ...] = field(repr=False)
     guest: Team | None = None
     """For LiteLLM's teams that the config does not name."""
+    fits: tuple[Fit, ...] = ()
+
+    def team_named(self, name: str) -> Team:
+        """Any team that a record can name, though the config may not."""
+        if name in self.teams:
+            return self.teams[name]
+        return self._guest_named(name)
+
+    def _guest_named(self, name: str) -> Team:
+        guest = self.guest or next(iter(self.teams.values()))
+        return replace(guest, name=name, fits=tuple(fit for fit in self.fits if fit.team == name))
 
     @property
     def every_team(self) -> list[Team]:
@@ -67,12 +80,10 @@ class Setup:
             for team in self.teams.values():
                 if name in (team.settings.litellm_teams or (team.name,)):
                     return team
-        guest = self.guest or self.teams.get(OPEN_TEAM) or next(iter(self.teams.values()))
         name = alias or team_id or OPEN_TEAM
-        if self.config.teams and name in self.teams:
-            # Under that name, its records would be open to the other team's readers.
-            return self.teams[name] if name == OPEN_TEAM else replace(guest, name=f"litellm:{name}")
-        return replace(guest, name=name)
+        # Under another team's name, its records would be open to that team's readers.
+        is_taken = name in self.config.teams and name != OPEN_TEAM
+        return self.team_named(f"litellm:{name}" if is_taken else name[:200])
 
     @property
     def is_open(self) -> bool:

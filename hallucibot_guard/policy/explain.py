@@ -47,21 +47,25 @@ def describe_decision(
         if value is not None and any(getattr(rule.when, name) for rule in policy.rules):
             each = value.items() if isinstance(value, dict) else [("", value)]
             yield from (f"{name} {v}" + (f" ({key})" if key else "") for key, v in each)
-    reached = mode != "off"
-    for rule in policy.rules:
-        reasons = [_reason(name, rule, signals) for name in unmet(rule.when, signals, rule)]
-        if not reached:
-            yield f"  {rule.name}: not reached"
-        elif reasons:
-            yield f"  {rule.name}: no match: {'; '.join(reasons)}"
-        else:
-            bounds = "risk " * bool(rule.when.risk) + rule.when.thresholds()
-            yield f"  {rule.name}: MATCH" + (f" ({bounds})" if bounds else "")
-            reached = False
+    yield from (f"  {rule.name}: {found}" for rule, found in rule_findings(signals, policy))
     remark = "; in shadow mode the request passes unchanged" if mode == "shadow" else ""
     if decision.awaits:
         remark += f"; unless the documents match '{decision.awaits.name}': give --config to look"
     yield f"decision  {decision.action} (rule {decision.rule_name}){remark}"
+
+
+def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]]:
+    reached = policy.settings.mode != "off"
+    for rule in policy.rules:
+        reasons = [_reason(name, rule, signals) for name in unmet(rule.when, signals, rule)]
+        if not reached:
+            yield rule, "not reached"
+        elif reasons:
+            yield rule, f"no match: {'; '.join(reasons)}"
+        else:
+            bounds = "risk " * bool(rule.when.risk) + rule.when.thresholds()
+            yield rule, "MATCH" + (f" ({bounds})" if bounds else "")
+            reached = False
 
 
 def _surroundings(question: Question) -> Iterator[str]:

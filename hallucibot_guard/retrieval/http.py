@@ -13,6 +13,7 @@ from hallucibot_guard.errors import StageError
 from hallucibot_guard.retrieval.mapping import QUERY, TOP_K, Fields, filled
 from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
 from hallucibot_guard.schema import HttpUrl, Schema, Seconds, Secret, describe, field_error
+from hallucibot_guard.tracing import carried
 
 MAX_REPLY_BYTES = 4 << 20
 
@@ -103,6 +104,7 @@ class HttpRetriever:
         key = settings.api_key
         headers = {"authorization": f"Bearer {key.get_secret_value()}"} if key else {}
         headers |= {name.lower(): v.get_secret_value() for name, v in settings.headers.items()}
+        headers |= carried()
         url, request = httpx.URL(settings.url), filled(settings.request, query, settings.top_k)
         sent: dict[str, Any] = {"url": url, "json": request}
         if settings.method == "GET":

@@ -28,6 +28,14 @@ def profile_name(model: str | None, profiles: Mapping[str, Profile]) -> str | No
     return family if (family := family_name(model)) in profiles else None
 
 
+def profile_for(model: str | None, manifest: Manifest) -> Profile:
+    """Its own, or a typical LLM's."""
+    if known := profile_name(model, manifest.profiles):
+        return manifest.profiles[known]
+    typical = manifest.calibration["risk"]
+    return Profile(bias=typical.bias, weights={"risk": typical.scale})
+
+
 def calibrated(raw: Mapping[str, float], manifest: Manifest, model: str | None) -> Prediction:
     logits = {name: platt.logit(raw[name]) for name, platt in manifest.calibration.items()}
     if profile := profile_name(model, manifest.profiles):

@@ -1,10 +1,12 @@
 """Scoring off the event loop, with a bounded queue and a deadline."""
 
 import asyncio
+import copy
 import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -37,13 +39,26 @@ def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     return cores or 1
 
 
+@dataclass(slots=True)
+class _Room:
+    room: int
+
+
 class ScoringPool:
     def __init__(self, scorer: Scorer, *, threads: int | None, queue: int, timeout: float) -> None:
         self.scorer = scorer
         workers = threads or min(usable_cpus(), MAX_DEFAULT_THREADS)
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="scorer")
-        self._room = queue
+        self._queue = _Room(queue)
         self._timeout = timeout
+
+    def using(self, scorer: Scorer) -> "ScoringPool":
+        """With the same threads and queue."""
+        if scorer is self.scorer:
+            return self
+        other = copy.copy(self)
+        other.scorer = scorer
+        return other
 
     async def score(self, question: Question, model: str | None, scope: Scope) -> Score:
         if question.skipped:
@@ -54,9 +69,9 @@ class ScoringPool:
         return await self.run(partial(predict_many, self.scorer, questions, model))
 
     async def run(self, work: Callable[[], T]) -> T:
-        if not self._room:
+        if not self._queue.room:
             raise StageError("the scoring queue is full")
-        self._room -= 1
+        self._queue.room -= 1
         try:
             async with asyncio.timeout(self._timeout):
                 return await asyncio.get_running_loop().run_in_executor(self._executor, work)
@@ -66,7 +81,7 @@ class ScoringPool:
             # Only the type is named: a library's message may quote the question.
             raise StageError(f"the scorer raised {type(error).__name__}") from error
         finally:
-            self._room += 1
+            self._queue.room += 1
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)

@@ -22,7 +22,7 @@ from hallucibot_guard.wire.sse import encode_event, event_data
 
 _OF_AN_ANSWER = (
     *("answer", "completion_id", "usage", "outcome"),
-    *("model_used", "upstream", "retriever", "passage_ids"),
+    *("model_used", "upstream", "retriever", "passage_ids", "passages"),
 )
 
 

@@ -1,6 +1,5 @@
 """What the pipeline needs of the program that it runs in."""
 
-import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
@@ -103,7 +102,7 @@ class Host(ABC):
         equal = {"question_key" if question_key else "completion_id": value}
         search = partial(self.services.store.last_answered, self.team.name, **equal)
         try:
-            entry = await asyncio.to_thread(search)
+            entry = await self.services.read(search)
         except StoreError as error:
             self.record.fail("act", str(error))
             return None

@@ -10,6 +10,7 @@ from hallucibot_guard.config.setup import Team
 from hallucibot_guard.errors import FinalError, RequestError, StoreError, UpstreamError
 from hallucibot_guard.serving.headers import RawHeaders, decision_headers
 from hallucibot_guard.serving.runtime import Runtime
+from hallucibot_guard.tracing import span
 
 CLIENT_LEFT = 499
 
@@ -39,14 +40,21 @@ class Ledger:
             record.outcome = "failed"
 
     async def save(self) -> bool:
+        """Whether the reply may leave."""
+        runtime = self._runtime
         if self.retention is None or (entry := self._entry()) == self._saved:
             return True
         try:
-            await self._runtime.writer.save(entry)
+            with span("audit"):
+                await runtime.writer.save(entry)
         except StoreError as error:
             if self.record.failed_stage != "audit":
                 self.record.fail("audit", str(error))
-            return False
+                runtime.metrics.lost.inc()
+            if runtime.guard.setup.config.audit.when_full == "refuse":
+                return False
+        if runtime.writer.outage and entry["completion_id"]:
+            runtime.unstored.add(f"{entry['team']} {entry['completion_id']}", True)
         self._saved = entry
         return True
 

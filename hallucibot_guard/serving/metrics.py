@@ -1,31 +1,94 @@
-"""Counters for `/metrics`. No label takes a value that a client chooses."""
+"""What `/metrics` shows. No label takes a value that a client chooses."""
 
-from prometheus_client import CollectorRegistry, Counter, generate_latest
+import os
+from typing import Any
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
 
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.verdicts import overall
+
+SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+MAX_TEAMS = 500
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
 
 class Metrics:
     def __init__(self) -> None:
         self._registry = CollectorRegistry()
+        self._teams: set[str] = set()
+        self._children: dict[tuple[object, ...], Any] = {}
         self._requests = self._counter("requests", "Requests, by what was done", "team", "action")
+        self._decisions = self._counter(
+            "decisions", "What policies chose, in shadow mode too", "team", "rule", "decided"
+        )
+        self._responses = self._counter(
+            "responses", "Replies, by class of status", "team", "status"
+        )
         self._failures = self._counter("failures", "Requests with a failure", "team", "stage")
         self._checks = self._counter("checks", "Checks of answers", "team", "by", "result")
+        self._tokens = self._counter("extra_tokens", "Tokens that the guard spent", "team")
         self._reloads = self._counter("reloads", "Attempts to reload the config", "result")
+        self.labels = self._counter("feedback", "Labels from the feedback route", "team", "label")
+        self.lost = self._counter("audit_lost", "Records that could be kept nowhere")
+        self.limiter_errors = self._counter("limiter_errors", "Times that Redis did not answer")
+        self._risk = self._histogram("risk", "Scores", "team", tuple(n / 10 for n in range(1, 11)))
+        self._stages = self._histogram("stage_seconds", "Time in each stage", "stage", _SECONDS)
+        self.open = self._gauge("open_requests", "Requests and streams in flight", "livesum")
+        self.tasks = self._gauge("tasks", "Tasks on the event loop", "livesum")
+        self.waiting = self._gauge("audit_waiting_bytes", "Records on disk", "livemostrecent")
+        self.drift = self._gauge(
+            "drift", "Stability index against the calibration", "livemostrecent", "team", "model"
+        )
 
     def count(self, record: AuditRecord) -> None:
-        self._requests.labels(record.team or "", record.action).inc()
+        team, of = self._bounded(record.team or ""), self._child
+        of(self._requests, team, record.action).inc()
+        of(self._responses, team, f"{(record.status or 0) // 100}xx").inc()
+        if record.decided:
+            of(self._decisions, team, record.rule or "none", record.decided).inc()
+        if record.risk is not None:
+            of(self._risk, team).observe(record.risk)
+        if record.extra_tokens > 0:
+            of(self._tokens, team).inc(record.extra_tokens)
+        for stage, spent in record.timings_ms.items():
+            of(self._stages, stage).observe(spent / 1000)
         for verdict in record.verdicts:
-            self._checks.labels(record.team or "", verdict["by"], overall([verdict])).inc()
+            of(self._checks, team, verdict["by"], overall([verdict])).inc()
         if record.failed_stage:
-            self._failures.labels(record.team or "", record.failed_stage).inc()
+            of(self._failures, team, record.failed_stage).inc()
 
     def count_reload(self, *, accepted: bool) -> None:
         self._reloads.labels("accepted" if accepted else "refused").inc()
 
     def render(self) -> bytes:
-        return generate_latest(self._registry)
+        """With several workers, the sum over all of them."""
+        if not os.environ.get(SHARED_FOLDER):
+            return generate_latest(self._registry)
+        MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]
+        return generate_latest(registry)
 
-    def _counter(self, name: str, description: str, *labels: str) -> Counter:
-        return Counter(f"hallucibot_{name}", description, labels, registry=self._registry)
+    def _bounded(self, team: str) -> str:
+        """LiteLLM can name any number of teams."""
+        if len(self._teams) < MAX_TEAMS:
+            self._teams.add(team)
+        return team if team in self._teams else "other"
+
+    def _child(self, metric: Counter | Histogram, *labels: object) -> Any:
+        if (key := (metric, *labels)) not in self._children:
+            self._children[key] = metric.labels(*labels)
+        return self._children[key]
+
+    def _counter(self, name: str, text: str, *labels: str) -> Counter:
+        return Counter(f"hallucibot_{name}", text, labels, registry=self._registry)
+
+    def _histogram(self, name: str, text: str, label: str, buckets: tuple[float, ...]) -> Histogram:
+        return Histogram(
+            f"hallucibot_{name}", text, [label], registry=self._registry, buckets=buckets
+        )
+
+    def _gauge(self, name: str, text: str, mode: Any, *labels: str) -> Gauge:
+        return Gauge(
+            f"hallucibot_{name}", text, labels, registry=self._registry, multiprocess_mode=mode
+        )

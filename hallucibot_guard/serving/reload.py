@@ -11,7 +11,9 @@ from hallucibot_guard.serving.runtime import Runtime
 from hallucibot_guard.yamlfile import YamlReader, contents
 
 POLL_SECONDS = 0.3
-_READ_AT_START = "audit.url, scorer, checker.threads and checker.queue are read at start"
+_READ_AT_START = (
+    "the store, scorer, tracing, Redis, and the checker's threads and queue are set at start"
+)
 
 
 class ConfigWatch:
@@ -56,4 +58,6 @@ class ConfigWatch:
 
 
 def _read_at_start(config: Config) -> tuple[object, ...]:
-    return config.audit.url, config.scorer, config.checker.threads, config.checker.queue
+    audit, checker = config.audit, config.checker
+    store = audit.url, audit.waiting_folder, audit.max_waiting_mb
+    return store, config.scorer, checker.threads, checker.queue, config.tracing

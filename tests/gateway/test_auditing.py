@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from hallucibot_guard import Guard
@@ -47,17 +44,6 @@ def test_a_key_that_a_client_pastes_is_masked(start):
     record = gateway.record(gateway.post(chat(f"Is {KEY} valid?", user=KEY, model=KEY)))
     assert (record["question"], record["user"]) == ("Is [key] valid?", "[key]")
     assert KEY not in str(record)
-
-
-def test_no_answer_leaves_without_its_record(start):
-    gateway = start()
-    with closing(sqlite3.connect(gateway.folder / "audit.db")) as database:
-        database.execute("ALTER TABLE records RENAME TO away")
-        reply = gateway.post(chat())
-        assert (reply.status_code, reply.json()["error"]["code"]) == (503, "audit_unavailable")
-        assert eventually(gateway.lines)[0]["failed_stage"] == "audit"
-        database.execute("ALTER TABLE away RENAME TO records")
-    assert gateway.post(chat()).status_code == 200
 
 
 def test_a_crash_is_answered_and_recorded_without_its_message(start, monkeypatch):

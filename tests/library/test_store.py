@@ -9,7 +9,7 @@ from alembic.runtime.migration import MigrationContext
 
 from hallucibot_guard.audit.database import open_database
 from hallucibot_guard.audit.entry import to_entry
-from hallucibot_guard.audit.record import FIELDS, AuditRecord
+from hallucibot_guard.audit.record import FIELDS, SCHEMA_VERSION, AuditRecord
 from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import metadata, records
 from hallucibot_guard.config.schema import Config, Retention
@@ -25,7 +25,7 @@ def entries(count, **fields):
 def test_the_migrations_the_tables_and_the_record_agree():
     with open_database(URL, create=True).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-    assert tuple(records.c.keys()) == FIELDS
+    assert tuple(records.c.keys()) == (*FIELDS, "revision", "verdict", "guard_ms")
     assert Path("audit.db").stat().st_mode & 0o077 == 0
 
 
@@ -73,3 +73,28 @@ def test_a_store_of_schema_1_is_migrated_whole(tmp_path):
     assert (old["passage_ids"], old["signals"], old["question_key"]) == (["a.md#1"], {}, None)
     store.write([{**old, "id": "new", "signals": {"retrieval": 0.5}}])
     assert store.find("new")[0]["signals"] == {"retrieval": 0.5}
+
+
+@pytest.mark.parametrize("version", range(1, SCHEMA_VERSION + 1))
+def test_a_store_of_every_schema_keeps_every_value(version):
+    def contents(columns=None):
+        with closing(sqlite3.connect("audit.db")) as database:
+            database.row_factory = sqlite3.Row
+            names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            tables = columns or {name: "*" for (name,) in names if name != "alembic_version"}
+            return {
+                name: list(map(dict, database.execute(f"SELECT {chosen} FROM {name}")))
+                for name, chosen in tables.items()
+            }
+
+    with closing(sqlite3.connect("audit.db")) as database:
+        database.executescript(Path(__file__).with_name(f"audit_schema_{version}.sql").read_text())
+    before = {name: rows for name, rows in contents().items() if rows}
+    entries = list(AuditStore(URL).search(Filter()))
+    assert [entry["schema_version"] for entry in entries] == [version] * len(before["records"])
+    assert contents({name: ",".join(rows[0]) for name, rows in before.items()}) == before
+
+
+def test_postgresql_gets_the_same_tables(database):
+    with open_database(database.url, create=True).connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []

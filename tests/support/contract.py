@@ -61,7 +61,9 @@ class Host:
 
     def record(self, headers, **wanted):
         def found():
-            (record,) = self.store.find(headers["x-hallucibot-id"])
+            if not (stored := self.store.find(headers["x-hallucibot-id"])):
+                return None
+            (record,) = stored
             is_done = record["outcome"] != "streaming"
             return is_done and all(v["status"] != "pending" for v in record["verdicts"]) and record
 

@@ -14,6 +14,7 @@ from openai import OpenAI
 
 from hallucibot_gateway.addresses import listen
 from hallucibot_gateway.app import create_app
+from hallucibot_gateway.console.access import Link
 from hallucibot_gateway.demo.processes import free_port, running
 from hallucibot_gateway.log import new_log
 from hallucibot_gateway.reload import Reloader
@@ -24,6 +25,7 @@ from hallucibot_guard.audit.store import Filter
 
 KEY = "team-a-key-0123456789"
 OTHER_KEY = "team-b-key-0123456789"
+ADMIN_KEY, READER_KEY = "admin-key-0123456789", "reader-key-0123456789"
 UPSTREAM_KEY = "upstream-key-0123456789"
 EASY = "What is the capital of Australia?"
 RISKY = "What was the exact attendance at the 1931 Copa del Rey final?"
@@ -103,7 +105,8 @@ class Gateway(Client):
         self.log = io.StringIO()
         reloader = Reloader(config, may_hold_keys_openly=True)
         self.services = Services(Guard(reloader.load(), scorer, checker), new_log(self.log))
-        self.server = new_server(create_app(self.services, reloader))
+        self.link = Link()
+        self.server = new_server(create_app(self.services, reloader, self.link))
         listener = listen("127.0.0.1", 0)
         super().__init__(listener.getsockname()[1])
         self._thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
@@ -120,11 +123,16 @@ class Gateway(Client):
         return [line for line in parsed if line["event"] == event]
 
     def records(self):
-        return list(self.services.store.search(Filter()))
+        return list(self._settled().search(Filter()))
 
     def record(self, reply):
-        (found,) = self.services.store.find(reply.headers["x-hallucibot-id"])
+        (found,) = self._settled().find(reply.headers["x-hallucibot-id"])
         return found
+
+    def _settled(self):
+        """On a slow disk, records take the way of an outage."""
+        eventually(lambda: not self.services.writer.outage and not self.services.spool.size())
+        return self.services.store
 
 
 @contextmanager

@@ -23,23 +23,47 @@ def _programs():
     pytest.skip("needs PostgreSQL with pgvector; set POSTGRES_BIN to its programs' folder")
 
 
+class Server:
+    def __init__(self, programs, folder, user):
+        self._programs, self._folder, self._user, self._port = programs, folder, user, free_port()
+        self.url = f"postgresql://guard:db-password@127.0.0.1:{self._port}/postgres"
+        self.is_up = False
+        self._run("initdb", "--username=guard", "--auth=trust", "--encoding=UTF8", "--no-sync")
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -F"
+        self._run("pg_ctl", "start", "--wait", "-l", f"{self._folder}/log", "-o", options)
+        self.is_up = True
+
+    def stop(self):
+        if self.is_up:
+            self._run("pg_ctl", "stop", "--mode=immediate")
+        self.is_up = False
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, "-D", f"{self._folder}/data", *arguments]
+        subprocess.run(
+            command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL
+        )
+
+
 @contextmanager
-def postgres():
-    programs, port = _programs(), free_port()
+def postgres_server():
+    programs = _programs()
     # It refuses to run as root.
     user = "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--username=guard", "--auth=trust", "--encoding=UTF8", "--no-sync")
-        options = f"-h 127.0.0.1 -p {port} -k {folder} -F"
-        run("pg_ctl", "start", "--wait", "-l", f"{folder}/log", "-o", options)
+        server = Server(programs, folder, user)
+        server.start()
         try:
-            yield f"postgresql://guard:db-password@127.0.0.1:{port}/postgres"
+            yield server
         finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+            server.stop()
+
+
+@contextmanager
+def postgres():
+    with postgres_server() as server:
+        yield server.url

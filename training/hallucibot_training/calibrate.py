@@ -9,8 +9,8 @@ import numpy as np
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk import bundle
-from hallucibot_guard.risk.bundle import Manifest, Profile
-from hallucibot_guard.risk.calibration import exact_name, family_name, profile_name
+from hallucibot_guard.risk.bundle import Profile
+from hallucibot_guard.risk.calibration import exact_name, family_name, profile_for
 from hallucibot_guard.risk.language import is_foreign
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_training import metrics
@@ -44,7 +44,7 @@ def calibrate(data: Path, model: str, out: Path, source: Path | None = None) -> 
     fitted = [n for n in manifest.outputs if n in ("risk", "difficulty") or n.startswith("trait_")]
     raws = [scorer.raw_outputs(question) for question in questions]
     columns = np.array([[1.0, *(raw[output] for output in fitted)] for raw in raws])
-    current = _current(model, manifest)
+    current = profile_for(model, manifest)
     prior = np.array([current.bias, *(current.weights.get(output, 0.0) for output in fitted)])
 
     folds = np.array([stable_hash(question_key(q.text)) % FOLDS for q in questions])
@@ -86,13 +86,6 @@ def _outcomes_of(model: str, data: Path) -> tuple[list[Question], Floats]:
             f"{MIN_QUESTIONS} are needed.{named}"
         )
     return questions, np.array(shares)
-
-
-def _current(model: str, manifest: Manifest) -> Profile:
-    if known := profile_name(model, manifest.profiles):
-        return manifest.profiles[known]
-    typical = manifest.calibration["risk"]
-    return Profile(bias=typical.bias, weights={"risk": typical.scale})
 
 
 def _fit(columns: Floats, shares: Floats, prior: Floats) -> Floats:

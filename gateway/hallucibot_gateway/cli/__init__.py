@@ -10,15 +10,19 @@ from hallucibot_gateway.cli import (
     audit,
     calibrate,
     demo,
+    doctor,
     evaluate,
     index,
     init,
+    labels,
     models,
     policy,
+    replay,
     score,
     serve,
     simulate,
     train,
+    tune,
     verify,
 )
 from hallucibot_gateway.cli.common import printable
@@ -36,6 +40,10 @@ app.command()(simulate.simulate)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(calibrate.calibrate)
+app.command()(doctor.doctor)
+policy.app.command()(replay.replay)
+policy.app.command()(tune.tune)
+app.add_typer(labels.app, name="labels")
 app.add_typer(policy.app, name="policy")
 app.add_typer(audit.app, name="audit")
 app.add_typer(models.app, name="models")

@@ -2,49 +2,43 @@
 
 import itertools
 import json
-import re
 import sys
-from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
-from hallucibot_gateway.cli.common import ConfigOption, JsonOption, find_config, note, shorten
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, shorten
+from hallucibot_gateway.cli.records import ActionChoice as ActionChoice
+from hallucibot_gateway.cli.records import (
+    Actions,
+    Exact,
+    MinRisk,
+    Month,
+    Since,
+    Until,
+    Words,
+    config_of,
+    during,
+    opened,
+)
+from hallucibot_gateway.cli.tables import print_table
+from hallucibot_guard.audit import erasure
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.store import AuditStore, Filter
-from hallucibot_guard.config.schema import OPENAI_URL, Config
-from hallucibot_guard.config.setup import read_config, setup_for_upstream
-from hallucibot_guard.errors import InputError
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.audit.export import BOM, csv_lines, json_lines, why
+from hallucibot_guard.audit.filter import parse_time as parse_time
+from hallucibot_guard.audit.spool import Spool
+from hallucibot_guard.config.schema import Config
+from hallucibot_guard.errors import InputError, StoreError
 
-app = typer.Typer(help="Read the audit store.", no_args_is_help=True)
-
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+app = typer.Typer(help="Read the audit store, and remove from it.", no_args_is_help=True)
 
 
-class ActionChoice(StrEnum):
-    PASS = "pass"
-    BLOCK = "block"
-    REWRITE = "rewrite"
-    ESCALATE = "escalate"
-    RELAY = "relay"
-    REJECT = "reject"
-
-
-Exact = Annotated[str | None, typer.Option(help="Only records with this value.")]
-Actions = Annotated[
-    list[ActionChoice] | None,
-    typer.Option(case_sensitive=False, help="What was done. May be repeated."),
-]
-MinRisk = Annotated[float | None, typer.Option(min=0, max=1, help="At least this risk.")]
-Since = Annotated[str | None, typer.Option(help="From: 2026-03-01, an ISO time, or 2h, 7d.")]
-Until = Annotated[str | None, typer.Option(help="Before this time. A bare date is included.")]
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
 
 
 @app.command("list")
@@ -59,20 +53,24 @@ def list_records(
     until: Until = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000)] = 50,
     as_json: JsonOption = False,
+    month: Month = None,
+    text: Words = None,
 ) -> None:
     """The newest records, a line each."""
-    where = _filter(team, user, action, rule, min_risk, since, until)
-    with _open(_config(config)) as store:
+    where = replace(during(since, until, month), team=team, user=user, actions=action or ())
+    where = replace(where, rule=rule, min_risk=min_risk, text=text)
+    with opened(settings := config_of(config)) as store:
         entries = list(itertools.islice(store.search(where, newest_first=True), limit + 1))
     if as_json:
-        for entry in entries[:limit]:
-            typer.echo(json.dumps(entry))
+        sys.stdout.writelines(json_lines(entries[:limit]))
     elif entries:
-        Console(width=None if sys.stdout.isatty() else 240).print(_table(entries[:limit]))
+        columns = ["time (UTC)", "id", "team", "user", "action", "status", "risk", "rule"]
+        print_table([*columns, "question", "why"], map(_cells, entries[:limit]), flexible=2)
     else:
         note("No record matches.")
     if len(entries) > limit:
         note(f"These are the newest {limit}. For more, raise --limit or use `audit export`.")
+    _note_waiting(settings)
 
 
 @app.command()
@@ -86,8 +84,8 @@ def show(
     ] = False,
 ) -> None:
     """One whole record, as JSON."""
-    with _open(_config(config)) as store:
-        found = store.find(well_formed(reference))
+    with opened(config_of(config)) as store:
+        found = store.find(reference)
         if len(found) != 1:
             raise InputError(f"{'several records have' if found else 'no record has'} that id")
         if not policy:
@@ -107,70 +105,68 @@ def export(
     min_risk: MinRisk = None,
     since: Since = None,
     until: Until = None,
+    month: Month = None,
+    text: Words = None,
+    kind: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="Default: jsonl, or as --out ends."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="A file. Default: standard output.")] = None,
 ) -> None:
-    """Every matching record, oldest first, as JSON Lines."""
-    where = _filter(team, user, action, rule, min_risk, since, until)
-    with _open(_config(config)) as store:
-        sys.stdout.writelines(f"{json.dumps(entry)}\n" for entry in store.search(where))
+    """Every matching record, oldest first, as JSON Lines or CSV."""
+    where = replace(during(since, until, month), team=team, user=user, actions=action or ())
+    where = replace(where, rule=rule, min_risk=min_risk, text=text)
+    is_csv = kind == Format.CSV if kind else bool(out and out.suffix.lower() == ".csv")
+    with opened(settings := config_of(config)) as store:
+        lines = (csv_lines if is_csv else json_lines)(store.search(where))
+        if out is None:
+            sys.stdout.writelines(lines)
+        else:
+            with out.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(itertools.chain([BOM * is_csv], lines))
+    _note_waiting(settings)
 
 
 @app.command()
 def prune(config: ConfigOption = None) -> None:
     """Delete the records that are past `keep_days`. A running gateway does this hourly."""
-    settings = _config(config)
-    with _open(settings) as store:
+    settings = config_of(config)
+    with opened(settings) as store:
         typer.echo(f"Deleted {sum(store.prune(settings)):,} records.")
 
 
-def parse_time(text: str | None, flag: str, *, whole_day: bool = False) -> datetime | None:
-    if text is None:
-        return None
-    try:
-        if ago := re.fullmatch(r"(\d+)([smhdw])", text.strip().lower()):
-            return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
-        moment = datetime.fromisoformat(text.strip())
-        if whole_day and len(text.strip()) <= len("2026-03-01"):
-            moment += timedelta(days=1)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        hint = "write 2026-03-01, 2026-03-01T09:30, or an age such as 2h or 7d"
-        raise InputError(f"{flag}: '{text}' is not a time; {hint}") from None
+@app.command()
+def erase(
+    user: Annotated[str, typer.Option(help="The end user, exactly as records name them.")],
+    config: ConfigOption = None,
+    team: Annotated[str | None, typer.Option(help="Only in this team. Default: in all.")] = None,
+) -> None:
+    """Remove one user's records, labels and waiting records for good, and print a receipt."""
+    if not user:
+        raise InputError("--user is empty")
+    settings = config_of(config)
+    with opened(settings) as store:
+        receipt = erasure.erase(store, Spool(settings.audit.waiting_folder), user, team)
+        typer.echo(json.dumps(receipt))
+        try:
+            store.scrub()
+        except StoreError as error:
+            raise StoreError(
+                f"the records are deleted, but traces may remain: {error}. Run this again"
+            ) from None
+    note("The gateway's log, exports and backups are beyond this command's reach.")
 
 
-def _filter(
-    team: str | None,
-    user: str | None,
-    actions: list[ActionChoice] | None,
-    rule: str | None,
-    min_risk: float | None,
-    since: str | None,
-    until: str | None,
-) -> Filter:
-    start, end = parse_time(since, "--since"), parse_time(until, "--until", whole_day=True)
-    return Filter(
-        team, user, [action.value for action in actions or []], rule, min_risk, start, end
-    )
+@app.command()
+def receipts(config: ConfigOption = None, user: Exact = None) -> None:
+    """The receipts of erasures, as JSON Lines."""
+    with opened(config_of(config)) as store:
+        sys.stdout.writelines(f"{json.dumps(each)}\n" for each in erasure.receipts(store, user))
 
 
-def _config(given: Path | None) -> Config:
-    path = find_config(given)
-    return read_config(path, need_keys=False)[0] if path else setup_for_upstream(OPENAI_URL).config
-
-
-def _open(config: Config) -> closing[AuditStore]:
-    return closing(AuditStore(config.audit.url, create=False))
-
-
-def _table(entries: list[Entry]) -> Table:
-    table = Table(box=None, pad_edge=False)
-    columns = ["time (UTC)", "id", "team", "user", "action", "status", "risk", "rule", "question"]
-    rows = [_cells(entry) for entry in entries]
-    for index, title in enumerate(columns[:-1]):
-        table.add_column(title, no_wrap=True, min_width=max(len(row[index]) for row in rows))
-    table.add_column(columns[-1])
-    for row in rows:
-        table.add_row(*(Text(cell, no_wrap=True) for cell in row))
-    return table
+def _note_waiting(config: Config) -> None:
+    if size := Spool(config.audit.waiting_folder).size():
+        note(f"Not included: {size:,} bytes of records that wait in {config.audit.waiting_folder}.")
 
 
 def _cells(entry: Entry) -> list[str]:
@@ -185,4 +181,5 @@ def _cells(entry: Entry) -> list[str]:
         entry["skipped"] if entry["risk"] is None else f"{entry['risk']:.2f}",
         entry["rule"],
     ]
-    return [*(shorten(cell or "-", 32) for cell in cells), shorten(entry["question"] or "-", 80)]
+    texts = (entry["question"], why(entry))
+    return [*(shorten(cell or "-", 32) for cell in cells), *(shorten(t or "-", 100) for t in texts)]

@@ -30,7 +30,7 @@ from hallucibot_guard.text import decode_file, read_file
 from hallucibot_guard.wire.guess import format_of
 from hallucibot_guard.wire.jsonbody import Json, parse_body
 
-app = typer.Typer(help="Check, test and explain policies.", no_args_is_help=True)
+app = typer.Typer(help="Check, test, explain, replay and tune policies.", no_args_is_help=True)
 
 MAX_REQUEST_BYTES = 32 << 20
 Policies = Annotated[

@@ -30,6 +30,7 @@ def serve(
 ) -> None:
     """Run the gateway."""
     from hallucibot_gateway.app import create_app
+    from hallucibot_gateway.console.access import Link, has_keys
     from hallucibot_gateway.log import new_log
     from hallucibot_gateway.reload import Reloader
     from hallucibot_gateway.server import new_server, raise_file_limit
@@ -48,14 +49,18 @@ def serve(
             note(f"{path} is ignored, because --upstream was given.")
         setup = setup_for_upstream(upstream or OPENAI_URL)
 
-    server = new_server(create_app(Services(Guard(setup), new_log()), reloader))
+    link = Link() if is_loopback(host) and not has_keys(setup.config) else None
+    server = new_server(create_app(Services(Guard(setup), new_log()), reloader, link))
     raise_file_limit()
     with listen(host, port) as listener:
         shown = f"[{host}]" if ":" in host else host
-        note(f"Listening on http://{shown}:{listener.getsockname()[1]}/v1")
+        origin = f"http://{shown}:{listener.getsockname()[1]}"
+        note(f"Listening on {origin}/v1")
         for team in setup.teams.values():
             urls = ", ".join(u.settings.base_url or u.name for u in team.upstreams) or "LiteLLM"
             note(
                 f"  {team.name}: policy {team.policy.name} ({team.policy.settings.mode}) -> {urls}"
             )
+        if link or has_keys(setup.config):
+            note(f"Console: {origin}/console" + (f"?token={link.token}" if link else ""))
         server.run([listener])

@@ -7,7 +7,7 @@ from functools import partial
 from hallucibot_gateway.call import Call
 from hallucibot_gateway.dialects import client_route
 from hallucibot_gateway.replies import Reply
-from hallucibot_gateway.routes import guarded, relayed, score
+from hallucibot_gateway.routes import feedback, guarded, relayed, score
 from hallucibot_guard.errors import RequestError
 from hallucibot_guard.wire.anthropic import Anthropic
 from hallucibot_guard.wire.chat import Chat
@@ -33,6 +33,7 @@ ROUTES = (
     Route("GET", "/v1/models", relayed.list_models),
     Route("GET", "/v1/models/{model}", relayed.get_model),
     Route("POST", "/v1/guard/score", score.handle, audited=False),
+    Route("POST", "/v1/guard/feedback", feedback.handle, audited=False),
 )
 
 

@@ -1,0 +1,82 @@
+"""`hallucibot labels`."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from hallucibot_gateway.cli.common import ConfigOption, note, printable
+from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
+from hallucibot_guard.audit.labels import GivenLabel, labelled, put_labels, records_named
+from hallucibot_guard.errors import InputError
+from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.schema import describe
+
+app = typer.Typer(help="Bring in and take out labels: right or wrong.", no_args_is_help=True)
+
+
+@app.command("import")
+def import_labels(
+    file: Annotated[Path, typer.Argument(help="CSV or JSON Lines, with `id` and `label`.")],
+    config: ConfigOption = None,
+    team: Annotated[str | None, typer.Option(help="Look only among this team's records.")] = None,
+    skip_unknown: Annotated[
+        bool, typer.Option("--skip-unknown", help="Pass over ids that no record has.")
+    ] = False,
+) -> None:
+    """Label records from a file. A bad row leaves all of it out."""
+    wrong_by_id, unknown = dict[str, bool](), 0
+    with opened(setup_of(config).config) as store:
+        for line, row in numbered_rows(file, GivenLabel.model_fields):
+            try:
+                given = GivenLabel.model_validate(row)
+            except ValidationError as error:
+                raise InputError(f"{file}:{line}: {describe(error)}") from None
+            found = records_named(store, given.id, team)
+            if len(found) > 1:
+                raise InputError(f"{file}:{line}: several records have that id; use our own")
+            if not (found or skip_unknown):
+                raise InputError(f"{file}:{line}: no record has that id; see --skip-unknown")
+            unknown += not found
+            if found and wrong_by_id.setdefault(found[0], given.wrong) != given.wrong:
+                raise InputError(f"{file}:{line}: an earlier row gives that record the other label")
+        if not wrong_by_id:
+            raise InputError(f"{file}: holds no label of a known record")
+        put_labels(store, wrong_by_id, "import")
+    skipped = f" Passed over {unknown:,} unknown ids." if unknown else ""
+    typer.echo(
+        f"Labelled {len(wrong_by_id):,} records, {sum(wrong_by_id.values()):,} as wrong.{skipped}"
+    )
+
+
+@app.command()
+def export(
+    config: ConfigOption = None,
+    team: Exact = None,
+    since: Since = None,
+    until: Until = None,
+    checks: Checks = True,
+) -> None:
+    """Labelled questions as JSON Lines, for `hallucibot train --data`."""
+    setup, written, textless = setup_of(config), 0, 0
+    with opened(setup.config) as store:
+        for label in labelled(store, replace(during(since, until), team=team), checks=checks):
+            entry = label.entry
+            if not entry["question"]:
+                textless += 1
+                continue
+            row = {
+                **{name: entry[name] for name in ("id", "question", "scenario")},
+                "dataset": entry["team"],
+                "model": setup.team_named(entry["team"]).scored_as(label.model)[1] or None,
+                "wrong": int(label.wrong),
+                "judge": label.source,
+            }
+            sys.stdout.write(f"{json.dumps(row)}\n")
+            written += 1
+    lacking = f" {textless:,} more lack their question: see audit.text." if textless else ""
+    note(printable(f"Exported {written:,} labels.{lacking}"))

@@ -1,0 +1,109 @@
+"""`hallucibot policy replay`."""
+
+import asyncio
+import json
+from collections import Counter
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+import typer
+
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, printable, shorten
+from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, setup_of
+from hallucibot_gateway.cli.tables import print_table
+from hallucibot_guard.audit.record import UNKNOWN
+from hallucibot_guard.config.setup import Setup, check_policy
+from hallucibot_guard.guard import Guard
+from hallucibot_guard.policy import replay as replaying
+from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.scores import check_scores
+
+
+@dataclass(slots=True)
+class _Tally:
+    total: int = 0
+    other_rule: int = 0
+    changes: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    lacking: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def is_change(self, each: replaying.Replayed) -> bool:
+        self.total += 1
+        if each.lacks:
+            self.lacking[each.lacks, each.after[1]] += 1
+        elif each.before[0] != each.after[0]:
+            self.changes[each.entry["team"] or "-", *each.before, *each.after] += 1
+            return True
+        else:
+            self.other_rule += each.before != each.after
+        return False
+
+    def summary(self) -> list[str]:
+        lines = [f"{self.changes.total():,} of {self.total:,} decisions would change."]
+        if self.other_rule:
+            lines.append(f"{self.other_rule:,} more keep their action, under another rule.")
+        for (what, rule), count in self.lacking.most_common():
+            needs = "" if rule == "none" else f" that the rule '{rule}' needs"
+            lines.append(f"{count:,} records lack {what}{needs}, and cannot be judged.")
+        if any(UNKNOWN in change for change in self.changes):
+            lines.append("'unknown' is a shadow decision that rested on a lookup it did not make.")
+        return lines
+
+
+def replay(
+    policy: Annotated[str, typer.Argument(help="The proposed policy: a file or a starter.")],
+    config: ConfigOption = None,
+    team: Exact = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Annotated[int, typer.Option(min=0, help="How many changed records to list.")] = 20,
+    as_json: JsonOption = False,
+) -> None:
+    """Run the audit log through a policy, and list the decisions that would change."""
+    setup, proposed = setup_of(config), load_policy(policy)
+    where, tally, examples = replace(during(since, until), team=team), _Tally(), list[list[str]]()
+
+    async def run() -> None:
+        async with aclosing(guard_for(setup, proposed)) as guard:
+            with opened(setup.config) as store:
+                entries = store.search(where, newest_first=True)
+                async for each in replaying.replay(entries, proposed, guard):
+                    if not tally.is_change(each):
+                        continue
+                    entry = each.entry
+                    if as_json:
+                        names = ("decided", "rule", "would", "by_rule")
+                        found = dict(zip(names, (*each.before, *each.after), strict=True))
+                        typer.echo(
+                            json.dumps({n: entry[n] for n in ("id", "time", "team")} | found)
+                        )
+                    elif len(examples) < limit:
+                        change = f"{each.before[0]} -> {each.after[0]}"
+                        question = shorten(entry["question"] or "-", 80)
+                        examples.append(
+                            [entry["id"], entry["team"], change, each.after[1], question]
+                        )
+
+    asyncio.run(run())
+    for line in tally.summary():
+        (note if as_json else typer.echo)(printable(line))
+    if tally.changes and not as_json:
+        typer.echo()
+        rows = ([*key, f"{count:,}"] for key, count in sorted(tally.changes.items()))
+        print_table(["team", "was", "by rule", "would be", "by rule", "records"], rows)
+    if examples:
+        typer.echo(f"\nThe newest {len(examples)}; --json lists all:")
+        print_table(["id", "team", "change", "rule", "question"], examples, flexible=1)
+
+
+def guard_for(setup: Setup, policy: Policy | None) -> Guard:
+    """With no checker, and with retrievers only if the policy asks how well they match."""
+    looks_up = bool(policy and any(rule.when.retrieval for rule in policy.rules))
+    if policy and looks_up and setup.config.retrievers:
+        check_policy(policy, setup.config)
+    config = setup.config if looks_up else setup.config.model_copy(update={"retrievers": {}})
+    guard = Guard(replace(setup, config=config, teams={}, guest=None))
+    guard.setup = replace(setup, config=config)
+    if policy:
+        check_scores(policy, guard.scorer)
+    return guard

@@ -1,0 +1,168 @@
+"""`hallucibot policy tune`."""
+
+import json
+import math
+from collections import Counter
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note
+from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
+from hallucibot_gateway.cli.replay import guard_for
+from hallucibot_gateway.cli.tables import print_table
+from hallucibot_guard.audit.labels import labelled
+from hallucibot_guard.audit.store import Filter
+from hallucibot_guard.config.setup import Setup
+from hallucibot_guard.errors import InputError
+from hallucibot_guard.policy.conditions import Signals
+from hallucibot_guard.policy.decide import unmet
+from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.replay import signals_today
+from hallucibot_guard.schema import nearest
+from hallucibot_training.files import write_whole
+from hallucibot_training.learning.thresholds import STARTS, Point, Traffic
+from hallucibot_training.learning.trade_off import picture
+
+
+def tune(
+    policy: Annotated[str | None, typer.Argument(help="With --rule: a file or a starter.")] = None,
+    config: ConfigOption = None,
+    share: Annotated[
+        str | None, typer.Option("--share", "--escalate", help="Flag this much traffic: 20%.")
+    ] = None,
+    max_wrong: Annotated[
+        str | None, typer.Option(help="At most this many wrong among those passed: 5%.")
+    ] = None,
+    confidence: Annotated[str, typer.Option(help="Of --max-wrong's guarantee.")] = "95%",
+    rule: Annotated[str | None, typer.Option(help="Count only what reaches this rule.")] = None,
+    team: Exact = None,
+    model: Exact = None,
+    since: Since = None,
+    until: Until = None,
+    checks: Checks = True,
+    out: Annotated[Path, typer.Option(help="Where the SVG picture goes.")] = Path("tune.svg"),
+    as_json: JsonOption = False,
+) -> None:
+    """Propose a threshold on risk for a target, from the audit log, and draw the trade-off."""
+    if (share is None) == (max_wrong is None):
+        raise InputError("give one target: --share 20% or --max-wrong 5%")
+    if out.suffix.lower() != ".svg":
+        raise InputError("--out must end in .svg")
+    target = _share(share or max_wrong or "", "--share" if share else "--max-wrong")
+    error, chosen = 1 - _share(confidence, "--confidence"), _policy(policy, rule)
+    where = replace(during(since, until), team=team)
+    traffic, sources = _read(setup_of(config), where, model, chosen, rule, checks=checks)
+    if max_wrong and not sources:
+        raise InputError(
+            "--max-wrong needs labels, and these records have none; see docs/learning.md"
+        )
+    threshold = traffic.for_share(target) if share else traffic.for_error(target, error)
+    write_whole(out, picture([traffic.at(n / 100, error) for n in range(101)], threshold))
+    found = None if threshold is None else traffic.at(threshold, error)
+    if as_json:
+        counts = {"requests": traffic.requests, "scored": len(traffic.risks), "labels": sources}
+        typer.echo(json.dumps((asdict(found) if found else {"threshold": None}) | counts))
+    else:
+        given = ", ".join(f"{count:,} by {source}" for source, count in sources.items()) or "none"
+        typer.echo(
+            f"{traffic.requests:,} requests; {len(traffic.risks):,} can be flagged. "
+            f"Labels: {given}.\n"
+        )
+        columns = ["threshold", "flagged", "", "labels passed", "wrong", "at most"]
+        rows = (_cells(traffic.at(n / 10, error)) for n in range(1, 11))
+        print_table(columns[: 6 if sources else 3], (row[: 6 if sources else 3] for row in rows))
+        typer.echo(f"\n{_proposal(found, target if max_wrong else None, error)}")
+    note(f"Drew {out}.")
+    raise typer.Exit(0 if found else 1)
+
+
+def _share(text: str, flag: str) -> float:
+    try:
+        value = float(text.strip().removesuffix("%").replace(",", ".")) / (
+            100 if "%" in text else 1
+        )
+    except ValueError:
+        value = -1
+    if not 0 < value < 1:
+        raise InputError(f"{flag}: expected a share between 0 and 1, such as 20% or 0.2")
+    return value
+
+
+def _policy(reference: str | None, rule: str | None) -> Policy | None:
+    if bool(reference) != bool(rule):
+        raise InputError("a policy and --rule go together")
+    policy = load_policy(reference) if reference else None
+    if policy and rule not in (names := [each.name for each in policy.rules]):
+        raise InputError(f"the policy has no rule named '{rule}'; {nearest(rule or '', names)}")
+    return policy
+
+
+def _reaches(signals: Signals, policy: Policy, name: str | None) -> bool:
+    for rule in policy.rules:
+        failed = set(unmet(rule.when, signals, rule))
+        if rule.name == name or not failed:
+            return rule.name == name and failed <= {"risk"}
+    return False
+
+
+def _read(
+    setup: Setup,
+    where: Filter,
+    model: str | None,
+    policy: Policy | None,
+    rule: str | None,
+    *,
+    checks: bool,
+) -> tuple[Traffic, Counter[str]]:
+    guard, requests, risks = guard_for(setup, None), 0, list[float]()
+    pairs, sources = list[tuple[float, bool]](), Counter[str]()
+    with opened(setup.config) as store:
+        marks = {
+            label.entry["id"]: (label.wrong, label.source)
+            for label in labelled(store, where, checks=checks)
+            # A stronger model's answer does not say how the request would have fared if passed.
+            if label.model == (label.entry["model"] or "")
+        }
+        for entry in store.search(where):
+            if entry["decided"] is None or model not in (None, entry["model"]):
+                continue
+            requests += 1
+            signals = signals_today(entry, guard, policy)
+            if signals.risk is None or (policy and not _reaches(signals, policy, rule)):
+                continue
+            risks.append(signals.risk)
+            if mark := marks.get(entry["id"]):
+                pairs.append((signals.risk, mark[0]))
+                sources[mark[1]] += 1
+    if not risks:
+        raise InputError("no scored record matches, so there is nothing to tune on")
+    scores, wrong = np.array(pairs, float).reshape(-1, 2).T
+    return Traffic(np.array(risks), requests, scores, wrong), sources
+
+
+def _cells(point: Point) -> list[str]:
+    rates = ("-" if rate is None else f"{rate:.1%}" for rate in (point.wrong, point.bound))
+    bar = "#" * round(30 * point.flagged)
+    return [f"{point.threshold:g}", f"{point.flagged:.1%}", bar, f"{point.passed_labels:,}", *rates]
+
+
+def _proposal(found: Point | None, most: float | None, error: float) -> str:
+    if found is None:
+        least = math.ceil(math.log(error / len(STARTS)) / math.log1p(-(most or 0.5)))
+        return (
+            f"No threshold can be shown to keep wrong answers to {most:.1%}. Even with none wrong, "
+            f"that takes {least:,} labels under the threshold. Gather more, or allow more."
+        )
+    lines = [f"when: {{risk: {{at_least: {min(found.threshold, 1):g}}}}}"]
+    lines.append(f"That flags {found.flagged:.1%} of the requests.")
+    if most:
+        lines.append(
+            f"With {1 - error:.1%} confidence, at most {most:.1%} of the scored requests "
+            f"that pass get a wrong answer ({found.wrong:.1%} of {found.passed_labels:,} labels).\n"
+            "That holds if the labels are right, and a random sample of the traffic to come."
+        )
+    return "\n".join(lines)

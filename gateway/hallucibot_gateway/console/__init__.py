@@ -1,0 +1,1 @@
+"""The console: static pages, and the JSON that they draw."""

@@ -1,0 +1,1 @@
+"""`hallucibot doctor`: each part that a gateway needs is tried, and none is changed."""

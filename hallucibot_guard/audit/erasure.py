@@ -1,0 +1,53 @@
+"""Remove one user from the store and from the files that wait for it, and leave a receipt."""
+
+import uuid
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from hallucibot_guard.audit.entry import as_label, timestamp
+from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.audit.spool import Spool
+from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.tables import erasures, labels, records
+from hallucibot_guard.audit.writing import user_hash
+
+Receipt = dict[str, Any]
+
+
+def erase(store: AuditStore, spool: Spool | None, user: str, team: str | None = None) -> Receipt:
+    """The receipt is written first, since it also keeps late arrivals out."""
+    user, receipt_id = as_label(user), uuid.uuid4().hex
+    receipt: Receipt = {
+        "id": receipt_id,
+        "time": timestamp(datetime.now(UTC)),
+        "user_hash": user_hash(receipt_id, user),
+        "team": team,
+        "removed": {},
+    }
+    with store.transaction() as connection:
+        connection.execute(erasures.insert(), receipt)
+    waiting = spool and spool.remove(
+        lambda row: row.get("user") == user and team in (None, row.get("team"))
+    )
+    own = list(Filter(team, user).clauses())
+    with store.transaction() as connection:
+        counting = sa.select(sa.func.count()).select_from(labels.join(records)).where(*own)
+        labelled = connection.scalar(counting)
+    deleted = sum(store.delete(*own))
+    receipt["removed"] = {"records": deleted, "labels": labelled, "waiting": waiting or 0}
+    with store.transaction() as connection:
+        done = erasures.update().where(erasures.c.id == receipt_id)
+        connection.execute(done.values(removed=receipt["removed"]))
+    return receipt
+
+
+def receipts(store: AuditStore, user: str | None = None) -> list[Receipt]:
+    with store.transaction() as connection:
+        rows = connection.execute(erasures.select().order_by(erasures.c.time)).mappings()
+        return [
+            dict(row)
+            for row in rows
+            if user is None or row["user_hash"] == user_hash(row["id"], as_label(user))
+        ]

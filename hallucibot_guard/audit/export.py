@@ -1,0 +1,56 @@
+"""Records as JSON Lines, or as CSV that a spreadsheet cannot run."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.record import FIELDS
+from hallucibot_guard.audit.verdicts import latest
+
+BOM = "\ufeff"
+# Also after a semicolon, tab or line break, where a spreadsheet of another locale starts a cell.
+_FORMULA = re.compile(
+    r"""\A(?=[\t\r]|[\s"\ufeff]*+[-=+@\uff1d\uff0b\uff0d\uff20])"""
+    r"""|(?<=[;\t\r\n])(?=[ "]{0,20}+(?:[=+@]|-\S))"""
+)
+
+
+def why(entry: Entry) -> str:
+    """What led to the action, in a line."""
+    reasons = []
+    if entry["rule"]:
+        risk = "" if entry["risk"] is None else f", risk {entry['risk']:g}"
+        threshold = f" ({entry['threshold']})" if entry["threshold"] else ""
+        reasons.append(f"rule {entry['rule']}{threshold}{risk}")
+    for verdict in entry["verdicts"] or []:
+        if verdict["verdict"] == "fail" or (
+            "acted" in verdict and verdict in latest(entry["verdicts"])
+        ):
+            found = "failed" if verdict["verdict"] else f"was not made: {verdict.get('reason')}"
+            reasons.append(f"the check by {verdict['by']} {found}")
+    return "; ".join(filter(None, [*reasons, entry["note"], entry["error"]]))
+
+
+def json_lines(entries: Iterable[Entry]) -> Iterator[str]:
+    return (f"{json.dumps(entry)}\n" for entry in entries)
+
+
+def csv_lines(entries: Iterable[Entry]) -> Iterator[str]:
+    line = io.StringIO()
+    writer = csv.writer(line, quoting=csv.QUOTE_ALL)
+    rows = ([*(entry[name] for name in FIELDS), why(entry)] for entry in entries)
+    for row in chain([[*FIELDS, "why"]], rows):
+        writer.writerow(map(_cell, row))
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, dict | list):
+        value = json.dumps(value, ensure_ascii=False) if value else ""
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value

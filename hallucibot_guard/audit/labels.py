@@ -1,0 +1,117 @@
+"""Whether answers were right: as people said, or else as a check found."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from hallucibot_guard.audit.entry import Entry, as_label, timestamp
+from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.audit.store import BATCH, AuditStore
+from hallucibot_guard.audit.tables import labels, records
+from hallucibot_guard.audit.writing import insert_into
+
+Source = Literal["feedback", "import", "console"]
+CHECK = "check"
+_IS_WRONG = {"wrong": True, "incorrect": True, "right": False, "correct": False}
+_IS_TRUE = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+class GivenLabel(BaseModel):
+    """An id, with one of `label` (right or wrong), `wrong` and `correct`."""
+
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    id: str = Field(min_length=1, max_length=1000)
+    wrong: bool
+    label: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _any_spelling(cls, row: Any) -> Any:
+        if not isinstance(row, dict):
+            return row
+        said = set()
+        for name, words in (("label", _IS_WRONG), ("wrong", _IS_TRUE), ("correct", _IS_TRUE)):
+            if row.get(name) is not None:
+                if (value := words.get(str(row[name]).strip().lower())) is None:
+                    expected = "right or wrong" if name == "label" else "true or false"
+                    raise ValueError(f"{name}: expected {expected}")
+                said.add(value != (name == "correct"))
+        if len(said) != 1:
+            raise ValueError(
+                "it says both right and wrong" if said else "needs a 'label': right or wrong"
+            )
+        return {"id": row.get("id") or row.get("completion_id") or "", "wrong": said.pop()}
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    entry: Entry
+    wrong: bool
+    source: str
+    model: str
+    """The one whose answer was judged."""
+
+
+def records_named(store: AuditStore, reference: str, team: str | None) -> list[str]:
+    """Up to two whose id or completion id this is."""
+    name = as_label(reference)
+    query = sa.select(records.c.id).where(
+        (records.c.id == name) | (records.c.completion_id == name)
+    )
+    if team is not None:
+        # Through an expression, so that the planner takes the narrower indexes.
+        query = query.where(records.c.team.concat("") == team)
+    with store.transaction() as connection:
+        return list(connection.scalars(query.limit(2)))
+
+
+def put_labels(store: AuditStore, wrong_by_id: Mapping[str, bool], source: Source) -> None:
+    """All or none. A record's latest label stands."""
+    now = timestamp(datetime.now(UTC))
+    rows = [{"id": i, "wrong": w, "source": source, "time": now} for i, w in wrong_by_id.items()]
+    with store.transaction() as connection:
+        insert = insert_into(labels, connection.dialect)
+        changed = {name: insert.excluded[name] for name in ("wrong", "source", "time")}
+        connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changed), rows)
+
+
+def labels_of(store: AuditStore, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+    with store.transaction() as connection:
+        rows = connection.execute(labels.select().where(labels.c.id.in_(ids))).mappings()
+        return {row["id"]: dict(row) for row in rows}
+
+
+def labelled(store: AuditStore, where: Filter, *, checks: bool = True) -> Iterator[Labelled]:
+    """Only answers to the question as it was scored: not rewritten, and given no passages."""
+    marked = sa.exists().where(labels.c.id == records.c.id)
+    found = store.search(where, also=marked | records.c.verdict.is_not(None) if checks else marked)
+    while batch := list(islice(found, BATCH)):
+        given = labels_of(store, [entry["id"] for entry in batch])
+        for entry in batch:
+            if each := _label(entry, given.get(entry["id"]), checks):
+                yield each
+
+
+def _label(entry: Entry, given: Mapping[str, Any] | None, checks: bool) -> Labelled | None:
+    is_shadow, verdicts = entry["mode"] == "shadow", entry["verdicts"] or []
+    was_rewritten = entry["decided"] == "rewrite" and any(
+        not candidate["refused"] for candidate in entry["candidates"]
+    )
+    was_redone = any(verdict["attempt"] > 1 for verdict in verdicts)
+    had_passages = entry["passage_ids"] and not is_shadow
+    if not entry["model_used"] and not entry["upstream"]:
+        return None
+    if was_rewritten or (entry["decided"] != "pass" and (was_redone or had_passages)):
+        return None
+    model = (entry["model"] if was_redone else entry["model_used"]) or ""
+    # People saw the second answer, which says nothing of the first.
+    if given and not was_redone and entry["status"] == 200:
+        return Labelled(entry, given["wrong"], given["source"], model)
+    first = {v["verdict"] for v in verdicts if v["attempt"] == 1} - {None}
+    return Labelled(entry, "fail" in first, CHECK, model) if checks and first else None

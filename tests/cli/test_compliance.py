@@ -1,0 +1,68 @@
+import csv
+import json
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from hallucibot_guard.audit.labels import labels_of, put_labels
+from hallucibot_guard.audit.store import AuditStore, Filter
+from support.gateway import KEY, OTHER_KEY, write_config
+from support.records import entry
+
+
+@pytest.fixture
+def store(tmp_path, upstream, store_url):
+    teams = {"a": {"keys": KEY, "audit": {"keep_days": 5}}, "b": {"keys": OTHER_KEY}}
+    write_config(tmp_path, upstream, audit={"url": store_url}, teams=teams)
+    yield (opened := AuditStore(store_url))
+    opened.close()
+
+
+def test_one_users_blocks_and_rewrites_of_march_and_why(store, cli):
+    def on(month, day, action, user="ann"):
+        when = datetime(2026, month, day, 23, 59, tzinfo=UTC)
+        return entry(time=when, action=action, user=user, rule="dosage", risk=0.7, question="Q?")
+
+    wanted = [on(3, 1, "block"), on(3, 31, "rewrite")]
+    store.write(
+        [*wanted, on(2, 28, "block"), on(4, 1, "block"), on(3, 2, "pass"), on(3, 2, "block", "bob")]
+    )
+    filters = ["--user", "ann", "--action", "block", "--action", "rewrite", "--month", "2026-03"]
+    assert list(map(json.loads, cli("audit", "export", *filters).out.splitlines())) == wanted
+    assert cli("audit", "list", *filters).out.count("rule dosage, risk 0.7") == 2
+
+
+def test_erasure_takes_all_of_one_user_and_leaves_a_receipt(store, cli):
+    own = [entry(user="ann@example.com", team=team, question="Zebra crossing?") for team in "ab"]
+    late, other = entry(user="ann@example.com"), entry(user="bob")
+    store.write([*own, other])
+    put_labels(store, {own[0]["id"]: True, other["id"]: True}, "feedback")
+    receipt = json.loads(cli("audit", "erase", "--user", "ann@example.com").out)
+    assert receipt["removed"] == {"records": 2, "labels": 1, "waiting": 0}
+    store.write([late])
+    assert list(store.search(Filter())) == [other]
+    assert list(labels_of(store, [own[0]["id"], other["id"]])) == [other["id"]]
+    for file in Path().glob("audit.db*"):
+        assert file.is_dir() or not any(word in file.read_bytes() for word in (b"Zebra", b"ann@"))
+    assert json.loads(cli("audit", "receipts", "--user", "ann@example.com").out) == receipt
+    store.write([entry(user="ann@example.com")])
+    assert len(list(store.search(Filter()))) == 2
+
+
+def test_pruning_goes_by_team(store, cli):
+    old = datetime.now(UTC) - timedelta(days=6)
+    store.write([entry(time=old), entry(time=old, team="b"), entry()])
+    assert cli("audit", "prune").out == "Deleted 1 records.\n"
+    assert [each["team"] for each in store.search(Filter())] == ["b", "a"]
+
+
+def test_a_spreadsheet_finds_no_formula_in_the_csv(store, cli):
+    texts = ["=1+1", "+1", "-1+2", "@SUM(A1)", "\t=1", " =1", "a;=1", "a\n=1", "\uff1d1"]
+    store.write([entry(question=text, user=text) for text in [*texts, 'Zoë said "5 - 3"']])
+    assert cli("audit", "export", "--out", "audit.csv").code == 0
+    with Path("audit.csv").open(encoding="utf-8-sig", newline="") as file:
+        *risky, plain = csv.DictReader(file)
+    assert plain["question"] == 'Zoë said "5 - 3"'
+    for row, text in zip(risky, texts, strict=True):
+        assert row["user"] == row["question"] != text == row["question"].replace("'", "")

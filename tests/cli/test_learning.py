@@ -1,0 +1,120 @@
+import asyncio
+import json
+import random
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from hallucibot_guard.audit.labels import put_labels
+from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.question.types import Question
+from hallucibot_training.learning.thresholds import Traffic, at_most
+from support.gateway import (
+    BLOCK,
+    EASY,
+    KEY,
+    OTHER_KEY,
+    RISKY,
+    chat,
+    eventually,
+    when_risky,
+    write_config,
+)
+from support.records import scored
+
+TEAMS = {"a": {"keys": KEY}, "b": {"keys": OTHER_KEY}}
+SUBJECTS = ["France", "the moon", "Oviedo's 1931 cup side", "water", "the Ghurid dynasty", "a dog"]
+FORMS = ["What is {}", "How old is {}", "Who first wrote of {}", "What was the exact size of {}"]
+
+
+@pytest.fixture
+def fill(tmp_path, upstream, scorer):
+    """Stores 400 records, labelled wrong with the given chance."""
+
+    def fill(chance):
+        write_config(tmp_path, upstream, teams=TEAMS)
+        store, dice = AuditStore("sqlite:///audit.db"), random.Random(1)
+        texts = [
+            f"{dice.choice(FORMS).format(dice.choice(SUBJECTS))} in {1600 + n}?" for n in range(400)
+        ]
+        store.write(entries := [scored(scorer, Question(text)) for text in texts])
+        put_labels(store, {e["id"]: dice.random() < chance(e["risk"]) for e in entries}, "import")
+        return store, entries
+
+    return fill
+
+
+def test_a_better_calibration_is_written_and_reloaded_for_that_team_and_model(fill, start, cli):
+    fill(lambda risk: risk / 6)
+    gateway = start(teams=TEAMS)
+
+    def risk(key=KEY, model="m"):
+        return float(gateway.post(chat(RISKY, model=model), key=key).headers["x-hallucibot-risk"])
+
+    before = risk()
+    assert cli("calibrate", "--from-audit", "--dry-run").code == 0
+    assert not Path("calibration.json").exists()
+    assert "The new fit is better" in cli("calibrate", "--from-audit").out
+    eventually(lambda: gateway.lines("reloaded"))
+    assert risk() < before / 2 and risk(OTHER_KEY) == risk(model="other") == before
+    written = Path("calibration.json").read_bytes()
+    assert "not clearly better" in cli("calibrate", "--from-audit").out
+    assert Path("calibration.json").read_bytes() == written
+
+
+def test_a_score_that_is_already_right_is_left_alone(fill, cli):
+    fill(lambda risk: risk)
+    assert "Nothing was written" in cli("calibrate", "--from-audit").err
+
+
+def test_drift_is_told_only_when_traffic_has_changed(fill, start, cli, scorer):
+    store, entries = fill(lambda risk: risk / 6)
+    cli("calibrate", "--from-audit")
+    gateway = start(teams=TEAMS)
+    store.write([scored(scorer, Question(each["question"])) for each in entries])
+    asyncio.run(gateway.services.watch_drift())
+    assert gateway.services.drifts and not gateway.lines("drift")
+    store.write([scored(scorer, Question(f"What is {n} plus 2?")) for n in range(600)])
+    asyncio.run(gateway.services.watch_drift())
+    assert gateway.lines("drift") and "warn drift" in cli("doctor").out
+
+
+def test_tuning_meets_a_share_and_draws_it(fill, cli):
+    _, entries = fill(lambda risk: risk)
+    found = json.loads(cli("policy", "tune", "--escalate", "20%", "--json").out)
+    assert sum(each["risk"] >= found["threshold"] for each in entries) == pytest.approx(80, abs=2)
+    assert len(ElementTree.parse("tune.svg").findall(".//{*}polyline")) == 3
+    impossible = cli("policy", "tune", "--max-wrong", "1%")
+    assert impossible.code == 1 and "No threshold can be shown" in impossible.out
+
+
+def test_the_guarantee_holds_over_many_samples():
+    dice, broken, found = np.random.default_rng(0), 0, 0
+    for _ in range(200):
+        risks = dice.random(1000).round(4)
+        wrong = (dice.random(1000) < 0.4 * risks).astype(float)
+        if threshold := Traffic(risks, 1000, risks, wrong).for_error(0.1, 0.05):
+            found, broken = found + 1, broken + (0.2 * threshold > 0.1)
+    assert found > 100 and broken <= 10
+    assert at_most(2, 10, 0.5) == pytest.approx(56 / 1024)
+
+
+def test_replay_lists_changes_and_counts_records_without_text(start, cli):
+    gateway = start(when_risky(BLOCK, mode="shadow"))
+    for question in (EASY, EASY, RISKY):
+        gateway.post(chat(question))
+    assert cli("policy", "replay", "policy.yaml").out.startswith("0 of 3 decisions would change")
+
+    cups = {
+        "name": "cups",
+        "when": {"question_matches": "Copa"},
+        "action": "escalate",
+        "model": "x",
+    }
+    Path("new.yaml").write_text(json.dumps({"rules": [cups]}))
+    shown = cli("policy", "replay", "new.yaml").out
+    assert "1 of 3 decisions" in shown and "2 records lack the text that the rule 'cups'" in shown
+    change = json.loads(cli("policy", "replay", "new.yaml", "--json").out)
+    assert (change["team"], change["decided"], change["would"]) == ("a", "block", "escalate")

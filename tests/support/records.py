@@ -1,0 +1,18 @@
+"""Audit records made without a gateway."""
+
+from hallucibot_guard.audit.entry import to_entry
+from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.config.schema import Retention
+
+ANSWERED = {"team": "a", "action": "pass", "decided": "pass", "status": 200, "mode": "enforce"}
+ANSWERED |= {"model": "m", "model_used": "m", "upstream": "main", "scenario": "abstractive"}
+
+
+def entry(**fields):
+    return to_entry(AuditRecord(**ANSWERED | fields), Retention(text="all", answers=True), ())
+
+
+def scored(scorer, question, **fields):
+    found = scorer.predict(question, "m")
+    ids = {"bundle_id": scorer.bundle_id, "calibration_id": scorer.calibration_id}
+    return entry(question=question.text, risk=found.risk, raw_outputs=found.raw, **ids | fields)

@@ -1,0 +1,1 @@
+"""Learning from the audit store. None of it needs more than NumPy."""
