@@ -19,6 +19,10 @@ class BundleError(InputError):
     """A model bundle is missing, damaged or of another format."""
 
 
+class DeviceError(InputError):
+    """The GPU that the config asks for cannot be used."""
+
+
 class MissingExtraError(HallucibotError):
     def __init__(self, feature: str, extra: str) -> None:
         super().__init__(f'{feature} needs the {extra} extra. In a clone: pip install ".[{extra}]"')

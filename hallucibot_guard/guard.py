@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from hallucibot_guard.actions.job import Completer
 from hallucibot_guard.actions.meaning import changed_meaning
@@ -27,7 +27,7 @@ from hallucibot_guard.config.setup import (
     retriever_name,
     setup_for_upstream,
 )
-from hallucibot_guard.errors import BundleError, InputError
+from hallucibot_guard.errors import BundleError, DeviceError, InputError
 from hallucibot_guard.models import NotFetchedError
 from hallucibot_guard.pipeline import Pipeline
 from hallucibot_guard.pipeline import Review as Review
@@ -40,6 +40,9 @@ from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.pool import ScoringPool
 from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.wire.prompt import Prompt
+
+if TYPE_CHECKING:
+    import httpx
 
 WORD_QUEUE = 1024
 
@@ -56,7 +59,11 @@ class Guard(Asking):
         self.setup = setup or setup_for_upstream(OPENAI_URL)
         settings = self.setup.config.scorer
         try:
-            self.scorer = scorer or OnnxScorer(settings.bundle)
+            self.scorer = scorer or OnnxScorer(
+                settings.bundle, settings.wanted_device, settings.cache
+            )
+        except DeviceError as error:
+            raise self.setup.file.error(("scorer", "device"), str(error)) from None
         except BundleError as error:
             raise self.setup.file.error(("scorer", "bundle"), str(error)) from None
         self._check_policies(self.setup)
@@ -69,7 +76,7 @@ class Guard(Asking):
             CheckPool(threads, queue),
             CheckPool(threads, WORD_QUEUE),
         )
-        self._http = new_client()
+        self._http: httpx.AsyncClient | None = None
         self._retrievers = self._build_retrievers(self.setup, {})
 
     @classmethod
@@ -84,14 +91,15 @@ class Guard(Asking):
         guard = copy.copy(self)
         if not self._inspector.checker or setup.config.checker != self.setup.config.checker:
             guard._inspector = replace(self._inspector, checker=_checker_for(setup))
-        guard.setup, guard._retrievers = setup, self._build_retrievers(setup, same)
+        guard.setup, guard._retrievers = setup, guard._build_retrievers(setup, same)
         return guard
 
     async def aclose(self) -> None:
         self.pool.close()
         self._inspector.model_pool.close()
         self._inspector.word_pool.close()
-        await self._http.aclose()
+        if self._http:
+            await self._http.aclose()
 
     async def __aenter__(self) -> Self:
         return self
@@ -116,7 +124,7 @@ class Guard(Asking):
         the model if need be."""
         if not (checker := self._inspector.checker):
             self.setup.config.checker.prepare()
-            checker = OnnxChecker(self.setup.config.checker)
+            checker = OnnxChecker(self.setup.config.checker, self.setup.config.scorer.wanted_device)
             self._inspector = replace(self._inspector, checker=checker)
         return verify(checker, claim, [source] if isinstance(source, str) else source, question)
 
@@ -162,6 +170,7 @@ class Guard(Asking):
     ) -> dict[str, Retriever]:
         built = {}
         for name, settings in setup.config.retrievers.items():
+            self._http = self._http or new_client()
             try:
                 built[name] = kept.get(name) or settings.build(self._http)
             except InputError as error:
@@ -171,7 +180,8 @@ class Guard(Asking):
 
 
 def _checker_for(setup: Setup) -> Checker | None:
-    return checker_for((team.policy for team in setup.every_team), setup.config.checker)
+    policies = (team.policy for team in setup.every_team)
+    return checker_for(policies, setup.config.checker, setup.config.scorer.wanted_device)
 
 
 def scoring_context(team: Team | None, model: str) -> tuple[bool, str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.risk.onnx import import_onnxruntime
+from hallucibot_guard.sessions import new_session
 
 
 class NotFetchedError(InputError):
@@ -40,10 +40,7 @@ def model_folder(name: str, files: Sequence[str], *, download: bool = False) -> 
 
 
 def cpu_session(graph: Path) -> Any:
-    onnxruntime = import_onnxruntime()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
     try:
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        return new_session(graph)
     except Exception as error:  # noqa: BLE001 - its errors share no base class
         raise InputError(f"{graph}: not a usable ONNX graph: {error}") from None

@@ -29,7 +29,7 @@ def compile_regex(source: object) -> Regex:
 
 
 def matches_any(name: str, globs: tuple[str, ...]) -> bool:
-    return any(name == glob or fnmatchcase(name, glob) for glob in globs)
+    return "*" in globs or any(name == glob or fnmatchcase(name, glob) for glob in globs)
 
 
 RegexField = Annotated[

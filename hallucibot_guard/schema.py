@@ -38,9 +38,7 @@ def nearest(name: str, valid: Iterable[str]) -> str:
 
 
 class Schema(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
     never_null: ClassVar[frozenset[str]] = frozenset()
     """Elsewhere null means absent. For these keys, that would silently widen a rule."""
 

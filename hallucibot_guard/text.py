@@ -5,6 +5,8 @@ import re
 from itertools import islice
 from pathlib import Path
 
+import orjson
+
 from hallucibot_guard.errors import InputError
 
 _TOKEN = re.compile(r"[A-Za-z]{1,7}|\d{1,3}|\s{2,16}|\S")
@@ -23,6 +25,14 @@ def within_tokens(text: str, tokens: int) -> str:
 def well_formed(text: str) -> str:
     """JSON allows lone surrogates, and most libraries do not. Each becomes one `?`."""
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
+def ascii_json(value: object) -> str:
+    """orjson is several times faster, but takes neither lone surrogates nor very large integers."""
+    try:
+        return orjson.dumps(value).decode("ascii")
+    except (TypeError, UnicodeDecodeError):
+        return json.dumps(value, separators=(",", ":"))
 
 
 def decode_file(content: bytes, path: Path) -> str:

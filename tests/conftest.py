@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from hallucibot_gateway.cli import main
 from hallucibot_guard.risk.onnx import OnnxScorer
+from support.devices import gpu as gpu
 from support.gateway import Gateway, write_config
 from support.postgres import postgres_server
 from support.upstream import Upstream

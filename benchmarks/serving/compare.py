@@ -23,11 +23,15 @@ from load import Reply, hammer, percentile, request
 from servers import Server
 
 CHUNKS, CONNECTIONS = 200, 32
+# Node compiles what runs often, and is several times slower until it has.
+WARM_REQUESTS = 8000
 RATE, READY, MEMORY = "Requests a second", "Time to ready, s", "Resident memory, MB"
 LATENCIES = ("Latency p50, ms", "Latency p99, ms", "First token p50, ms")
 
 
 async def measure(server: Server, seconds: float, every: list[Reply]) -> dict[str, float]:
+    warm_by = time.monotonic() + 3 * seconds
+
     async def run(connections: int, share: float, **fields: object) -> list[Reply]:
         making = partial(request, server.headers, **fields)
         replies = await hammer(server.port, connections, share * seconds, making)
@@ -41,7 +45,8 @@ async def measure(server: Server, seconds: float, every: list[Reply]) -> dict[st
         replies = await run(4, 0.3, stream=True, max_tokens=chunks, temperature=0.005)
         return (server.cpu_seconds() - before) / len(replies)
 
-    await run(CONNECTIONS, 0.5)
+    while len(every) < WARM_REQUESTS and time.monotonic() < warm_by:
+        await run(CONNECTIONS, 0.5)
     await run(1, 0.1, stream=True)
     alone = [1000 * reply.seconds for reply in await run(1, 0.5)]
     began = time.perf_counter()

@@ -1,5 +1,6 @@
 """The programs under test. Each is held to one core, and the upstream and the load to another."""
 
+import compileall
 import json
 import os
 import socket
@@ -100,6 +101,8 @@ def ours(
         "teams": {"a": {"keys": [KEY], "policy": "policy.yaml"}},
     }
     (folder / "hallucibot.yaml").write_text(json.dumps(usual | config))
+    for package in ("hallucibot_guard", "gateway"):  # As pip leaves an installed one.
+        compileall.compile_dir(ROOT / package, quiet=1)
     command = [sys.executable, "-m", "hallucibot_gateway", "serve", "--port", "PORT"]
     return started(command, "/readyz", folder)
 

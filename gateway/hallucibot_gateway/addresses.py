@@ -1,7 +1,9 @@
-"""Network addresses."""
+"""Network addresses, and the sockets that listen on them."""
 
+import contextlib
 import ipaddress
 import socket
+import sys
 
 from hallucibot_guard.errors import InputError
 
@@ -23,3 +25,14 @@ def listen(host: str, port: int) -> socket.socket:
     # Connections inherit this. asyncio sets it only on sockets that it made itself.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def raise_file_limit() -> None:
+    """A stream holds two sockets, and the usual soft limit is 1,024 files."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

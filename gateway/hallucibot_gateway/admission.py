@@ -40,9 +40,13 @@ def check_rate(limiter: RateLimiter, team: Team) -> None:
     allowed = team.settings.requests_per_minute
     if allowed is None or limiter.hit(limit := RateLimitItemPerMinute(allowed), team.name):
         return
-    wait = max(1, math.ceil(limiter.get_window_stats(limit, team.name).reset_time - time.time()))
+    raise over_rate(team, limiter.get_window_stats(limit, team.name).reset_time - time.time())
+
+
+def over_rate(team: Team, seconds: float) -> RequestError:
+    allowed, wait = team.settings.requests_per_minute, max(1, math.ceil(seconds))
     message = f"The team '{team.name}' is limited to {allowed} requests a minute."
-    raise RequestError(429, "rate_limit_exceeded", message, headers={"retry-after": str(wait)})
+    return RequestError(429, "rate_limit_exceeded", message, headers={"retry-after": str(wait)})
 
 
 async def read_body(request: Request, max_mb: int) -> bytes:

@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from hallucibot_gateway import admission
 from hallucibot_gateway.call import Call
+from hallucibot_gateway.connection import CUT_OFF
 from hallucibot_gateway.dialects import client_route
 from hallucibot_gateway.log import describe_crash
 from hallucibot_gateway.replies import Reply, error_reply
@@ -45,11 +46,13 @@ class Exchange:
         self._afterwards: Callable[[], Awaitable[None]] | None = None
 
     async def run(self) -> None:
+        self._services.in_flight += 1
         self._services.metrics.open.inc()
         with self._services.tracing.request(self._request.headers) as span:
             try:
                 await self._run()
             finally:
+                self._services.in_flight -= 1
                 self._services.metrics.open.dec()
                 if span:
                     describe_span(span, self._record)
@@ -62,7 +65,8 @@ class Exchange:
                 except RequestError as error:
                     await self._deliver(self._reply_to(error))
                 except ClientDisconnect:
-                    pass
+                    if late := self._request.scope.get(CUT_OFF):
+                        self._record.status = self._reply_to(late).status
                 else:
                     await self._while_connected(self._serve(route, call))
                     # Clients hang up at the last event, which must not cancel this.
@@ -82,7 +86,8 @@ class Exchange:
         route = find_route(request.method, request.scope["path"])
         if route.audited:
             self._ledger.retention = team.retention
-        admission.check_rate(self._services.limiter, team)
+        if team.settings.requests_per_minute:
+            await self._services.check_rate(team)
         body = await admission.read_body(request, guard.setup.config.limits.max_body_mb)
         return route, Call(self._services, guard, team, request, record, cleanup, self._key, body)
 
@@ -93,16 +98,17 @@ class Exchange:
             while (await self._request.receive())["type"] != "http.disconnect":
                 pass
             if not self._answered:
-                working.cancel()
+                deadline.reschedule(0)
 
-        working, watching = asyncio.create_task(work), asyncio.create_task(watch())
+        watching = asyncio.create_task(watch())
         try:
-            await asyncio.wait([working])
+            async with asyncio.timeout(None) as deadline:
+                await work
+        except TimeoutError:
+            if not deadline.expired():
+                raise
         finally:
-            working.cancel()
             watching.cancel()
-        if not working.cancelled():
-            working.result()
 
     async def _serve(self, route: Route, call: Call) -> None:
         try:

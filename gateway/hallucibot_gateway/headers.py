@@ -31,8 +31,10 @@ def for_client(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:
 
 def _without(headers: RawHeaders, names: frozenset[str]) -> RawHeaders:
     lowered = [(name.decode("latin-1").lower(), value) for name, value in headers]
-    listed = ",".join(value.decode("latin-1") for name, value in lowered if name == "connection")
-    dropped = names | {name.strip() for name in listed.lower().split(",")}
+    dropped = names
+    for name, value in lowered:
+        if name == "connection":
+            dropped |= {listed.strip() for listed in value.decode("latin-1").lower().split(",")}
     return [
         (name.encode("latin-1"), value)
         for name, value in lowered

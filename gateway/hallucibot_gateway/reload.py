@@ -22,9 +22,13 @@ class Reloader(ConfigWatch):
         return setup
 
     def check_change(self, old: Setup, new: Setup) -> None:
-        if new.is_open and not old.is_open:
+        if not old.is_open:
+            self.require_teams(new)
+
+    def require_teams(self, setup: Setup) -> None:
+        if setup.is_open:
             cause = "with no teams, anyone may call the gateway; restart it if you mean that"
-            raise new.file.error(("teams",), cause)
+            raise setup.file.error(("teams",), cause)
 
 
 def _refuse_open_keys(setup: Setup) -> None:

@@ -113,6 +113,8 @@ class Sidecar:
             admission.presented_key(request),
         )
         fixed = _authenticate(guard.setup, key)
+        if services.shared:
+            raise RequestError(404, "unknown_route", "The sidecar needs --workers 1.")
         body = await admission.read_body(request, guard.setup.config.limits.max_body_mb)
         try:
             shown = Shown.model_validate(parse_body(body))

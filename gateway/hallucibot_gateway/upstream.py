@@ -6,7 +6,7 @@ import urllib.request
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 import aiohttp
@@ -91,9 +91,13 @@ class Answer:
 class UpstreamClient:
     def __init__(self) -> None:
         self._proxies = urllib.request.getproxies()
-        self._tls = ssl.create_default_context()
-        if not self._tls.get_ca_certs():  # As with python.org's builds for macOS.
-            self._tls.load_verify_locations(certifi.where())
+        # aiohttp has read the system's authorities, unless Python knows of no such file.
+        self._tls: ssl.SSLContext | bool = True
+        if not ssl.get_default_verify_paths().cafile:
+            self._tls = ssl.create_default_context()
+            if not self._tls.get_ca_certs():  # As with python.org's builds for macOS.
+                self._tls.load_verify_locations(certifi.where())
+        self._address = lru_cache(maxsize=256)(self._address_of)
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
@@ -110,32 +114,39 @@ class UpstreamClient:
         self, upstream: Upstream, path: str, headers: Sequence[tuple[str, str]], body: bytes | None
     ) -> Answer:
         """A POST when there is a body, and else a GET. `path` is already percent-encoded."""
-        base = URL(root_url(upstream.settings))
+        url, proxy = self._address(root_url(upstream.settings), path)
         own = [("accept-encoding", "identity")]
         if body is not None:
             own.append(("content-type", "application/json"))
         with _explained(upstream, "gave no answer"):
             response = await self._session.request(
                 "GET" if body is None else "POST",
-                URL(str(base).rstrip("/") + path, encoded=True),
+                url,
                 data=body,
                 headers=[*headers, *own],
                 allow_redirects=False,
-                proxy=self._proxy_for(base),
-                timeout=aiohttp.ClientTimeout(
-                    connect=CONNECT_SECONDS, sock_read=upstream.settings.timeout
-                ),
+                proxy=proxy,
+                timeout=_timeout(upstream.settings.timeout),
             )
         return Answer(upstream, response)
 
     async def aclose(self) -> None:
         await self._session.close()
 
+    def _address_of(self, root: str, path: str) -> tuple[URL, str | None]:
+        base = URL(root)
+        return URL(str(base).rstrip("/") + path, encoded=True), self._proxy_for(base)
+
     def _proxy_for(self, url: URL) -> str | None:
         proxy, host = self._proxies.get(url.scheme), url.host or ""
         if not proxy or is_loopback(host) or urllib.request.proxy_bypass(host):
             return None
         return proxy
+
+
+@lru_cache
+def _timeout(silence: float) -> aiohttp.ClientTimeout:
+    return aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=silence)
 
 
 def upstream_error(upstream: Upstream, what: str, *, timed_out: bool = False) -> UpstreamError:

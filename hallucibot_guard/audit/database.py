@@ -10,16 +10,21 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DataError, IntegrityError, OperationalError, SQLAlchemyError
 
 from hallucibot_guard.audit.record import SCHEMA_VERSION
+from hallucibot_guard.audit.tables import metadata
 from hallucibot_guard.errors import (
     EntryRejectedError,
     MissingExtraError,
     StoreAwayError,
     StoreError,
 )
+from hallucibot_guard.text import ascii_json
 
 LOCK_WAIT_SECONDS = 10
 CONNECT_SECONDS = 3
 _MIGRATION_LOCK = 0x68616C6C
+_VERSION = sa.Table(
+    "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
+)
 _WAITING_WILL_NOT_MEND = re.compile("authentication|password|does not exist|unable to open|pg_hba")
 
 
@@ -60,6 +65,7 @@ def _engine(address: str, *, create: bool) -> sa.Engine:
         return sa.create_engine(
             url,
             hide_parameters=True,
+            json_serializer=ascii_json,
             pool_pre_ping=not is_sqlite,
             connect_args={"timeout": LOCK_WAIT_SECONDS}
             if is_sqlite
@@ -113,15 +119,24 @@ def _schema(engine: sa.Engine) -> str | None:
 def _migrate(engine: sa.Engine) -> None:
     if _schema(engine) == str(SCHEMA_VERSION):
         return
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config()
-    config.set_main_option("script_location", "hallucibot_guard.audit:migrations")
     with engine.begin() as connection:
         # Python's SQLite driver would commit each table apart; and replicas start together.
         is_sqlite = engine.dialect.name == "sqlite"
         locking = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
         connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else locking)
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        if any(map(sa.inspect(connection).has_table, (_VERSION.name, *metadata.tables))):
+            upgrade(connection)
+        else:  # As the migrations would leave it, without the time and memory that Alembic takes.
+            metadata.create_all(connection)
+            _VERSION.create(connection)
+            connection.execute(_VERSION.insert().values(version_num=str(SCHEMA_VERSION)))
+
+
+def upgrade(connection: sa.Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", "hallucibot_guard.audit:migrations")
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")

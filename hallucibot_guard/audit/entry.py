@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, NewType
 
 from hallucibot_guard.audit.record import FIELDS, UNKNOWN, AuditRecord
@@ -19,13 +20,14 @@ MAX_LABEL = 1000
 MIN_SECRET = 8
 # PostgreSQL indexes no longer value.
 MAX_LABEL_BYTES = 2000
+_values = attrgetter(*FIELDS)
 _TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages")
 _REMARKS = ("error", "note", "verdicts")
 _NAMES = ("user", "route", "model", "model_used", "completion_id", "passage_ids")
 
 
 def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) -> Entry:
-    values: dict[str, Any] = {name: getattr(record, name) for name in FIELDS}
+    values: dict[str, Any] = dict(zip(FIELDS, _values(record), strict=True))
     values["time"] = timestamp(record.time)
     values["candidates"] = [asdict(candidate) for candidate in record.candidates]
     for name in ("raw_outputs", "usage", "timings_ms", "signals"):
@@ -49,8 +51,8 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         (_NAMES, MAX_LABEL, ()),
     ):
         for name in names:
-            if values[name] is not None:
-                values[name] = _clean(values[name], masked, limit, kinds)
+            if (value := values[name]) is not None:
+                values[name] = _clean(value, masked, limit, kinds)
     return Entry(values)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import time
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -31,6 +32,27 @@ def user_hash(receipt_id: str, user: str) -> str:
     return hashlib.sha256(f"{receipt_id}:{user}".encode()).hexdigest()
 
 
+class _Direct:
+    """A statement compiled once. Binding 50 columns by name takes longer than SQLite's insert."""
+
+    def __init__(self, statement: Any, dialect: sa.Dialect) -> None:
+        compiled = statement.compile(dialect=dialect)
+        self.sql, names = str(compiled), compiled.positiontup
+        self._in_order = itemgetter(*names)
+        kinds = (records.c[name].type.dialect_impl(dialect) for name in names)
+        self._converters = [
+            (place, convert)
+            for place, kind in enumerate(kinds)
+            if (convert := kind.bind_processor(dialect))
+        ]
+
+    def values(self, row: Mapping[str, Any]) -> tuple[Any, ...]:
+        values = list(self._in_order(row))
+        for place, convert in self._converters:
+            values[place] = convert(values[place])
+        return tuple(values)
+
+
 class Writing:
     def __init__(self, dialect: sa.Dialect) -> None:
         insert = insert_into(records, dialect)
@@ -39,6 +61,7 @@ class Writing:
             set_={column.name: column for column in insert.excluded if column.name != "id"},
             where=records.c.revision <= insert.excluded.revision,
         )
+        self._direct = _Direct(self._upsert, dialect) if dialect.name == "sqlite" else None
         self._remember = insert_into(policies, dialect).on_conflict_do_nothing()
         self._erased = erasures.select().where(erasures.c.time >= sa.bindparam("since"))
 
@@ -61,7 +84,9 @@ class Writing:
         if named := [row["time"] for row in rows if row["user"] is not None]:
             for receipt in connection.execute(self._erased, {"since": min(named)}).mappings():
                 rows = [row for row in rows if not _is_erased(row, dict(receipt))]
-        if rows:
+        if rows and self._direct:
+            connection.exec_driver_sql(self._direct.sql, list(map(self._direct.values, rows)))
+        elif rows:
             connection.execute(self._upsert, rows)
         elif not entries:
             connection.execute(records.delete().where(sa.false()))  # Can it be written at all?

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from hallucibot_guard.checks.nli import CheckerModel, OnnxChecker
+from hallucibot_guard.cuda.choice import CPU, Device
 from hallucibot_guard.errors import HallucibotError
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.schema import Location
@@ -16,12 +17,14 @@ def first_grounding(policies: Iterable[Policy]) -> tuple[YamlFile, Location] | N
     return next(((file, at) for file, at, check in checks if check.by == "grounding"), None)
 
 
-def checker_for(policies: Iterable[Policy], settings: CheckerModel) -> OnnxChecker | None:
+def checker_for(
+    policies: Iterable[Policy], settings: CheckerModel, device: Device = CPU
+) -> OnnxChecker | None:
     """An error points at the check that needs it."""
     if not (place := first_grounding(policies)):
         return None
     try:
-        return OnnxChecker(settings)
+        return OnnxChecker(settings, device)
     except HallucibotError as error:
         raise place[0].error(place[1], str(error)) from None
 

@@ -4,9 +4,11 @@ import hashlib
 import os
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -18,6 +20,7 @@ from hallucibot_guard.checks.manifest import (
     CheckerManifest,
     read_manifest,
 )
+from hallucibot_guard.cuda.choice import CPU, Device
 from hallucibot_guard.errors import InputError, MissingExtraError
 from hallucibot_guard.models import ModelName, NotFetchedError, cpu_session
 from hallucibot_guard.schema import Name, Schema
@@ -25,6 +28,10 @@ from hallucibot_guard.schema import Name, Schema
 GRAPH, TOKENIZER = "model.onnx", "tokenizer.json"
 # Part of a prepared model's name. Raise it when graphs are exported differently.
 EXPORT_VERSION = 1
+# In log-odds: several times the noise of int8 arithmetic, and far less than any fault's effect.
+MAX_GAP = 1.0
+_PROBE = ("The model was loaded a minute ago, and is warm.", "The model is warm.")
+_Run = Callable[[dict[str, Any]], Any]
 _TO_PREPARE = ("torch", "transformers", "peft", "onnx")
 
 
@@ -83,21 +90,31 @@ class CheckerModel(Schema):
 class OnnxChecker:
     """One claim a run, so that no padding is computed, and no score depends on another."""
 
-    def __init__(self, settings: CheckerModel | None = None) -> None:
+    def __init__(self, settings: CheckerModel | None = None, device: Device = CPU) -> None:
         settings = settings or CheckerModel()
         if not settings.is_prepared():
             raise NotFetchedError(f"{settings.model} checker")
         folder, source = settings.prepared_at(), Path(settings.source)
         self.manifest = read_manifest(source if (source / MANIFEST).exists() else folder)
-        self._session = cpu_session(folder / GRAPH)
-        self._inputs = [given.name for given in self._session.get_inputs()]
+        session = cpu_session(folder / GRAPH)
+        self._inputs = [given.name for given in session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self.manifest.max_tokens)
         self._tokenizer.encode_special_tokens = True
-        self.against("The model is warm.", "It is warm.")
+        on_cpu: _Run = lambda inputs: session.run(None, inputs)[0]  # noqa: E731
+        expected = self._doubt(on_cpu, *_PROBE)
+        self._run, self.placement = device.place(
+            on_cpu,
+            folder / GRAPH,
+            lambda runner: partial(runner.run, recurring=False),
+            lambda run: abs(self._doubt(run, *_PROBE) - expected) < MAX_GAP,
+        )
 
     def against(self, evidence: str, claim: str) -> float:
+        return self._doubt(self._run, evidence, claim)
+
+    def _doubt(self, run: _Run, evidence: str, claim: str) -> float:
         found = self._tokenizer.encode(evidence, claim)
         known = {
             "input_ids": found.ids,
@@ -105,6 +122,6 @@ class OnnxChecker:
             "token_type_ids": found.type_ids,
         }
         inputs = {name: np.array([known[name]], np.int64) for name in self._inputs}
-        logits, labels = self._session.run(None, inputs)[0][0], self.manifest.labels
+        logits, labels = run(inputs)[0], self.manifest.labels
         doubt = np.logaddexp.reduce(logits[list(labels.against)]) if labels.against else 0
         return float(doubt - logits[labels.supported])

@@ -20,6 +20,7 @@ from sqlalchemy.exc import ArgumentError
 from hallucibot_guard.audit.redaction import KINDS, Kind
 from hallucibot_guard.checks.nli import CheckerModel
 from hallucibot_guard.config.keys import configured_digest
+from hallucibot_guard.cuda.choice import Backend, Device
 from hallucibot_guard.retrieval import RetrieverSettings
 from hallucibot_guard.schema import (
     HttpUrl,
@@ -42,6 +43,18 @@ _ONLY_FOR = {"speaks_messages": "openai", "api_version": "azure"} | dict.fromkey
 def _usable(key: SecretStr) -> SecretStr:
     configured_digest(key)
     return key
+
+
+def _redis_url(given: SecretStr) -> SecretStr:
+    url = re.sub(r"^valkey(?=s?://)", "redis", given.get_secret_value())
+    try:
+        parts = urlsplit(url)
+        is_sound = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise ValueError("expected a URL such as redis://HOST:6379/0, rediss://… or valkey://…")
+    return SecretStr(url)
 
 
 Key = Annotated[Secret, AfterValidator(_usable)]
@@ -170,10 +183,16 @@ class LiteLLMSettings(Schema):
 
 class ScorerSettings(Schema):
     bundle: RelativePath | None = None
-    device: Literal["auto", "cpu"] = "auto"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    backend: Backend = "auto"
+    cache: Annotated[int, Field(ge=0, le=1_000_000)] = 4096
     threads: Annotated[int, Field(ge=1, le=256)] | None = None
     queue: Positive = 1024
     timeout: Seconds = 10
+
+    @property
+    def wanted_device(self) -> Device:
+        return Device(self.device, self.backend)
 
 
 class CheckerSettings(CheckerModel):
@@ -183,6 +202,8 @@ class CheckerSettings(CheckerModel):
 
 class Limits(Schema):
     max_body_mb: Annotated[int, Field(ge=1, le=1024)] = 32
+    client_seconds: Seconds = 60
+    redis: Annotated[Secret, AfterValidator(_redis_url)] | None = None
 
 
 class TracingSettings(Schema):

@@ -10,6 +10,7 @@ from hallucibot_guard.policy.conditions import SCORES as SCORES
 from hallucibot_guard.policy.conditions import Bounds as Bounds
 from hallucibot_guard.policy.conditions import Conditions as Conditions
 from hallucibot_guard.policy.conditions import Signals as Signals
+from hallucibot_guard.policy.described import Described
 from hallucibot_guard.risk.scorer import Scope
 from hallucibot_guard.schema import Name, Schema, Seconds, Share, field_error
 
@@ -172,4 +173,4 @@ class PolicyFile(PolicySettings):
 
 def json_schema() -> dict[str, Any]:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return schema | PolicyFile.model_json_schema()
+    return schema | PolicyFile.model_json_schema(schema_generator=Described)

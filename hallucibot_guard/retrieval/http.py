@@ -4,9 +4,8 @@ import asyncio
 import hashlib
 import json
 from http.cookiejar import CookieJar, DefaultCookiePolicy
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-import httpx
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
 
 from hallucibot_guard.errors import StageError
@@ -14,6 +13,9 @@ from hallucibot_guard.retrieval.mapping import QUERY, TOP_K, Fields, filled
 from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
 from hallucibot_guard.schema import HttpUrl, Schema, Seconds, Secret, describe, field_error
 from hallucibot_guard.tracing import carried
+
+if TYPE_CHECKING:
+    import httpx  # Loaded on first use: it takes a tenth of the start-up.
 
 MAX_REPLY_BYTES = 4 << 20
 
@@ -42,7 +44,7 @@ class HttpSettings(Schema):
             raise field_error("score_range", "needs two different numbers")
         return self
 
-    def build(self, http: httpx.AsyncClient) -> Retriever:
+    def build(self, http: "httpx.AsyncClient") -> Retriever:
         return HttpRetriever(self, http)
 
 
@@ -55,8 +57,10 @@ class _Hit(BaseModel):
     score: float | None = None
 
 
-def new_client() -> httpx.AsyncClient:
+def new_client() -> "httpx.AsyncClient":
     """Teams share it, so it keeps no cookies. Each search sets its own deadline."""
+    import httpx
+
     return httpx.AsyncClient(
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         limits=httpx.Limits(max_connections=None, max_keepalive_connections=20, keepalive_expiry=4),
@@ -65,11 +69,13 @@ def new_client() -> httpx.AsyncClient:
 
 
 class HttpRetriever:
-    def __init__(self, settings: HttpSettings, http: httpx.AsyncClient) -> None:
+    def __init__(self, settings: HttpSettings, http: "httpx.AsyncClient") -> None:
         self._settings = settings
         self._http = http
 
     async def search(self, query: str) -> list[Passage]:
+        import httpx
+
         settings = self._settings
         try:
             async with asyncio.timeout(settings.timeout):
@@ -100,6 +106,8 @@ class HttpRetriever:
         return least is None or passage.score is None or passage.score >= least
 
     async def _ask(self, query: str) -> bytes:
+        import httpx
+
         settings = self._settings
         key = settings.api_key
         headers = {"authorization": f"Bearer {key.get_secret_value()}"} if key else {}

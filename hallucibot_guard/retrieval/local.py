@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 from typing import Literal
 
-import httpx
 import numpy as np
 from pydantic import Field
 
@@ -38,7 +37,7 @@ class LocalSettings(Schema):
     index: RelativePath = Field(Path(".hallucibot"), validate_default=True)
     refresh: Seconds = 1
 
-    def build(self, http: httpx.AsyncClient | None = None) -> Retriever:
+    def build(self, http: object = None) -> Retriever:
         return FolderRetriever(self)
 
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Annotated, Literal
 
-import httpx
 import sqlalchemy as sa
 from pydantic import Field, SecretStr, field_validator
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
@@ -45,7 +44,7 @@ class PgvectorSettings(Schema):
             raise ValueError("expected a URL such as postgresql://user:password@host/database")
         return url
 
-    def build(self, http: httpx.AsyncClient | None = None) -> Retriever:
+    def build(self, http: object = None) -> Retriever:
         return PgvectorRetriever(self)
 
 

@@ -18,7 +18,7 @@ FORMAT_VERSION = 2
 READABLE_FORMATS = (1, 2)
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, GRAPH, TOKENIZER, CARD = "manifest.json", "model.onnx", "tokenizer.json", "MODEL_CARD.md"
-LEXICON, WEIGHTS = "lexicon.bin", "weights.safetensors"
+LEXICON, WEIGHTS, FUSED = "lexicon.bin", "weights.safetensors", "fused.onnx"
 
 
 def sigmoid(logit: float) -> float:
@@ -65,6 +65,8 @@ class Manifest(BaseModel):
     checksums: dict[str, str]
     figures: dict[str, Any] = {}
     profiles: dict[str, Profile] = {}
+    fused: dict[str, str] = {}
+    """From the graph's checksum to that of its faster copy, which is no part of the bundle's id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,7 @@ class Bundle:
     tokenizer: bytes = field(repr=False)
     lexicon: bytes | None = field(default=None, repr=False)
     """Only for a graph that takes cues."""
+    fused: bytes | None = field(default=None, repr=False)
 
     @property
     def id(self) -> str:
@@ -94,13 +97,16 @@ def load_bundle(folder: Path | None = None) -> Bundle:
     try:
         manifest = _parse_manifest((folder / MANIFEST).read_bytes(), folder / MANIFEST)
         names = [GRAPH, TOKENIZER, *manifest.checksums.keys() & {LEXICON}]
+        checksums = dict(manifest.checksums)
+        if (fused := manifest.fused.get(checksums.get(GRAPH, ""))) and (folder / FUSED).exists():
+            names, checksums[FUSED] = [*names, FUSED], fused
         files = {name: (folder / name).read_bytes() for name in names}
     except OSError as error:
         raise BundleError(f"not a model bundle: {error.filename}: {error.strerror}") from None
     for name, content in files.items():
-        if checksum(content) != manifest.checksums.get(name):
+        if checksum(content) != checksums.get(name):
             raise BundleError(f"{folder / name}: damaged; its checksum is not the manifest's")
-    return Bundle(manifest, files[GRAPH], files[TOKENIZER], files.get(LEXICON))
+    return Bundle(manifest, files[GRAPH], files[TOKENIZER], files.get(LEXICON), files.get(FUSED))
 
 
 def _parse_manifest(content: bytes, path: Path) -> Manifest:

@@ -1,6 +1,7 @@
 """Question to the graph's inputs. Training and serving share this, so they cannot disagree."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from hallucibot_guard.question.types import Question, Scenario
 from hallucibot_guard.risk.cues import MAX_SOURCE_CHARACTERS, cues
 from hallucibot_guard.risk.lexicon import Lexicon
 from hallucibot_guard.risk.style import plain
+from hallucibot_guard.risk.words import WordReader
 from hallucibot_guard.text import well_formed
 
 MAX_CHARACTERS = 2000
@@ -20,6 +22,27 @@ NOT_A_WORD = 17
 """The highest level of rarity. Words take 1 to 16, and the tag 0."""
 
 Inputs = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """One question, as a static reader takes it."""
+
+    ids: list[int]
+    rarity: list[int]
+    choices: list[list[int]]
+    cues: list[float]
+
+
+def choice_table(rows: Sequence[Encoded]) -> NDArray[np.int64]:
+    """[question, choice, token], padded with 0."""
+    longest = max((len(choice) for row in rows for choice in row.choices), default=1)
+    shape = len(rows), max(len(row.choices) for row in rows) or 1, longest or 1
+    table = np.zeros(shape, np.int64)
+    for number, row in enumerate(rows):
+        for place, choice in enumerate(row.choices):
+            table[number, place, : len(choice)] = choice
+    return table
 
 
 def bounded(text: str) -> str:
@@ -77,50 +100,45 @@ class CueEncoder(QuestionEncoder):
         self, tokenizer: Tokenizer, tags: Mapping[Scenario, str], max_tokens: int, lexicon: Lexicon
     ) -> None:
         super().__init__(tokenizer, tags, max_tokens)
-        self._lexicon = lexicon
+        self._lexicon, self._words = lexicon, WordReader(tokenizer)
         self._tag_ids = {scenario: self._ids(f"{tag}:") for scenario, tag in tags.items()}
 
     def encode(self, question: Question) -> list[int]:
-        ids: list[int] = self.inputs(question)["input_ids"][0].tolist()
-        return ids
+        return self.encoded(question).ids
 
     def inputs(self, question: Question) -> Inputs:
-        text = plain(bounded(question.text))
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
-        word_ids = [word or 0 for word in encoding.word_ids]
-        spans: dict[int, tuple[int, int]] = {}
-        for word, (start, end) in zip(word_ids, encoding.offsets, strict=True):
-            spans[word] = spans[word][0] if word in spans else start, end
-        words = [text[start:end].strip() for start, end in spans.values()]
-        zipfs = self._lexicon.zipfs(words)
-        levels = {
-            number: 1 + int(2 * zipf) if word.isalpha() else NOT_A_WORD
-            for number, word, zipf in zip(spans, words, zipfs, strict=True)
-        }
-        tag = self._tag_ids[question.scenario]
-        ids = np.array([self._ends(tag + encoding.ids)], np.int64)
-        rarity = [0] * len(tag) + [levels[word] for word in word_ids]
-        choices = _choices(question)
-        found = cues(text, words, zipfs, choices, _sources(question), self._lexicon)
+        row = self.encoded(question)
+        ids = np.array([row.ids], np.int64)
         return {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
-            "rarity": np.array([self._ends(rarity)], np.int64),
-            "choice_ids": self._choice_ids(choices),
-            "cues": np.array([found], np.float32),
+            "rarity": np.array([row.rarity], np.int64),
+            "choice_ids": choice_table([row]),
+            "cues": np.array([row.cues], np.float32),
         }
+
+    def encoded(self, question: Question) -> Encoded:
+        text = plain(bounded(question.text))
+        words, tokens = self._words.read(text)
+        zipfs, ids = self._lexicon.zipfs(words), [*self._tag_ids[question.scenario]]
+        rarity = [0] * len(ids)
+        for word, zipf, some in zip(words, zipfs, tokens, strict=True):
+            ids += some
+            rarity += [1 + int(2 * zipf) if word.isalpha() else NOT_A_WORD] * len(some)
+        choices = _choices(question)
+        found = cues(text, words, zipfs, choices, _sources(question), self._lexicon)
+        choice_ids = [self._ids(choice)[:CHOICE_TOKENS] for choice in choices]
+        return Encoded(self._ends(ids), self._ends(rarity), choice_ids, found)
 
     def _ids(self, text: str) -> list[int]:
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
         return ids
 
-    def _choice_ids(self, choices: list[str]) -> NDArray[np.int64]:
-        """A row for each choice, padded with 0."""
-        rows = [self._ids(choice)[:CHOICE_TOKENS] for choice in choices]
-        table = np.zeros((1, len(rows) or 1, max([1, *map(len, rows)])), np.int64)
-        for number, row in enumerate(rows):
-            table[0, number, : len(row)] = row
-        return table
+
+def read_parts(question: Question) -> list[str]:
+    """All that any encoder reads of a question."""
+    counted = f"{question.scenario} {len(question.choices)}"
+    return [counted, bounded(question.text), _sources(question), *_choices(question)]
 
 
 def _choices(question: Question) -> list[str]:
@@ -131,4 +149,5 @@ def _choices(question: Question) -> list[str]:
 def _sources(question: Question) -> str:
     if question.scenario == "abstractive":
         return ""
-    return " ".join(question.sources)[:MAX_SOURCE_CHARACTERS].lower().strip()
+    joined = " ".join(each[:MAX_SOURCE_CHARACTERS] for each in question.sources)
+    return joined[:MAX_SOURCE_CHARACTERS].lower().strip()

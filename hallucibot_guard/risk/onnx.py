@@ -1,61 +1,72 @@
-"""The scorer that runs a bundle's graph on the CPU."""
+"""The scorer that runs a bundle's graph, on the CPU or on a GPU."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
 
 from tokenizers import Tokenizer
 
+from hallucibot_guard.cuda.choice import CPU, Device, Placement
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle, load_bundle
+from hallucibot_guard.risk.cache import OutputCache
 from hallucibot_guard.risk.calibration import calibrated
-from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder, stacked
+from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder
+from hallucibot_guard.risk.engines import Engine, GpuEngine, cpu_engine
 from hallucibot_guard.risk.lexicon import Lexicon
 from hallucibot_guard.risk.scorer import Prediction
+from hallucibot_guard.sessions import import_onnxruntime as import_onnxruntime
 
-
-def import_onnxruntime() -> ModuleType:
-    # Its official builds report usage over the network unless this is set before they load.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    module: ModuleType = onnxruntime
-    return module
+TOLERANCE = 0.02
+_PROBES = (
+    Question("Is the model warm?"),
+    Question("Who designed the first bridge over the Severn, and in which year did it open?"),
+    Question("Which is a metal?", "multiple_choice", choices=("tin", "a piece of oak", "neon")),
+)
 
 
 class OnnxScorer:
-    """In int8 arithmetic a score depends a little on the rest of its batch, so a request's own
-    question is always scored alone."""
-
-    def __init__(self, bundle: Bundle | Path | None = None) -> None:
+    def __init__(
+        self, bundle: Bundle | Path | None = None, device: Device = CPU, cache: int = 0
+    ) -> None:
         if not isinstance(bundle, Bundle):
             bundle = load_bundle(bundle)
         self.bundle_id = bundle.id
         self.calibration_id = bundle.calibration_id
         self.manifest = bundle.manifest
-        self._encoder = encoder_for(bundle)
-        onnxruntime = import_onnxruntime()
-        options = onnxruntime.SessionOptions()
-        # The default is a thread for each core of the host, whatever the container may use.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(
-            bundle.graph, options, providers=["CPUExecutionProvider"]
+        self._cache = OutputCache(cache) if cache else None
+        encoder = encoder_for(bundle)
+        cpu = cpu_engine(bundle, encoder)
+        self.session = cpu.session
+        expected = self._chances(cpu)
+        placed: tuple[Engine, Placement] = device.place(
+            cpu,
+            bundle.graph,
+            lambda runner: GpuEngine(runner, encoder, self.manifest.max_tokens),
+            lambda gpu: all(
+                abs(a - b) <= TOLERANCE for a, b in zip(self._chances(gpu), expected, strict=True)
+            ),
         )
-        self.predict(Question("Is the model warm?"), None)
+        self.engine, self.placement = placed
 
     def predict(self, question: Question, model: str | None) -> Prediction:
         return calibrated(self.raw_outputs(question), self.manifest, model)
 
     def predict_many(self, questions: Sequence[Question], model: str | None) -> list[Prediction]:
-        inputs = stacked([self._encoder.inputs(question) for question in questions])
-        rows = self.session.run(None, inputs)[0].tolist()
-        raws = (dict(zip(self.manifest.outputs, row, strict=True)) for row in rows)
-        return [calibrated(raw, self.manifest, model) for raw in raws]
+        return [calibrated(raw, self.manifest, model) for raw in self.raw_many(questions)]
 
     def raw_outputs(self, question: Question) -> dict[str, float]:
-        logits = self.session.run(None, self._encoder.inputs(question))[0][0].tolist()
-        return dict(zip(self.manifest.outputs, logits, strict=True))
+        return self.raw_many([question])[0]
+
+    def raw_many(self, questions: Sequence[Question]) -> list[dict[str, float]]:
+        run = self.engine.logits
+        rows = self._cache.through(questions, run) if self._cache else run(questions)
+        return [dict(zip(self.manifest.outputs, row, strict=True)) for row in rows]
+
+    def _chances(self, engine: Engine) -> list[float]:
+        raws = (
+            dict(zip(self.manifest.outputs, row, strict=True)) for row in engine.logits(_PROBES)
+        )
+        return [calibrated(raw, self.manifest, None).risk for raw in raws]
 
 
 def encoder_for(bundle: Bundle) -> QuestionEncoder:

@@ -1,10 +1,10 @@
-"""Scoring off the event loop, with a bounded queue and a deadline."""
+"""Scoring for requests, with a bounded queue and a deadline."""
 
 import asyncio
 import copy
 import math
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +13,10 @@ from typing import TypeVar
 
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.batching import Batcher
+from hallucibot_guard.risk.calibration import calibrated
+from hallucibot_guard.risk.fitted import FittedScorer
+from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scorer import (
     Prediction,
     Scope,
@@ -20,6 +24,8 @@ from hallucibot_guard.risk.scorer import (
     Scorer,
     predict_many,
     score_question,
+    scored,
+    unscored,
 )
 
 MAX_DEFAULT_THREADS = 4
@@ -51,6 +57,14 @@ class ScoringPool:
         self._executor = ThreadPoolExecutor(workers, thread_name_prefix="scorer")
         self._queue = _Room(queue)
         self._timeout = timeout
+        self._batcher, self._is_inline = None, False
+        # A subclass may predict in a way of its own.
+        if type(scorer) is OnnxScorer and scorer.engine.batch > 1:
+            self._is_inline = scorer.placement.where == "cpu"
+            if not (self._is_inline and threads):
+                self._batcher = Batcher(
+                    scorer, None if self._is_inline else self._executor, timeout
+                )
 
     def using(self, scorer: Scorer) -> "ScoringPool":
         """With the same threads and queue."""
@@ -63,18 +77,35 @@ class ScoringPool:
     async def score(self, question: Question, model: str | None, scope: Scope) -> Score:
         if question.skipped:
             return Score(question.scenario, question.skipped)
-        return await self.run(partial(score_question, self.scorer, question, model, scope))
+        scorer, batcher = self.scorer, self._batcher
+        base = scorer.base if isinstance(scorer, FittedScorer) else scorer
+        if not (batcher and base is batcher.scorer):
+            return await self.run(partial(score_question, scorer, question, model, scope))
+        if score := unscored(question):
+            return score
+        asked = question.as_scored
+        raw = await self._admitted(partial(batcher.submit, asked), timed=not self._is_inline)
+        found = calibrated(raw, batcher.scorer.manifest, model)
+        if isinstance(scorer, FittedScorer):
+            found = scorer.adjusted(found, asked, model)
+        return scored(question, found, scope)
 
     async def predict_many(self, questions: Sequence[Question], model: str) -> list[Prediction]:
         return await self.run(partial(predict_many, self.scorer, questions, model))
 
     async def run(self, work: Callable[[], T]) -> T:
+        loop = asyncio.get_running_loop()
+        return await self._admitted(lambda: loop.run_in_executor(self._executor, work))
+
+    async def _admitted(self, start: Callable[[], Awaitable[T]], *, timed: bool = True) -> T:
         if not self._queue.room:
             raise StageError("the scoring queue is full")
         self._queue.room -= 1
         try:
+            if not timed:
+                return await start()
             async with asyncio.timeout(self._timeout):
-                return await asyncio.get_running_loop().run_in_executor(self._executor, work)
+                return await start()
         except TimeoutError:
             raise StageError(f"scoring took more than {self._timeout:g} s") from None
         except Exception as error:

@@ -78,10 +78,15 @@ def predict_many(scorer: Scorer, questions: Sequence[Question], model: str) -> l
 
 
 def score_question(scorer: Scorer, question: Question, model: str | None, scope: Scope) -> Score:
-    if question.skipped:
-        return Score(question.scenario, question.skipped)
-    if is_foreign(question.text):
-        return Score(question.scenario, "language")
-    prediction = scorer.predict(question.as_scored, model)
+    return unscored(question) or scored(question, scorer.predict(question.as_scored, model), scope)
+
+
+def unscored(question: Question) -> Score | None:
+    """The score of a question that the model need not see."""
+    reason = question.skipped or ("language" if is_foreign(question.text) else None)
+    return Score(question.scenario, reason) if reason else None
+
+
+def scored(question: Question, prediction: Prediction, scope: Scope) -> Score:
     wanted = scope == "all" or prediction.fact_seeking
     return Score(question.scenario, None if wanted else "not_factual", prediction)

@@ -33,10 +33,15 @@ def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
         "doubted": None if entry["action"] == "block" else " | ".join(doubted),
     }
     return [
-        (f"{OUR_PREFIX}{name}".encode(), quote(value, safe=_PLAIN)[:MAX_VALUE].strip().encode())
+        (f"{OUR_PREFIX}{name}".encode(), _encoded(value)[:MAX_VALUE].strip().encode())
         for name, value in values.items()
         if value
     ]
+
+
+def _encoded(value: str) -> str:
+    is_plain = value.isascii() and value.isprintable() and "%" not in value
+    return value if is_plain else quote(value, safe=_PLAIN)
 
 
 def _detail(verdict: Verdict) -> str:

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+import orjson
+
 from hallucibot_guard.audit.entry import Entry, to_entry
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.verdicts import doubted_texts
@@ -13,6 +15,7 @@ from hallucibot_guard.serving.runtime import Runtime
 from hallucibot_guard.tracing import span
 
 CLIENT_LEFT = 499
+_NO_TEXT = Retention(text="none")
 
 
 class Ledger:
@@ -24,6 +27,7 @@ class Ledger:
         self._runtime = runtime
         self._secrets = (key, *runtime.guard.setup.secrets)
         self._saved: Entry | None = None
+        self._made: tuple[object, Entry] | None = None
 
     def belongs_to(self, team: Team) -> None:
         record, policy = self.record, team.policy
@@ -42,7 +46,11 @@ class Ledger:
     async def save(self) -> bool:
         """Whether the reply may leave."""
         runtime = self._runtime
-        if self.retention is None or (entry := self._entry()) == self._saved:
+        if (
+            self.retention is None
+            or (entry := self._entry()) is self._saved
+            or entry == self._saved
+        ):
             return True
         try:
             with span("audit"):
@@ -76,7 +84,14 @@ class Ledger:
                 self._runtime.log.info("request", **self._entry())
 
     def _entry(self) -> Entry:
-        return to_entry(self.record, self.retention or Retention(text="none"), self._secrets)
+        """Made anew only if the record has changed, which is far quicker to tell."""
+        try:
+            state = orjson.dumps(self.record), self.retention
+        except TypeError:
+            state = None
+        if not (state and self._made and self._made[0] == state):
+            self._made = state, to_entry(self.record, self.retention or _NO_TEXT, self._secrets)
+        return self._made[1]
 
 
 def unaudited() -> FinalError:

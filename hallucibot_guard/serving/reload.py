@@ -12,7 +12,8 @@ from hallucibot_guard.yamlfile import YamlReader, contents
 
 POLL_SECONDS = 0.3
 _READ_AT_START = (
-    "the store, scorer, tracing, Redis, and the checker's threads and queue are set at start"
+    "the store, scorer, tracing, Redis, client_seconds, and the checker's threads and queue "
+    "are set at start"
 )
 
 
@@ -60,4 +61,5 @@ class ConfigWatch:
 def _read_at_start(config: Config) -> tuple[object, ...]:
     audit, checker = config.audit, config.checker
     store = audit.url, audit.waiting_folder, audit.max_waiting_mb
-    return store, config.scorer, checker.threads, checker.queue, config.tracing
+    limits = config.limits.redis, config.limits.client_seconds
+    return store, config.scorer, checker.threads, checker.queue, config.tracing, limits

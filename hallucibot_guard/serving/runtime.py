@@ -35,6 +35,8 @@ class Runtime:
         self.drifts: list[Drift] = []
         self._told: str | None = None
         self.adopt(guard)
+        if (placement := getattr(guard.scorer, "placement", None)) and placement.passed_over:
+            log.warning("gpu_unused", error=placement.passed_over)
 
     def adopt(self, guard: Guard) -> None:
         """A policy's text is stored before any record can name its hash."""

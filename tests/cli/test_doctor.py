@@ -31,6 +31,7 @@ def test_a_sound_setup_passes_and_nothing_is_made_or_generated(tmp_path, upstrea
         ("upstream main", {"upstreams": {"main": {"base_url": "http://CLOSED/v1"}}}),
         ("retriever r", {"retrievers": {"r": {"type": "http", "url": "http://CLOSED/"}}}),
         ("retriever r", {"retrievers": {"r": {"type": "local", "path": "nowhere"}}}),
+        ("redis", {"limits": {"redis": "redis://:db-password@CLOSED/0"}}),
         ("store", {"audit": {"url": "postgresql://u:db-password@CLOSED/audit"}}),
         ("store", {"audit": {"url": "sqlite:///policy.yaml"}}),
         ("store", {"audit": {"url": "sqlite:///policy.yaml/audit.db"}}),

@@ -23,7 +23,7 @@ def test_keys_new_prints_a_key_and_its_hash(cli):
     ("flags", "message"),
     [
         (["--host", "0.0.0.0"], "anyone who can reach this address could spend this key"),
-        (["--workers", "2"], "--workers must be 1"),
+        (["--workers", "0"], "--workers"),
         (["--upstream", "localhost:8000"], "http:// or https://"),
         (["--config", "gone.yaml"], "gone.yaml: No such file"),
     ],

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import create_engine
 
-from hallucibot_guard.audit.database import open_database
+from hallucibot_guard.audit.database import open_database, upgrade
 from hallucibot_guard.audit.entry import to_entry
 from hallucibot_guard.audit.record import FIELDS, SCHEMA_VERSION, AuditRecord
 from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
@@ -23,8 +24,11 @@ def entries(count, **fields):
 
 
 def test_the_migrations_the_tables_and_the_record_agree():
-    with open_database(URL, create=True).connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+    open_database(URL, create=True)
+    with create_engine("sqlite://").begin() as connection:
+        upgrade(connection)
+        context = MigrationContext.configure(connection, opts={"compare_server_default": True})
+        assert compare_metadata(context, metadata) == []
     assert tuple(records.c.keys()) == (*FIELDS, "revision", "verdict", "guard_ms")
     assert Path("audit.db").stat().st_mode & 0o077 == 0
 

@@ -6,6 +6,7 @@ import pytest
 
 from hallucibot_guard import Guard
 from hallucibot_guard.checks.manifest import read_manifest
+from hallucibot_guard.checks.nli import OnnxChecker
 from hallucibot_guard.errors import ConfigError
 from support.checked import checking
 from support.gateway import chat
@@ -51,6 +52,14 @@ def test_one_false_sentence_is_caught_and_named(guard, sources, false):
 def test_a_number_of_the_source_in_the_wrong_place_is_doubted(guard, amount):
     false = f"Norvik Mills reported revenue of {amount} euros in 2023."
     assert [doubt.text for doubt in guard.verify(f"{FAITHFUL} {false}", REPORT).doubted] == [false]
+
+
+def test_a_gpus_backend_agrees_with_the_cpu(guard, gpu):
+    claims = [FAITHFUL, *UNRELATED[:2], "Anna Lund leads it.", "It employs 140 people.", "It grew."]
+    expected = [guard.verify(claim, REPORT).inconsistency for claim in claims]
+    on_gpu = Guard(checker=OnnxChecker(device=gpu))
+    found = [on_gpu.verify(claim, REPORT).inconsistency for claim in claims]
+    assert found == pytest.approx(expected, abs=0.02)
 
 
 def test_a_short_answer_is_judged_with_its_question(guard):

@@ -7,7 +7,12 @@ from pathlib import Path
 import pytest
 
 from hallucibot_gateway.demo.processes import free_port
+from hallucibot_guard.cuda.choice import Device
+from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import BUNDLED, load_bundle
+from hallucibot_guard.risk.onnx import OnnxScorer
+from support.devices import BACKENDS, pretend_a_gpu
+from support.questions import gap
 from support.quiz import asked, quiz_master
 from support.toy import outcome_rows, write_rows
 
@@ -63,6 +68,14 @@ def test_train_learns_exports_and_resumes(cli, data, tiny_encoder):
     bundle = load_bundle(Path("runs/bundle"))
     assert bundle.manifest.figures["test"]["auroc_pooled"] > 0.85
     assert scored(cli, "island")["risk"] < 0.3 and scored(cli, "comet")["risk"] > 0.7
+    with pytest.MonkeyPatch.context() as patch:
+        pretend_a_gpu(patch)
+        for backend in BACKENDS:
+            on_gpu = OnnxScorer(bundle, Device("cuda", backend))
+            asked = [
+                Question(f"Who found {s} {n}?") for s in ("comet", "an island") for n in (1, 2)
+            ]
+            assert gap(on_gpu, OnnxScorer(bundle), asked) <= 0.02
 
     saved = Path("runs/work/checkpoint.pt").stat().st_mtime_ns
     assert cli(*command, "--epochs", "8", "--out", "again").code == 0

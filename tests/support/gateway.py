@@ -13,7 +13,7 @@ import httpx
 from openai import OpenAI
 
 from hallucibot_gateway.addresses import listen
-from hallucibot_gateway.app import create_app
+from hallucibot_gateway.asgi import Application
 from hallucibot_gateway.console.access import Link
 from hallucibot_gateway.demo.processes import free_port, running
 from hallucibot_gateway.log import new_log
@@ -100,13 +100,13 @@ class Client:
 
 
 class Gateway(Client):
-    def __init__(self, config, scorer, checker=None):
+    def __init__(self, config, scorer, checker=None, make_app=Application):
         self.folder = config.parent
         self.log = io.StringIO()
         reloader = Reloader(config, may_hold_keys_openly=True)
         self.services = Services(Guard(reloader.load(), scorer, checker), new_log(self.log))
-        self.link = Link()
-        self.server = new_server(create_app(self.services, reloader, self.link))
+        self.link, patience = Link(), self.services.guard.setup.config.limits.client_seconds
+        self.server = new_server(make_app(self.services, reloader, self.link), patience)
         listener = listen("127.0.0.1", 0)
         super().__init__(listener.getsockname()[1])
         self._thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)

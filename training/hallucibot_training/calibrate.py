@@ -59,6 +59,7 @@ def calibrate(data: Path, model: str, out: Path, source: Path | None = None) -> 
 
     folder = source or bundle.BUNDLED
     names = [bundle.GRAPH, bundle.TOKENIZER, bundle.LEXICON, bundle.WEIGHTS, bundle.CARD]
+    names.append(bundle.FUSED)
     files = {file: (folder / file).read_bytes() for file in names if (folder / file).exists()}
     remark = f"\nCalibrated for {json.dumps(name)} on {len(raws):,} questions.\n"
     files[bundle.CARD] = files.get(bundle.CARD, b"") + remark.encode()

@@ -27,6 +27,7 @@ from hallucibot_training.examples import (
 from hallucibot_training.export import export_graph
 from hallucibot_training.files import write_bundle
 from hallucibot_training.fit import fit
+from hallucibot_training.fuse import can_fuse, fused_graph
 from hallucibot_training.network import RiskNetwork
 from hallucibot_training.profiles import learned_profiles
 from hallucibot_training.recipe import ARCHITECTURE, Recipe
@@ -56,7 +57,9 @@ def train(
     files = {bundle.GRAPH: export_graph(network), bundle.TOKENIZER: draft.tokenizer}
     files |= {bundle.LEXICON: draft.lexicon} if draft.lexicon else {}
     files[bundle.WEIGHTS] = saved_weights(network)
-    manifest = _finished(_uncalibrated(draft, network, files), network, examples, start)
+    made = _uncalibrated(draft, network, files)
+    files |= {bundle.FUSED: made.fused} if made.fused else {}
+    manifest = _finished(made, network, examples, start)
     files[bundle.CARD] = write_card(manifest, recipe, training, is_later_stage=bool(start)).encode()
     write_bundle(out, manifest, files)
     return manifest
@@ -112,7 +115,10 @@ def _uncalibrated(
 ) -> bundle.Bundle:
     recipe, heads = network.recipe, [name for name in figures.CHANCES if name in network.outputs]
     thresholds = {"any_wrong": 0.5, "factual": recipe.factual_threshold}
+    graph = files[bundle.GRAPH]
+    fused = fused_graph(graph, recipe) if can_fuse(recipe) else None
     settings = {
+        "fused": {bundle.checksum(graph): bundle.checksum(fused)} if fused else {},
         "outputs": network.outputs,
         "calibration": dict.fromkeys(heads, bundle.Platt()),
         "thresholds": {name: thresholds[name] for name in heads if name in thresholds},
@@ -120,7 +126,7 @@ def _uncalibrated(
         "profiles": {},
     }
     manifest = draft.manifest.model_copy(update=settings)
-    return replace(draft, manifest=manifest, graph=files[bundle.GRAPH])
+    return replace(draft, manifest=manifest, graph=graph, fused=fused)
 
 
 def _finished(

@@ -1,15 +1,16 @@
 """What several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.text import printable as printable
 from hallucibot_guard.text import shorten as shorten
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 DEFAULT_CONFIG = Path("hallucibot.yaml")
 
@@ -30,7 +31,10 @@ def need_config(given: Path | None) -> Path:
     raise InputError("there is no hallucibot.yaml here; give --config")
 
 
-def progress_bar() -> Progress:
+def progress_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     return Progress(*columns, console=Console(stderr=True))
 

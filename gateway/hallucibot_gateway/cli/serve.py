@@ -1,15 +1,15 @@
 """`hallucibot serve`."""
 
+import sys
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.addresses import is_loopback, listen
+from hallucibot_gateway.addresses import is_loopback, listen, raise_file_limit
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note
-from hallucibot_guard.config.schema import OPENAI_URL
-from hallucibot_guard.config.setup import setup_for_upstream
+from hallucibot_gateway.heap import lasting_objects
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.guard import Guard
 
 
 def serve(
@@ -19,7 +19,7 @@ def serve(
     ] = None,
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8080,
-    workers: Annotated[int, typer.Option(help="Only 1 is supported.")] = 1,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes; one for each core.")] = 1,
     allow_unauthenticated: Annotated[
         bool,
         typer.Option(
@@ -29,33 +29,26 @@ def serve(
     ] = False,
 ) -> None:
     """Run the gateway."""
-    from hallucibot_gateway.app import create_app
-    from hallucibot_gateway.console.access import Link, has_keys
-    from hallucibot_gateway.log import new_log
-    from hallucibot_gateway.reload import Reloader
-    from hallucibot_gateway.server import new_server, raise_file_limit
-    from hallucibot_gateway.services import Services
+    with lasting_objects():
+        from hallucibot_gateway.console.access import Link, has_keys
+        from hallucibot_gateway.launch import Plan
+        from hallucibot_guard.config.schema import OPENAI_URL
 
-    if workers != 1:
-        raise InputError("--workers must be 1: rate limits and counters are kept in one process")
+    if workers > 1 and sys.platform == "win32":
+        raise InputError("--workers must be 1 on Windows")
     if config and upstream:
         raise InputError("give --config or --upstream, not both: a config names its upstreams")
-    path, reloader = find_config(config), None
-    if path and not upstream:
-        reloader = Reloader(path, may_hold_keys_openly=allow_unauthenticated or is_loopback(host))
-        setup = reloader.load()
-    else:
-        if path:
-            note(f"{path} is ignored, because --upstream was given.")
-        setup = setup_for_upstream(upstream or OPENAI_URL)
-
+    if (path := find_config(config)) and upstream:
+        note(f"{path} is ignored, because --upstream was given.")
+    plan = Plan(upstream or path or OPENAI_URL, allow_unauthenticated or is_loopback(host), workers)
+    setup, reloader = plan.load()
     link = Link() if is_loopback(host) and not has_keys(setup.config) else None
-    server = new_server(create_app(Services(Guard(setup), new_log()), reloader, link))
-    raise_file_limit()
-    with listen(host, port) as listener:
+    plan = replace(plan, link=link, needs_teams=not setup.is_open)
+
+    def announce() -> None:
         shown = f"[{host}]" if ":" in host else host
         origin = f"http://{shown}:{listener.getsockname()[1]}"
-        note(f"Listening on {origin}/v1")
+        note(f"Listening on {origin}/v1" + (f" with {workers} workers" if workers > 1 else ""))
         for team in setup.teams.values():
             urls = ", ".join(u.settings.base_url or u.name for u in team.upstreams) or "LiteLLM"
             note(
@@ -63,4 +56,14 @@ def serve(
             )
         if link or has_keys(setup.config):
             note(f"Console: {origin}/console" + (f"?token={link.token}" if link else ""))
-        server.run([listener])
+
+    server = plan.build(setup, reloader) if workers == 1 else None
+    raise_file_limit()
+    with listen(host, port) as listener:
+        if server:
+            announce()
+            server.run([listener])
+        else:
+            from hallucibot_gateway.workers import supervise
+
+            supervise(plan, listener, announce)

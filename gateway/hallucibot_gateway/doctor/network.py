@@ -1,10 +1,11 @@
-"""The services that the config names: upstreams and retrievers. No LLM is asked to generate."""
+"""The services that the config names: upstreams, retrievers, Redis. No LLM generates."""
 
 import asyncio
 from contextlib import aclosing
 
 from hallucibot_gateway import dialects
 from hallucibot_gateway.doctor.finding import Finding
+from hallucibot_gateway.rates import RedisWindow
 from hallucibot_gateway.sdk import import_litellm
 from hallucibot_gateway.upstream import UpstreamClient
 from hallucibot_guard.config.setup import Setup, Upstream
@@ -27,6 +28,7 @@ async def examine(setup: Setup) -> list[Finding]:
         return await asyncio.gather(
             *(_upstream(client, Upstream(*each), setup) for each in config.upstreams.items()),
             *(_retriever(*each) for each in config.retrievers.items()),
+            *([_redis(config.limits.redis.get_secret_value())] if config.limits.redis else []),
         )
 
 
@@ -61,6 +63,15 @@ async def _upstream(client: UpstreamClient, upstream: Upstream, setup: Setup) ->
         return Finding("FAIL", part, f"answers HTTP {status}", "Look at that server's own log.")
     mend = "Check base_url, which most often ends in /v1. A server that lists none still works."
     return Finding("warn", part, f"has no list of models (HTTP {status})", mend)
+
+
+async def _redis(url: str) -> Finding:
+    try:
+        async with aclosing(RedisWindow(url)) as window:
+            await window.wait("(doctor)", 1)
+    except HallucibotError as error:
+        return Finding("FAIL", "redis", str(error), "Start it, or correct limits.redis.")
+    return Finding("ok", "redis", "counts requests")
 
 
 async def _retriever(name: str, settings: RetrieverSettings) -> Finding:

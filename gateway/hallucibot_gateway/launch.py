@@ -1,0 +1,59 @@
+"""From the options of `hallucibot serve` to a server that is ready to run."""
+
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hallucibot_gateway.console.access import Link
+from hallucibot_gateway.heap import lasting_objects
+from hallucibot_gateway.reload import Reloader
+from hallucibot_gateway.turns import InTurn
+from hallucibot_guard.config.setup import Setup, setup_for_upstream
+from hallucibot_guard.serving.log import new_log
+
+if TYPE_CHECKING:
+    import uvicorn
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """It is sent to each worker."""
+
+    source: Path | str
+    """The config, or else the one upstream."""
+    may_hold_keys_openly: bool
+    workers: int = 1
+    link: Link | None = None
+    needs_teams: bool = False
+    """A worker that starts late must not take a config that the others refused to reload."""
+
+    @lasting_objects()
+    def load(self) -> tuple[Setup, Reloader | None]:
+        if isinstance(self.source, str):
+            return setup_for_upstream(self.source), None
+        reloader = Reloader(self.source, may_hold_keys_openly=self.may_hold_keys_openly)
+        setup = reloader.load()
+        if self.needs_teams:
+            reloader.require_teams(setup)
+        if self.workers > 1 and setup.config.litellm is not None:
+            cause = "the sidecar needs --workers 1: a request and its answer must reach one process"
+            raise setup.file.error(("litellm",), cause)
+        return setup, reloader
+
+    @lasting_objects()
+    def build(
+        self, setup: Setup, reloader: Reloader | None, shared: Path | None = None
+    ) -> "uvicorn.Server":
+        """`shared` is the scratch folder of all workers."""
+        from hallucibot_gateway.asgi import Application
+        from hallucibot_gateway.server import new_server
+        from hallucibot_gateway.services import Services
+        from hallucibot_guard.guard import Guard
+
+        log = new_log(InTurn(sys.stdout, shared) if shared else None)
+        link = self.link and replace(self.link, folder=shared)
+        app = Application(Services(Guard(setup), log, shared), reloader, link)
+        server = new_server(app, setup.config.limits.client_seconds)
+        server.config.load()
+        return server

@@ -1,0 +1,83 @@
+"""Teams' rate limits: counted in one process, across the workers of one host, or in Redis."""
+
+import asyncio
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any
+
+from limits import RateLimitItemPerMinute
+from limits.aio.storage import RedisStorage
+from limits.aio.strategies import MovingWindowRateLimiter
+
+from hallucibot_guard.errors import MissingExtraError, StoreError
+
+WINDOW_SECONDS = 60
+REDIS_SECONDS, REST_SECONDS = 0.5, 1
+
+
+class HostWindow:
+    """A moving window in a scratch file, which all workers open."""
+
+    def __init__(self, path: Path) -> None:
+        self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self._database.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;"
+            "CREATE TABLE IF NOT EXISTS hits (team, number, at, PRIMARY KEY (team, number))"
+        )
+
+    def wait(self, team: str, allowed: int) -> float | None:
+        """Counts the request, or says in how many seconds there will be room for it."""
+        with self._database as database:
+            database.execute("BEGIN IMMEDIATE")
+            now = time.monotonic()
+            found = database.execute("SELECT max(number) FROM hits WHERE team = ?", [team])
+            number = (found.fetchone()[0] or 0) + 1
+            oldest = team, number - allowed
+            found = database.execute("SELECT at FROM hits WHERE team = ? AND number = ?", oldest)
+            if (row := found.fetchone()) and (left := row[0] + WINDOW_SECONDS - now) > 0:
+                return float(left)
+            database.execute("DELETE FROM hits WHERE team = ? AND number <= ?", oldest)
+            database.execute("INSERT INTO hits VALUES (?, ?, ?)", (team, number, now))
+            return None
+
+    def close(self) -> None:
+        self._database.close()
+
+
+class RedisWindow:
+    def __init__(self, url: str) -> None:
+        try:
+            from redis.asyncio import BlockingConnectionPool
+        except ImportError:
+            raise MissingExtraError("A rate limit in Redis", "redis") from None
+        try:
+            self._pool: Any = BlockingConnectionPool.from_url(url, max_connections=32)
+        except (TypeError, ValueError):
+            raise StoreError("limits.redis has an option that Redis's client refuses") from None
+        storage = RedisStorage(
+            "async+redis://",
+            implementation="redispy",
+            connection_pool=self._pool,
+            key_prefix="hallucibot",
+        )
+        self._limiter = MovingWindowRateLimiter(storage)
+        self._rests_until = 0.0
+
+    async def wait(self, team: str, allowed: int) -> float | None:
+        """As HostWindow's. After a StoreError, Redis is not waited for again at once."""
+        if time.monotonic() < self._rests_until:
+            raise StoreError("Redis failed a moment ago")
+        limit = RateLimitItemPerMinute(allowed)
+        try:
+            async with asyncio.timeout(REDIS_SECONDS):
+                if await self._limiter.hit(limit, team):
+                    return None
+                return (await self._limiter.get_window_stats(limit, team)).reset_time - time.time()
+        except Exception as error:  # noqa: BLE001 - no fault of Redis may fail a request
+            self._rests_until = time.monotonic() + REST_SECONDS
+            # Only the type is named: the message may hold the address's password.
+            raise StoreError(f"Redis cannot be used: {type(error).__name__}") from None
+
+    async def aclose(self) -> None:
+        await self._pool.disconnect()

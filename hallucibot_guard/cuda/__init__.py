@@ -1,0 +1,1 @@
+"""Running the scorer and the checker on an NVIDIA GPU."""
