@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from hallucibot_gateway import rates
 from hallucibot_guard.config.keys import hashed
 from support.gateway import BLOCK, KEY, OTHER_KEY, RISKY, chat, eventually, when_risky
 
@@ -152,3 +153,13 @@ def test_every_way_in_gives_the_same_score(start, cli, text):
         gateway.services.guard.score(text).risk,
     }
     assert len(risks) == 1
+
+
+def test_workers_share_one_moving_window(tmp_path, monkeypatch):
+    one, other = (rates.HostWindow(tmp_path / "rates") for _ in range(2))
+    waits = []
+    for now, window, team in ((0, one, "a"), (20, other, "a"), (30, one, "a"), (30, one, "b")):
+        monkeypatch.setattr(rates.time, "monotonic", lambda now=now: now)
+        waits.append(window.wait(team, 2))
+    monkeypatch.setattr(rates.time, "monotonic", lambda: 61)
+    assert [*waits, other.wait("a", 2), one.wait("a", 2)] == [None, None, 30, None, None, 19]

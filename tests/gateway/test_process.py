@@ -10,11 +10,13 @@ from contextlib import suppress
 import httpx
 import psutil
 
+from hallucibot_gateway.app import create_app
 from support.gateway import (
     KEY,
     RETRIEVE,
     REWRITE,
     UPSTREAM_KEY,
+    Gateway,
     chat,
     eventually,
     run_command,
@@ -142,3 +144,17 @@ print(heavy, os.environ["ORT_DISABLE_TELEMETRY"])
 """
     write_config(tmp_path, upstream)
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set() 1\n"
+
+
+def test_a_program_can_add_to_the_fastapi_application(tmp_path, upstream, scorer):
+    def with_a_route(*parts):
+        app = create_app(*parts)
+        app.get("/own")(lambda: {"own": True})
+        return app
+
+    gateway = Gateway(write_config(tmp_path, upstream), scorer, make_app=with_a_route)
+    try:
+        assert gateway.post(chat()).status_code == 200 and gateway.http.get("/own").json()["own"]
+        assert gateway.http.get("/nowhere").json()["error"]["code"] == "unknown_route"
+    finally:
+        gateway.close()

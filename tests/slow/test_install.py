@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,7 @@ def test_a_base_install_serves_at_once(tmp_path, upstream, source):
         finally:
             gateway.terminate()
 
+    assert list((tmp_path / "venv").glob("lib/*/*/hallucibot_gateway/console/static/main.js"))
     assert subprocess.run([programs / "hallucibot", "init"]).returncode == 0
     rewrite = "from hallucibot_guard.actions.meaning import changed_meaning as c; exit(c(*%r))"
     subprocess.run([programs / "python", "-c", rewrite % ((RISKY, REWRITTEN),)], check=True)
@@ -74,3 +76,23 @@ def test_a_base_install_serves_at_once(tmp_path, upstream, source):
             [programs / "hallucibot", *arguments], capture_output=True, text=True, env=no_models
         )
         assert result.returncode and f'pip install ".[{extra}]"' in result.stderr
+
+
+def test_the_gpu_install_leaves_one_runtime_that_scores(tmp_path):
+    """From the files that a Docker build gets, and over an install for the CPU."""
+    source = tmp_path / "source"
+    for name in re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.M):
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
+    assert "/source/scripts/install-gpu" in (ROOT / "deploy/Dockerfile.gpu").read_text()
+    python = tmp_path / "venv/bin/python"
+    uv = [Path(sys.executable).with_name("uv"), "--quiet"]
+    venv.create(tmp_path / "venv", with_pip=True)
+    subprocess.run([*uv, "pip", "install", "--python", python, source], check=True)
+    procedure = [source / "scripts/install-gpu", "--system-cuda"]
+    subprocess.run(procedure, env=os.environ | {"PYTHON": str(python)}, check=True)
+
+    found = (path.name.split("-")[0] for path in tmp_path.glob("venv/lib/*/*/onnxruntime*-info"))
+    assert list(found) == ["onnxruntime_gpu"]
+    doctor = subprocess.check_output([python.with_name("hallucibot"), "doctor"], text=True)
+    assert "device: scores on" in doctor

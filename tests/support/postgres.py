@@ -4,9 +4,10 @@ import os
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from hallucibot_gateway.demo.processes import free_port
@@ -39,6 +40,19 @@ class Server:
         if self.is_up:
             self._run("pg_ctl", "stop", "--mode=immediate")
         self.is_up = False
+
+    def freeze(self):
+        parent = int(Path(self._folder, "data/postmaster.pid").read_text().split()[0])
+        (parent := psutil.Process(parent)).suspend()
+        self._frozen = [parent, *parent.children()]
+        for process in self._frozen:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+
+    def thaw(self):
+        for process in self._frozen:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "-D", f"{self._folder}/data", *arguments]

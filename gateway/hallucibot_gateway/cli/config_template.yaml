@@ -20,8 +20,11 @@ teams:
     # models: ["gpt-4o*"]
     # requests_per_minute: 600
     # user_header: X-User-Id
+    # reader_keys: ["sha256:..."]   # they open /console on this team's records
+
+# admin_key: "sha256:..."       # opens all of /console, and /metrics; from: hallucibot keys new
 
 audit:
-  url: sqlite:///audit.db
+  url: sqlite:///audit.db       # or postgresql://...
   text: flagged                 # keep questions for: none | flagged (acted on, or would be) | all
   # keep_days: 90

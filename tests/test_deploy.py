@@ -1,0 +1,46 @@
+"""deploy/, as far as it can be checked with no container engine and no cluster."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from hallucibot_gateway.server import DRAIN_SECONDS
+
+DEPLOY = Path(__file__).parents[1] / "deploy"
+CONFIG = DEPLOY / "config/hallucibot.yaml"
+SECRETS = dict.fromkeys(("UPSTREAM_KEY", "TEAM_KEY", "ADMIN_KEY", "POSTGRES_PASSWORD"), "s3cret")
+
+
+def output_of(name, *arguments):
+    if not shutil.which(name):
+        pytest.skip(f"needs {name}")
+    return subprocess.check_output([name, *arguments], env=os.environ | SECRETS, text=True)
+
+
+def test_the_manifests_fit_the_schemas_of_kubernetes_and_each_other():
+    import kubernetes_validate
+
+    built = YAML(typ="safe").load_all(output_of("kustomize", "build", DEPLOY))
+    kinds = {resource["kind"]: resource for resource in built}
+    for resource in kinds.values():
+        kubernetes_validate.validate(resource, "1.34", strict=True)
+    template = kinds["Deployment"]["spec"]["template"]
+    assert kinds["Service"]["spec"]["selector"] == template["metadata"]["labels"]
+    assert template["spec"]["terminationGracePeriodSeconds"] > DRAIN_SECONDS + 10
+    assert kinds["ConfigMap"]["data"]["hallucibot.yaml"] == CONFIG.read_text()
+    assert "HorizontalPodAutoscaler" in kinds
+
+
+def test_compose_gives_the_config_its_variables_and_nginx_its_replicas():
+    resolved = output_of("docker-compose", "-f", DEPLOY / "compose.yaml", "config", "--format=json")
+    services = json.loads(resolved)["services"]
+    replicas = re.findall(r"server (\S+):8080", (DEPLOY / "nginx.conf").read_text())
+    needed = set(re.findall(r"\$\{(\w+)\}", CONFIG.read_text()))
+    assert len(replicas) == 2
+    assert all(needed <= services[name]["environment"].keys() for name in replicas)
