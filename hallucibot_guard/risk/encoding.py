@@ -131,8 +131,7 @@ class CueEncoder(QuestionEncoder):
         return Encoded(self._ends(ids), self._ends(rarity), choice_ids, found)
 
     def _ids(self, text: str) -> list[int]:
-        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return ids
+        return [token for tokens in self._words.read(text)[1] for token in tokens]
 
 
 def read_parts(question: Question) -> list[str]:
