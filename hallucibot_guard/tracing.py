@@ -14,6 +14,7 @@ _VARIABLES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT
 _PRINTABLE = re.compile(r"[ -~]{1,512}")
 # An exception's message may quote a prompt.
 _QUIET = {"record_exception": False, "set_status_on_exception": False}
+_NO_SPAN = nullcontext()
 _current = ContextVar[tuple["Tracing", dict[str, str]] | None]("trace", default=None)
 
 
@@ -66,7 +67,7 @@ def span(stage: str) -> AbstractContextManager[Any]:
             f"hallucibot.{stage}", **_QUIET
         )
         return opened
-    return nullcontext()
+    return _NO_SPAN
 
 
 def carried() -> dict[str, str]:

@@ -1,19 +1,20 @@
-"""The upstream alone, LiteLLM's proxy, Portkey's gateway and ours, in turn on the same core.
+"""The upstream alone, LiteLLM's proxy, Portkey's gateway and ours, on the same core.
 
-Usage: python benchmarks/serving/compare.py [--seconds 10] [--rounds 3] [NAME...]
+Usage: python benchmarks/serving/compare.py [--seconds 3] [--rounds 10] [NAME...]
 
-It needs Linux, two cores and npm. Each figure is the median of the rounds.
+It needs Linux, two cores and npm. All run at once, and take short turns under load, so that a
+machine whose speed wanders treats them alike.
 """
 
 import argparse
 import os
 import sqlite3
 import statistics
-import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -22,54 +23,70 @@ import uvloop
 from load import Reply, hammer, percentile, request
 from servers import Server
 
-CHUNKS, CONNECTIONS = 200, 32
+CHUNKS, CONNECTIONS, STARTS = 200, 32, 5
 # Node compiles what runs often, and is several times slower until it has.
-WARM_REQUESTS = 8000
+WARM_REQUESTS, WARM_SECONDS = 8000, 30
 RATE, READY, MEMORY = "Requests a second", "Time to ready, s", "Resident memory, MB"
 LATENCIES = ("Latency p50, ms", "Latency p99, ms", "First token p50, ms")
 
 
-async def measure(server: Server, seconds: float, every: list[Reply]) -> dict[str, float]:
-    warm_by = time.monotonic() + 3 * seconds
+@dataclass
+class Runner:
+    server: Server
+    sent: int = 0
+    found: dict[str, list[float]] = field(default_factory=partial(defaultdict, list))
 
-    async def run(connections: int, share: float, **fields: object) -> list[Reply]:
-        making = partial(request, server.headers, **fields)
-        replies = await hammer(server.port, connections, share * seconds, making)
+    async def run(self, connections: int, seconds: float, **fields: object) -> list[Reply]:
+        making = partial(request, self.server.headers, **fields)
+        replies = await hammer(self.server.port, connections, seconds, making)
         if failed := [reply for reply in replies if reply.status != 200 or not reply.first_token]:
             raise SystemExit(f"{len(failed)} of {len(replies)} requests failed: {failed[0]}")
-        every.extend(replies)
+        self.sent += len(replies)
         return replies
 
-    async def cpu_of_a_stream(chunks: int) -> float:
-        before = server.cpu_seconds()
-        replies = await run(4, 0.3, stream=True, max_tokens=chunks, temperature=0.005)
-        return (server.cpu_seconds() - before) / len(replies)
+    async def warm(self, _: float) -> None:
+        deadline = time.monotonic() + WARM_SECONDS
+        while self.sent < WARM_REQUESTS and time.monotonic() < deadline:
+            await self.run(CONNECTIONS, 3)
+        await self.run(1, 1, stream=True)
 
-    while len(every) < WARM_REQUESTS and time.monotonic() < warm_by:
-        await run(CONNECTIONS, 0.5)
-    await run(1, 0.1, stream=True)
-    alone = [1000 * reply.seconds for reply in await run(1, 0.5)]
-    began = time.perf_counter()
-    busy = [1000 * reply.seconds for reply in await run(CONNECTIONS, 1)]
-    rate = len(busy) / (time.perf_counter() - began)
-    first = [1000 * reply.first_token for reply in await run(1, 0.3, stream=True)]
-    chunk = (await cpu_of_a_stream(CHUNKS + 1) - await cpu_of_a_stream(1)) / CHUNKS
-    latencies = (percentile(alone, 50), percentile(alone, 99), percentile(first, 50))
-    return {
-        RATE: rate,
-        "Latency p99 under that load, ms": percentile(busy, 99),
-        **dict(zip(LATENCIES, latencies, strict=True)),
-        "CPU for a streamed chunk, µs": 1e6 * chunk,
-        MEMORY: server.megabytes(),
-        READY: server.seconds_to_ready,
-    }
+    async def busy(self, seconds: float) -> None:
+        began = time.perf_counter()
+        self.found["busy"] += [1000 * r.seconds for r in await self.run(CONNECTIONS, seconds)]
+        self.found["seconds"].append(time.perf_counter() - began)
+
+    async def alone(self, seconds: float) -> None:
+        self.found["alone"] += [1000 * r.seconds for r in await self.run(1, seconds / 3)]
+        streams = await self.run(1, seconds / 6, stream=True)
+        self.found["first"] += [1000 * reply.first_token for reply in streams]
+
+    async def chunks(self, seconds: float) -> None:
+        cpu = []
+        for chunks in (1, CHUNKS + 1):
+            before = self.server.cpu_seconds()
+            replies = await self.run(
+                4, seconds / 6, stream=True, max_tokens=chunks, temperature=0.005
+            )
+            cpu.append((self.server.cpu_seconds() - before) / len(replies))
+        self.found["chunk"].append(1e6 * (cpu[1] - cpu[0]) / CHUNKS)
+
+    def figures(self) -> dict[str, float]:
+        busy, alone, first = (self.found[name] for name in ("busy", "alone", "first"))
+        latencies = (percentile(alone, 50), percentile(alone, 99), percentile(first, 50))
+        return {
+            RATE: len(busy) / sum(self.found["seconds"]),
+            "Latency p99 under that load, ms": percentile(busy, 99),
+            **dict(zip(LATENCIES, latencies, strict=True)),
+            "CPU for a streamed chunk, µs": statistics.median(self.found["chunk"]),
+            MEMORY: self.server.megabytes(),
+        }
 
 
-def check_ours(folder: Path, replies: list[Reply]) -> None:
+def check_ours(folder: Path, sent: int) -> None:
     with closing(sqlite3.connect(folder / "audit.db")) as database:
         (stored,) = database.execute("SELECT count(risk) FROM records").fetchone()
-    if stored != len(replies):
-        raise SystemExit(f"{len(replies)} requests, but {stored} scored records")
+    if stored != sent:
+        raise SystemExit(f"{sent} requests, but {stored} scored records")
 
 
 def report(found: dict[str, dict[str, float]]) -> None:
@@ -93,36 +110,32 @@ def report(found: dict[str, dict[str, float]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=["litellm", "portkey", "ours"])
-    parser.add_argument("--seconds", type=float, default=10)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=3)
+    parser.add_argument("--rounds", type=int, default=10)
     options = parser.parse_args()
     if options.names != ["ours"]:
         servers.install_peers()
     os.sched_setaffinity(0, {servers.LOAD_CORE})
-    rounds = defaultdict(list)
-    for name in ["direct", *options.names] * options.rounds:
-        with (
-            tempfile.TemporaryDirectory() as scratch,
-            servers.upstream(folder := Path(scratch)) as target,
-        ):
-            is_direct, replies = name == "direct", []
-            with (
-                nullcontext(target)
-                if is_direct
-                else getattr(servers, name)(folder, target.port) as server
-            ):
-                rounds[name].append(
-                    uvloop.run(measure(server, options.seconds / (4 if is_direct else 1), replies))
-                )
-            if name == "ours":
-                check_ours(folder, replies)
-        print(f"{name}: {rounds[name][-1][RATE]:,.0f} a second", file=sys.stderr)
-    report(
-        {
-            name: {k: statistics.median(r[k] for r in each) for k in each[0]}
-            for name, each in rounds.items()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        target = stack.enter_context(servers.upstream(folder))
+        starts = {
+            name: partial(getattr(servers, name), folder, target.port) for name in options.names
         }
-    )
+        ready = defaultdict(list, direct=[0])
+        for name in options.names * min(STARTS, options.rounds):
+            with starts[name]() as server:
+                ready[name].append(server.seconds_to_ready)
+        runners = {"direct": Runner(target)}
+        runners |= {name: Runner(stack.enter_context(start())) for name, start in starts.items()}
+        rounds = options.rounds
+        turns = ["warm", *["busy", "alone"] * rounds, *["chunks"] * min(3, rounds)]
+        for turn in turns:
+            for name, runner in runners.items():
+                uvloop.run(getattr(runner, turn)(options.seconds / (4 if name == "direct" else 1)))
+        if "ours" in runners:
+            check_ours(folder, runners["ours"].sent)
+        report({n: r.figures() | {READY: statistics.median(ready[n])} for n, r in runners.items()})
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from hallucibot_guard.patterns import matches_any
 from hallucibot_guard.serving.host import CHAT, MAY_MEAN_NO_N, MESSAGES, Host
 from hallucibot_guard.serving.host import RETRY_N_SECONDS as RETRY_N_SECONDS
 from hallucibot_guard.serving.replies import Reply
-from hallucibot_guard.wire.jsonbody import Json, dump_body, object_or_empty
+from hallucibot_guard.wire.jsonbody import Json, dump_body, glance_at, object_or_empty
 from hallucibot_guard.wire.prompt import Prompt
 
 # Up to this size, parsing is quicker than a hop to a thread.
@@ -96,7 +96,7 @@ class Call(Host):
                 return Reply(200, [*kept, (b"x-accel-buffering", b"no")], events=events)
             reply = await whole_reply(answer)
         if reply.status < 400:
-            note_progress(record, prompt.format.read_reply(object_or_empty(reply.body)))
+            note_progress(record, prompt.format.read_reply(glance_at(reply.body)))
         return reply
 
     async def forward(self, upstream: Upstream, body: bytes | None) -> AnyAnswer:

@@ -17,7 +17,7 @@ _BY_DEPLOYMENT = ("/chat/completions", "/embeddings")
 
 def client_route(path: str) -> tuple[str, str | None]:
     """The route as it follows a base URL, and the deployment that an Azure client named."""
-    if azure := _AZURE_CLIENT.fullmatch(path):
+    if "/openai" in path and (azure := _AZURE_CLIENT.fullmatch(path)):
         return azure[2].removesuffix("/"), azure[1]
     return path.removeprefix("/v1").removesuffix("/"), None
 

@@ -14,29 +14,28 @@ _OF_ONE_CONNECTION = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "te", "trailer"}
     | {"transfer-encoding", "upgrade", "content-length", "content-encoding"}
 )
-_NOT_SENT_UP = _OF_ONE_CONNECTION | {"host", "cookie", "expect", "accept-encoding", "content-type"}
-_NOT_SENT_DOWN = _OF_ONE_CONNECTION | {"set-cookie", "date", "alt-svc"}
+_NOT_SENT_UP = frozenset(
+    map(
+        str.encode,
+        _OF_ONE_CONNECTION | {"host", "cookie", "expect", "accept-encoding", "content-type"},
+    )
+)
+_NOT_SENT_DOWN = frozenset(map(str.encode, _OF_ONE_CONNECTION | {"set-cookie", "date", "alt-svc"}))
+_OURS = OUR_PREFIX.encode()
 
 
 def for_upstream(headers: RawHeaders) -> list[tuple[str, str]]:
-    return [
-        (n.decode("latin-1"), v.decode(errors="replace"))
-        for n, v in _without(headers, _NOT_SENT_UP)
-    ]
+    kept = _without(headers, _NOT_SENT_UP)
+    return [(name.decode("latin-1"), value.decode(errors="replace")) for name, value in kept]
 
 
 def for_client(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:
     return _without(list(headers), _NOT_SENT_DOWN)
 
 
-def _without(headers: RawHeaders, names: frozenset[str]) -> RawHeaders:
-    lowered = [(name.decode("latin-1").lower(), value) for name, value in headers]
-    dropped = names
+def _without(headers: RawHeaders, names: frozenset[bytes]) -> RawHeaders:
+    lowered = [(name.lower(), value) for name, value in headers]
     for name, value in lowered:
-        if name == "connection":
-            dropped |= {listed.strip() for listed in value.decode("latin-1").lower().split(",")}
-    return [
-        (name.encode("latin-1"), value)
-        for name, value in lowered
-        if name not in dropped and not name.startswith(OUR_PREFIX)
-    ]
+        if name == b"connection":
+            names |= {listed.strip() for listed in value.lower().split(b",")}
+    return [each for each in lowered if each[0] not in names and not each[0].startswith(_OURS)]

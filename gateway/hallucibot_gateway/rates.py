@@ -4,7 +4,6 @@ import asyncio
 import sqlite3
 import time
 from pathlib import Path
-from typing import Any
 
 from limits import RateLimitItemPerMinute
 from limits.aio.storage import RedisStorage
@@ -52,13 +51,13 @@ class RedisWindow:
         except ImportError:
             raise MissingExtraError("A rate limit in Redis", "redis") from None
         try:
-            self._pool: Any = BlockingConnectionPool.from_url(url, max_connections=32)
+            self._pool = BlockingConnectionPool.from_url(url, max_connections=32)
         except (TypeError, ValueError):
             raise StoreError("limits.redis has an option that Redis's client refuses") from None
         storage = RedisStorage(
             "async+redis://",
             implementation="redispy",
-            connection_pool=self._pool,
+            connection_pool=self._pool,  # type: ignore[arg-type]
             key_prefix="hallucibot",
         )
         self._limiter = MovingWindowRateLimiter(storage)

@@ -80,6 +80,9 @@ class Answer:
                 raise
 
     async def read(self) -> bytes:
+        content = self.response.content
+        if content.is_eof() and not content.exception():
+            return content.read_nowait()
         body = bytearray()
         async for chunk in self.chunks():
             body += chunk

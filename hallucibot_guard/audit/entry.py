@@ -20,14 +20,14 @@ MAX_LABEL = 1000
 MIN_SECRET = 8
 # PostgreSQL indexes no longer value.
 MAX_LABEL_BYTES = 2000
-_values = attrgetter(*FIELDS)
+values_of = attrgetter(*FIELDS)
 _TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages")
 _REMARKS = ("error", "note", "verdicts")
 _NAMES = ("user", "route", "model", "model_used", "completion_id", "passage_ids")
 
 
 def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) -> Entry:
-    values: dict[str, Any] = dict(zip(FIELDS, _values(record), strict=True))
+    values: dict[str, Any] = dict(zip(FIELDS, values_of(record), strict=True))
     values["time"] = timestamp(record.time)
     values["candidates"] = [asdict(candidate) for candidate in record.candidates]
     for name in ("raw_outputs", "usage", "timings_ms", "signals"):
@@ -51,8 +51,10 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         (_NAMES, MAX_LABEL, ()),
     ):
         for name in names:
-            if (value := values[name]) is not None:
+            if value := values[name]:
                 values[name] = _clean(value, masked, limit, kinds)
+            elif isinstance(value, list):
+                values[name] = []
     return Entry(values)
 
 
@@ -67,14 +69,14 @@ def timestamp(moment: datetime) -> str:
 
 
 def _clean(value: Any, secrets: list[str], limit: int, kinds: Collection[Kind]) -> Any:
-    if isinstance(value, list):
-        return [_clean(item, secrets, limit, kinds) for item in value]
-    if isinstance(value, dict):
-        return {
-            key: _clean(item, secrets, limit, () if key == "id" else kinds)
-            for key, item in value.items()
-        }
     if not isinstance(value, str):
+        if isinstance(value, list):
+            return [_clean(item, secrets, limit, kinds) for item in value]
+        if isinstance(value, dict):
+            return {
+                key: _clean(item, secrets, limit, () if key == "id" else kinds)
+                for key, item in value.items()
+            }
         return value
     # Masked before the last cut, which could otherwise leave half a key.
     text = value[: 2 * limit]

@@ -4,13 +4,12 @@ A request that is cut short thus still has a record of how far it got.
 """
 
 import time
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from hallucibot_guard.audit.ids import new_id
 from hallucibot_guard.tracing import span
 
 SCHEMA_VERSION = 3
@@ -34,7 +33,7 @@ class Candidate:
 @dataclass(slots=True, kw_only=True)
 class AuditRecord:
     schema_version: int = SCHEMA_VERSION
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    id: str = field(default_factory=new_id)
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
     team: str | None = None
     user: str | None = None
@@ -95,15 +94,22 @@ class AuditRecord:
         self.failed_stage = stage
         self.error = f"{self.error}; {cause}" if self.error else cause
 
-    @contextmanager
-    def timing(self, stage: Stage) -> Iterator[None]:
-        start = time.perf_counter()
-        try:
-            with span(stage):
-                yield
-        finally:
-            spent = self.timings_ms.get(stage, 0) + 1000 * (time.perf_counter() - start)
-            self.timings_ms[stage] = round(spent, 2)
+    def timing(self, stage: Stage) -> AbstractContextManager[None]:
+        return _Timing(self, stage)
+
+
+class _Timing:
+    def __init__(self, record: AuditRecord, stage: Stage) -> None:
+        self._record, self._stage, self._span = record, stage, span(stage)
+
+    def __enter__(self) -> None:
+        self._start = time.perf_counter()
+        self._span.__enter__()
+
+    def __exit__(self, *error: Any) -> None:
+        timings, spent = self._record.timings_ms, 1000 * (time.perf_counter() - self._start)
+        timings[self._stage] = round(timings.get(self._stage, 0) + spent, 2)
+        self._span.__exit__(*error)
 
 
 FIELDS = tuple(f.name for f in fields(AuditRecord))

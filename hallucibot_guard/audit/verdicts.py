@@ -10,13 +10,16 @@ NOT_SAMPLED = "it was not sampled"
 
 def latest(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Those on the answer that the client got."""
-    attempt = max((verdict["attempt"] for verdict in verdicts), default=0)
+    if not verdicts:
+        return []
+    attempt = max(verdict["attempt"] for verdict in verdicts)
     return [verdict for verdict in verdicts if verdict["attempt"] == attempt]
 
 
 def overall(verdicts: Sequence[Verdict]) -> str | None:
     """A check that broke is `error` here, so that nobody takes it for a verdict of `fail`."""
-    own = latest(verdicts)
+    if not (own := latest(verdicts)):
+        return None
     sampled = [verdict for verdict in own if verdict.get("reason") != NOT_SAMPLED] or own
     found = {each["verdict"] or each["status"].replace("failed", "error") for each in sampled}
     return next((name for name in _GRAVEST_FIRST if name in found), None)

@@ -33,13 +33,16 @@ class Team:
 
     def on(self, path: str) -> "Team":
         """With the upstreams that speak the route ahead of the others."""
-        if all(upstream.settings.speaks(path) for upstream in self.upstreams):
+        if len(self.upstreams) == 1 or all(each.settings.speaks(path) for each in self.upstreams):
             return self
         ordered = sorted(self.upstreams, key=lambda upstream: not upstream.settings.speaks(path))
         return replace(self, upstreams=tuple(ordered))
 
     def upstream_for(self, model: str) -> Upstream | None:
-        return next((u for u in self.upstreams if matches_any(model, u.settings.models)), None)
+        for upstream in self.upstreams:
+            if matches_any(model, upstream.settings.models):
+                return upstream
+        return None
 
     def scored_as(self, model: str) -> tuple[bool, str]:
         """Whether its upstream brings its own documents, and the name to score the model under."""

@@ -12,6 +12,8 @@ from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Score
 
 _ONLY_WHEN_NAMED = ("tool_turn", "background")
+# Pydantic is slow to fill in defaults.
+_NO_GAINS = dict.fromkeys(("risk_with_context", "context_gain", "model_gain", "retrieval"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +45,7 @@ def signals_of(question: Question, score: Score, model: str, **gains: Any) -> Si
         skipped=score.skipped,
         model=model,
         question=question.text,
-        **gains,
+        **_NO_GAINS | gains,
     )
 
 

@@ -17,11 +17,14 @@ _IN_A_LINE = re.compile(
 )
 _HEADING = re.compile(r"\s(?:Options|(?:Answer )?Choices):\s{0,9}\Z", re.I)
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z0-9)\"]{2}[.!?])\s+")
+_MAY_BE_A_CHOICE, _MAY_END_A_SENTENCE = re.compile(r"[.):\]][ \t]"), re.compile(r"[.!?]\s")
 _BREAKS = (re.compile(r"\n[ \t\r]*\n"), re.compile(r"\n"), _SENTENCE_BREAK)
 
 
 def by_choices(region: Region) -> Region:
     text = region.text
+    if not _MAY_BE_A_CHOICE.search(text, max(0, len(text) - CHOICES_WINDOW)):
+        return region
     for pattern, least in ((_CHOICE, 2), (_IN_A_LINE, 3)):
         run: list[re.Match[str]] = []
         for line in pattern.finditer(text, max(0, len(text) - CHOICES_WINDOW)):
@@ -45,6 +48,8 @@ def by_choices(region: Region) -> Region:
 def by_position(region: Region) -> Region:
     """Try the last and the first paragraph, then line, then sentence."""
     text = region.text
+    if "\n" not in text and not _MAY_END_A_SENTENCE.search(text):
+        return region
     for separator in _BREAKS:
         ends = []
         if late := list(separator.finditer(text, max(0, len(text) - MAX_ASKING))):

@@ -1,7 +1,7 @@
 """The part of a text that may still be the question."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,4 +23,4 @@ class Region:
         inner = self.whole[self.start + start : self.start + end]
         first = self.start + start + len(inner) - len(inner.lstrip())
         kept = (*self.sources, *(source.strip() for source in sources if source.strip()))
-        return replace(self, start=first, end=first + len(inner.strip()), sources=kept)
+        return Region(self.whole, first, first + len(inner.strip()), kept, self.choices)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from hallucibot_guard.risk.bundle import Manifest, Profile, sigmoid
 from hallucibot_guard.risk.scorer import Prediction
@@ -14,6 +15,7 @@ def exact_name(model: str) -> str:
     return model[:MAX_NAME].strip().lower()
 
 
+@lru_cache(maxsize=256)
 def family_name(model: str) -> str:
     """Without provider or release: "openai/GPT-4o-2024-08-06" is "gpt-4o"."""
     name = exact_name(model).rpartition("/")[2].removeprefix("meta-")

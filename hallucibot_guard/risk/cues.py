@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 from hallucibot_guard.risk.lexicon import Lexicon
@@ -29,7 +30,7 @@ def cues(
     lexicon: Lexicon,
 ) -> list[float]:
     """All text is in lower case. A cue of a part that the question lacks is NaN."""
-    terms = {word: zipf for word, zipf in zip(words, zipfs, strict=True) if word.isalnum()}
+    terms = dict(itertools.compress(zip(words, zipfs, strict=True), map(str.isalnum, words)))
     has_choices = len(choices) > 1
     return [
         *_of_question(text, words, zipfs, len(terms)),
@@ -43,12 +44,12 @@ def cues(
 def _of_question(
     text: str, words: Sequence[str], zipfs: Sequence[float], distinct: int
 ) -> list[float]:
-    rarest = sorted(z for word, z in zip(words, zipfs, strict=True) if word.isalpha()) or [5.0]
+    rarest = sorted(itertools.compress(zipfs, map(str.isalpha, words))) or [5.0]
     numbers = sum(map(str.isdigit, words))
     counts = [
         len(rarest) + numbers,
         len(text) / (len(rarest) + numbers),
-        *(sum(zipf < bound for zipf in rarest) for bound in (1, 2.5, 3.5, 4.5)),
+        *[bisect_left(rarest, bound) for bound in (1, 2.5, 3.5, 4.5)],
         numbers,
         len(_YEAR.findall(text)),
         len(_SIGN.findall(text)),

@@ -23,6 +23,8 @@ def is_foreign(text: str) -> bool:
     text = bounded(text)
     words = list(dict.fromkeys(_WORD.findall(text)))
     ours, theirs = _word_lists()
+    if text.isascii() and theirs.isdisjoint(map(str.lower, words)):
+        return False
     english = foreign = 0.0
     for place, word in enumerate(words):
         # Names and titles keep their own language, whichever the question is in.

@@ -1,5 +1,6 @@
 """The response headers that tell a client what was decided."""
 
+import re
 import string
 from collections.abc import Sequence
 from urllib.parse import quote
@@ -12,6 +13,7 @@ RawHeaders = list[tuple[bytes, bytes]]
 OUR_PREFIX = "x-hallucibot-"
 MAX_VALUE = 1000
 _PLAIN = " " + string.punctuation.replace("%", "")
+_is_plain = re.compile("[ -$&-~]*").fullmatch
 
 
 def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
@@ -32,16 +34,12 @@ def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
         "check-detail": ", ".join(map(_detail, latest(verdicts))),
         "doubted": None if entry["action"] == "block" else " | ".join(doubted),
     }
-    return [
-        (f"{OUR_PREFIX}{name}".encode(), _encoded(value)[:MAX_VALUE].strip().encode())
-        for name, value in values.items()
-        if value
-    ]
+    return [_header(name, value) for name, value in values.items() if value]
 
 
-def _encoded(value: str) -> str:
-    is_plain = value.isascii() and value.isprintable() and "%" not in value
-    return value if is_plain else quote(value, safe=_PLAIN)
+def _header(name: str, value: str) -> tuple[bytes, bytes]:
+    value = value if _is_plain(value) else quote(value, safe=_PLAIN)
+    return f"{OUR_PREFIX}{name}".encode(), value[:MAX_VALUE].strip().encode()
 
 
 def _detail(verdict: Verdict) -> str:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import orjson
 
-from hallucibot_guard.audit.entry import Entry, to_entry
+from hallucibot_guard.audit.entry import Entry, to_entry, values_of
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.verdicts import doubted_texts
 from hallucibot_guard.config.schema import Retention
@@ -76,17 +76,20 @@ class Ledger:
         if record.outcome == "streaming" or record.status is None:
             record.outcome, record.status = "disconnected", record.status or CLIENT_LEFT
         record.close_verdicts()
+        entry = self._entry()
         try:
-            await self.save()
+            if entry is not self._saved:
+                await self.save()
+                entry = self._entry()
         finally:
             self._runtime.metrics.count(record)
             with suppress(OSError):  # A closed log pipe is no reason to fail requests.
-                self._runtime.log.info("request", **self._entry())
+                self._runtime.log.info("request", **entry)
 
     def _entry(self) -> Entry:
         """Made anew only if the record has changed, which is far quicker to tell."""
         try:
-            state = orjson.dumps(self.record), self.retention
+            state = orjson.dumps(values_of(self.record)), self.retention
         except TypeError:
             state = None
         if not (state and self._made and self._made[0] == state):

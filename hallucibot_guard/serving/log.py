@@ -1,5 +1,6 @@
 """The log: JSON lines on standard output."""
 
+import json
 import sys
 import traceback
 from pathlib import Path
@@ -9,6 +10,7 @@ import structlog
 from structlog.typing import FilteringBoundLogger
 
 Log = FilteringBoundLogger
+_ENCODER = json.JSONEncoder(default=repr, check_circular=False)
 
 
 def new_log(stream: TextIO | None = None) -> Log:
@@ -17,7 +19,7 @@ def new_log(stream: TextIO | None = None) -> Log:
         processors=[
             structlog.processors.add_log_level,
             structlog.processors.MaybeTimeStamper(fmt="iso", key="time"),
-            structlog.processors.JSONRenderer(),
+            lambda _logger, _level, event: _ENCODER.encode(event),
         ],
         wrapper_class=structlog.make_filtering_bound_logger("info"),
     ).bind()

@@ -9,7 +9,7 @@ from hallucibot_guard.question.wrappers import blank_harness
 from hallucibot_guard.wire import messages
 from hallucibot_guard.wire.amend import parsed
 from hallucibot_guard.wire.format import Progress, StoredId, progress_of
-from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
+from hallucibot_guard.wire.jsonbody import Json, glance_at, objects
 from hallucibot_guard.wire.sse import encode_event
 
 _ERROR_TYPES = {
@@ -113,7 +113,7 @@ class Anthropic:
         return replace(progress_of(reply, text), calls_tool=calls_tool)
 
     def read_event(self, data: bytes) -> Progress:
-        event = object_or_empty(data)
+        event = glance_at(data)
         inner = objects([event.get(key) for key in ("delta", "content_block", "message")])
         part = inner[0] if inner else {}
         match event.get("type"):

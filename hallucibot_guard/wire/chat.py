@@ -9,7 +9,7 @@ from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire import messages
 from hallucibot_guard.wire.amend import ChatAmender
 from hallucibot_guard.wire.format import Progress, StoredId, progress_of
-from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
+from hallucibot_guard.wire.jsonbody import Json, glance_at, objects
 from hallucibot_guard.wire.responses import Responses
 from hallucibot_guard.wire.sse import encode_event
 
@@ -79,7 +79,7 @@ class Chat:
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
             return Progress(state="ended")
-        chunk = object_or_empty(data)
+        chunk = glance_at(data)
         if chunk.get("error"):
             return Progress(state="failed")
         if "choices" not in chunk and "type" in chunk:

@@ -4,6 +4,8 @@ import json
 import math
 from typing import Any, NoReturn
 
+import orjson
+
 from hallucibot_guard.errors import MalformedRequestError
 
 Json = dict[str, Any]
@@ -16,7 +18,7 @@ _TOO_DEEP = f"The body is nested more than {MAX_DEPTH} levels deep."
 
 
 def parse_body(raw: bytes) -> Json:
-    if _punctuation(raw) > MAX_VALUES and _too_many_values(raw):
+    if (marks := _punctuation(raw)) > MAX_VALUES and _too_many_values(raw):
         raise MalformedRequestError(f"The body holds more than {MAX_VALUES:,} JSON values.")
     outermost: list[tuple[str, Any]] = []
 
@@ -27,7 +29,7 @@ def parse_body(raw: bytes) -> Json:
 
     try:
         body = json.loads(
-            raw.decode("utf-8-sig"),
+            raw.decode().removeprefix("\ufeff"),
             object_pairs_hook=build,
             parse_float=_finite,
             parse_constant=_not_a_number,
@@ -40,7 +42,8 @@ def parse_body(raw: bytes) -> Json:
         raise MalformedRequestError(f"The body is not valid JSON: {error}.") from None
     if not isinstance(body, dict):
         raise MalformedRequestError("The body must be a JSON object.")
-    _check_depth(body)
+    if marks >= MAX_DEPTH:
+        _check_depth(body)
     _check_decisive_keys([key for key, _ in outermost])
     return body
 
@@ -56,6 +59,15 @@ def object_or_empty(raw: bytes | str) -> Json:
         value = json.loads(raw)
     except (ValueError, RecursionError):
         return {}
+    return value if isinstance(value, dict) else {}
+
+
+def glance_at(raw: bytes | str) -> Json:
+    """Quicker, but it rounds integers past 64 bits: for what is read and not written again."""
+    try:
+        value = orjson.loads(raw)
+    except ValueError:
+        return object_or_empty(raw)
     return value if isinstance(value, dict) else {}
 
 

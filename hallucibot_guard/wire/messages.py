@@ -38,6 +38,8 @@ def attached_texts(content: object) -> tuple[str, ...]:
 
 
 def text_parts(content: object) -> tuple[str, ...]:
+    if isinstance(content, str):
+        return (content,)
     parts = content if isinstance(content, list) else [content]
     return tuple(text for part in parts if (text := _text_of(part)) is not None)
 

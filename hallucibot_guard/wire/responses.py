@@ -10,7 +10,7 @@ from hallucibot_guard.text import well_formed
 from hallucibot_guard.wire import messages
 from hallucibot_guard.wire.amend import ResponsesAmender, assistant_message, message_events
 from hallucibot_guard.wire.format import Progress, StoredId, progress_of
-from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
+from hallucibot_guard.wire.jsonbody import Json, glance_at, objects
 from hallucibot_guard.wire.sse import encode_event
 
 _OWN_PREFIX = "resp_hb_"
@@ -107,7 +107,7 @@ class Responses:
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
             return Progress(state="ended")
-        event = object_or_empty(data)
+        event = glance_at(data)
         response, delta = event.get("response"), event.get("delta")
         progress = progress_of(response, "") if isinstance(response, dict) else Progress()
         match event.get("type"):

@@ -35,6 +35,7 @@ ROUTES = (
     Route("POST", "/v1/guard/score", score.handle, audited=False),
     Route("POST", "/v1/guard/feedback", feedback.handle, audited=False),
 )
+_BY_PATH = {route.path: route for route in ROUTES}
 
 
 def find_route(method: str, path: str) -> Route:
@@ -44,7 +45,7 @@ def find_route(method: str, path: str) -> Route:
         raise RequestError(404, "unknown_route", f"{message}Use /v1/chat/completions.")
     if path.startswith("/v1/models/"):
         path = "/v1/models/{model}"
-    route = next((route for route in ROUTES if route.path == path), None)
+    route = _BY_PATH.get(path)
     if route is None:
         served = ", ".join(route.path for route in ROUTES)
         message = f"This route is not served, as it would bypass the guard. These are: {served}."
