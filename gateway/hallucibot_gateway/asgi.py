@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
@@ -46,7 +46,9 @@ class Application(Starlette):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """The proxy needs none of Starlette's layers."""
         if scope["type"] == "http" and scope["path"].startswith(_API):
-            await self._proxy(scope, receive, send)
+            # The server cancels what outlasts the drain, and would print a traceback for each.
+            with suppress(asyncio.CancelledError):
+                await self._proxy(scope, receive, send)
         else:
             await super().__call__(scope, receive, send)
 

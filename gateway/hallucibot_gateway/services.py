@@ -1,6 +1,8 @@
 """What all requests of one gateway share."""
 
 import asyncio
+import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from limits.storage import MemoryStorage
@@ -55,10 +57,12 @@ class Services(Runtime):
                 if wait is not None:
                     raise admission.over_rate(team, wait)
         # Also while Redis is up, so that its failure does not open a fresh minute.
-        if not self._host_window:
-            admission.check_rate(self.limiter, team)
-        elif (wait := self._host_window.wait(team.name, allowed)) is not None:
-            raise admission.over_rate(team, wait)
+        if self._host_window:
+            with suppress(sqlite3.Error):  # As on a full disk: this worker then counts alone.
+                if (wait := self._host_window.wait(team.name, allowed)) is not None:
+                    raise admission.over_rate(team, wait)
+                return
+        admission.check_rate(self.limiter, team)
 
     async def aclose(self) -> None:
         # Requests that outlasted the drain have been cancelled, and are writing their records.

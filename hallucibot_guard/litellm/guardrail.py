@@ -83,6 +83,8 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
         except BaseException:
             self._finish(visit)
             raise
+        if visit.own:
+            _cost_nothing(data)
         self._visits.add(record.id, visit)
         for forgotten in self._visits.overdue(seconds=7200):
             self._finish(forgotten)
@@ -93,8 +95,6 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
     ) -> Any:
         if not (visit := self._visit(data)) or visit.is_streaming:
             return response
-        if visit.own:
-            _cost_nothing(data, response)
         return await visit.whole(response)
 
     async def async_post_call_streaming_iterator_hook(
@@ -161,10 +161,7 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
         task.add_done_callback(self._tasks.discard)
 
 
-def _cost_nothing(data: Json, response: Any) -> None:
-    """LiteLLM would bill the made-up tokens of its mock answer, but never a cache hit."""
+def _cost_nothing(data: Json) -> None:
+    """LiteLLM would bill the made-up tokens of its mock answer, perhaps before our next hook."""
     if logging := data.get("litellm_logging_obj"):
-        logging.model_call_details.update(cache_hit=True, response_cost=0.0)
-    hidden = response.get("_hidden_params") if isinstance(response, dict) else None
-    if isinstance(hidden := hidden or getattr(response, "_hidden_params", None), dict):
-        hidden["response_cost"] = 0.0
+        logging.response_cost_calculator = lambda *_, **__: 0.0

@@ -118,3 +118,9 @@ def test_replay_lists_changes_and_counts_records_without_text(start, cli):
     assert "1 of 3 decisions" in shown and "2 records lack the text that the rule 'cups'" in shown
     change = json.loads(cli("policy", "replay", "new.yaml", "--json").out)
     assert (change["team"], change["decided"], change["would"]) == ("a", "block", "escalate")
+
+
+def test_no_error_rate_is_given_for_risks_that_no_label_reaches():
+    risks = np.linspace(0, 1, 1000)
+    traffic = Traffic(risks, 1000, risks[:500], np.zeros(500))
+    assert traffic.at(0.5, 0.05).wrong == 0 and traffic.at(0.8, 0.05).bound is None

@@ -54,6 +54,7 @@ def test_a_number_of_the_source_in_the_wrong_place_is_doubted(guard, amount):
     assert [doubt.text for doubt in guard.verify(f"{FAITHFUL} {false}", REPORT).doubted] == [false]
 
 
+@pytest.mark.long
 def test_a_gpus_backend_agrees_with_the_cpu(guard, gpu):
     claims = [FAITHFUL, *UNRELATED[:2], "Anna Lund leads it.", "It employs 140 people.", "It grew."]
     expected = [guard.verify(claim, REPORT).inconsistency for claim in claims]

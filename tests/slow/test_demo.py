@@ -11,6 +11,7 @@ from support.gateway import Client, eventually
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.long
 def test_the_demo_shows_four_actions_with_a_real_llm_and_stays_up(tmp_path):
     port, output = free_port(), tmp_path / "output"
     command = [sys.executable, "-m", "hallucibot_gateway", "demo", "--port", str(port)]

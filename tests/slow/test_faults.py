@@ -11,6 +11,7 @@ SCRIPT = Path(__file__).parents[2] / "benchmarks/serving/faults.py"
 
 
 @pytest.mark.parametrize("name", ["streams", "overload", "sigterm"])
+@pytest.mark.long
 def test_the_promise_is_kept(name):
     command = [sys.executable, SCRIPT, name, "--seconds", "3"]
     done = subprocess.run(command, capture_output=True, text=True)

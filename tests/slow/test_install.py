@@ -15,6 +15,7 @@ from support.upstream import REWRITTEN
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
+UV = [Path(sys.executable).with_name("uv"), "pip", "install", "--python"]
 
 
 def from_a_wheel(folder):
@@ -35,13 +36,12 @@ def from_git(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, from_git])
+@pytest.mark.parametrize("source", [from_a_wheel, pytest.param(from_git, marks=pytest.mark.long)])
 def test_a_base_install_serves_at_once(tmp_path, upstream, source):
-    venv.create(tmp_path / "venv", with_pip=True)
+    venv.create(tmp_path / "venv", with_pip=source is from_git)
     programs = tmp_path / "venv/bin"
-    subprocess.run(
-        [programs / "pip", "install", "--quiet", source(tmp_path / "source")], check=True
-    )
+    install = [programs / "pip", "install"] if source is from_git else [*UV, programs / "python"]
+    subprocess.run([*install, "--quiet", source(tmp_path / "source")], check=True)
     shutil.rmtree(tmp_path / "source")
     assert not list((tmp_path / "venv").glob("lib/*/site-packages/torch"))
 
@@ -78,6 +78,7 @@ def test_a_base_install_serves_at_once(tmp_path, upstream, source):
         assert result.returncode and f'pip install ".[{extra}]"' in result.stderr
 
 
+@pytest.mark.long
 def test_the_gpu_install_leaves_one_runtime_that_scores(tmp_path):
     """From the files that a Docker build gets, and over an install for the CPU."""
     source = tmp_path / "source"
@@ -86,9 +87,8 @@ def test_the_gpu_install_leaves_one_runtime_that_scores(tmp_path):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     assert "/source/scripts/install-gpu" in (ROOT / "deploy/Dockerfile.gpu").read_text()
     python = tmp_path / "venv/bin/python"
-    uv = [Path(sys.executable).with_name("uv"), "--quiet"]
     venv.create(tmp_path / "venv", with_pip=True)
-    subprocess.run([*uv, "pip", "install", "--python", python, source], check=True)
+    subprocess.run([*UV, python, "--quiet", source], check=True)
     procedure = [source / "scripts/install-gpu", "--system-cuda"]
     subprocess.run(procedure, env=os.environ | {"PYTHON": str(python)}, check=True)
 

@@ -123,6 +123,7 @@ def test_a_rewrite_is_billed_to_the_key_and_a_block_is_free(host, folder):
             )
     post(host, "rewriting", chat(RISKY))
     eventually(lambda: bills.read_text().count("rewriting") == 2)
+    eventually(lambda: bills.read_text().count("polite") >= 6)
     lines = [line.split() for line in bills.read_text().splitlines()]
     assert {team for team, cost in lines if float(cost)} & {"polite", "rewriting"} == {"rewriting"}
 
@@ -145,6 +146,7 @@ def test_a_changed_policy_applies_without_a_restart(host, folder):
     eventually(lambda: post(host, "late", chat(RISKY)).status_code == 400)
 
 
+@pytest.mark.long
 def test_the_example(tmp_path, upstream):
     shutil.copytree(ROOT / "examples/litellm", tmp_path, dirs_exist_ok=True)
     given = {

@@ -8,6 +8,8 @@ import numpy as np
 from hallucibot_training.metrics import Floats
 
 STEPS = 100
+# A random sample would have had this many labels there, and has none.
+MOST_MISSING = 5
 # Where runs of tests begin, as shares of the labels. They split the error that is allowed.
 STARTS = (0.05, 0.15, 0.3, 0.5, 0.75)
 
@@ -34,10 +36,15 @@ class Traffic:
     def at(self, threshold: float, error: float) -> Point:
         passed = self.wrong[self.labelled < threshold]
         count, flagged = len(passed), float((self.risks >= threshold).sum() / self.requests)
-        if not count:
-            return Point(threshold, flagged, 0, None, None)
+        if not count or self._outruns_labels(threshold):
+            return Point(threshold, flagged, count, None, None)
         bound = upper_bound(int(passed.sum()), count, error / len(STARTS))
         return Point(threshold, flagged, count, float(passed.mean()), bound)
+
+    def _outruns_labels(self, threshold: float) -> bool:
+        """As when the risky requests were blocked, and so have no answers to label."""
+        beyond = ((self.risks > self.labelled.max()) & (self.risks < threshold)).mean()
+        return bool(beyond * len(self.labelled) > MOST_MISSING)
 
     def for_share(self, share: float) -> float:
         """The one that flags the nearest share; equal scores cannot be split."""
