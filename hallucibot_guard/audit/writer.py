@@ -12,8 +12,9 @@ from typing import Any, Protocol
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.spool import REJECTED, Spool
 from hallucibot_guard.errors import EntryRejectedError, StoreError
+from hallucibot_guard.gathering import gather_more
 
-MAX_BATCH = 500
+WORTH_A_COMMIT, MAX_BATCH = 16, 500
 PATIENCE_SECONDS = 0.5
 _Work = tuple[Future[Any], Callable[[], Any]]
 
@@ -67,6 +68,7 @@ class AuditWriter:
 
     async def _flush(self) -> None:
         while self._waiting:
+            await gather_more(self._waiting, WORTH_A_COMMIT)
             batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
             failure = None
             try:

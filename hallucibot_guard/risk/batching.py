@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from concurrent.futures import Executor
 
+from hallucibot_guard.gathering import gather_more
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.onnx import OnnxScorer
 
@@ -31,6 +32,7 @@ class Batcher:
     async def _drain(self, loop: asyncio.AbstractEventLoop, waiting: _Waiting) -> None:
         try:
             while waiting:
+                await gather_more(waiting, self.scorer.engine.batch)
                 taken = [
                     waiting.popleft() for _ in range(min(len(waiting), self.scorer.engine.batch))
                 ]
