@@ -1,6 +1,7 @@
 """Score a question's risk of hallucination, and apply a policy to it."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,4 +36,6 @@ if not TYPE_CHECKING:
             if found := getattr(import_module(f"{__name__}.{home}"), name, None):
                 globals()[name] = found
                 return found
+        if name.isidentifier() and find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
