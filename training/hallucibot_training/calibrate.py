@@ -68,7 +68,12 @@ def calibrate(data: Path, model: str, out: Path, source: Path | None = None) -> 
         "profiles": manifest.profiles | {name: profile},
     }
     write_bundle(out, manifest.model_copy(update=update), files)
-    return Calibration(name, profile, _figures(columns @ prior, shares), _figures(held_out, shares))
+    return Calibration(
+        name,
+        profile,
+        metrics.calibration_figures(columns @ prior, shares),
+        metrics.calibration_figures(held_out, shares),
+    )
 
 
 def _outcomes_of(model: str, data: Path) -> tuple[list[Question], Floats]:
@@ -93,13 +98,3 @@ def _fit(columns: Floats, shares: Floats, prior: Floats) -> Floats:
     """The level moves freely. The weights stay near the prior until the outcomes insist."""
     strength = np.array([BIAS_STRENGTH, *[WEIGHT_STRENGTH] * (len(prior) - 1)])
     return metrics.fit_logistic(columns, shares, prior, strength)
-
-
-def _figures(logits: Floats, wrong: Floats) -> dict[str, float]:
-    risks = metrics.sigmoid(logits)
-    return {
-        "mean risk": float(risks.mean()),
-        "AUROC": metrics.auroc(risks, wrong),
-        "Brier score": metrics.brier(risks, wrong),
-        "calibration error": metrics.calibration_error(risks, wrong),
-    }

@@ -134,3 +134,13 @@ def rounded(value: Any) -> Any:
 
 def mean(values: Sequence[float] | NDArray[Any]) -> float:
     return float(np.mean(values)) if len(values) else np.nan
+
+
+def calibration_figures(logits: Floats, wrong: Floats) -> dict[str, float]:
+    risks = sigmoid(logits)
+    return {
+        "mean risk": float(risks.mean()),
+        "AUROC": auroc(risks, wrong),
+        "Brier score": brier(risks, wrong),
+        "calibration error": calibration_error(risks, wrong),
+    }

@@ -68,14 +68,8 @@ def refit(rows: Sequence[Features], wrong: Floats, prior: Profile, current: Prof
 
 
 def figures(logits: Floats, wrong: Floats) -> dict[str, float]:
-    risks = metrics.sigmoid(logits)
-    return {
-        "mean risk": float(risks.mean()),
-        "log loss": metrics.log_loss(risks, wrong),
-        "Brier score": metrics.brier(risks, wrong),
-        "calibration error": metrics.calibration_error(risks, wrong),
-        "AUROC": metrics.auroc(risks, wrong),
-    }
+    loss = metrics.log_loss(metrics.sigmoid(logits), wrong)
+    return metrics.calibration_figures(logits, wrong) | {"log loss": loss}
 
 
 def _losses(logits: Floats, wrong: Floats) -> Floats:
