@@ -16,7 +16,7 @@ import numpy as np
 from hallucibot_guard.checks.agreement import check_agreement
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.metrics import auroc, fit_logistic
 
 SIZES = (2, 3, 6)

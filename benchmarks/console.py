@@ -10,10 +10,10 @@ from datetime import UTC, datetime, timedelta
 
 from hallucibot_gateway.console.overview import Overview
 from hallucibot_gateway.console.views import listing
-from hallucibot_guard.audit.entry import timestamp, to_entry
+from hallucibot_guard.audit.entry import Retention, timestamp, to_entry
+from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.audit.store import AuditStore, Filter
-from hallucibot_guard.config.schema import Retention
+from hallucibot_guard.audit.store import AuditStore
 
 BATCH, DAYS = 5000, 30
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.simulate.matching import matches
 
 

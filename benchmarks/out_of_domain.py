@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from hallucibot_guard.checks.manifest import labels_of
+from hallucibot_guard.context.checker import labels_of
 from hallucibot_training.checker import network, pipeline
 from hallucibot_training.checker.recipe import load_recipe
 from hallucibot_training.checker.rows import read_datasets

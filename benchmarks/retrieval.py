@@ -12,21 +12,23 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.retrieval.local import LocalSettings
+from hallucibot_guard.retrieval.local import LocalRetriever
 from hallucibot_guard.retrieval.pgsync import sync
-from hallucibot_guard.retrieval.pgvector import PgvectorSettings, VectorTable
+from hallucibot_guard.retrieval.pgvector import PgvectorRetriever, VectorTable
 from hallucibot_guard.retrieval.retriever import Retriever
-from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.tools.rows import numbered_rows
 
 
 def retrievers(folder: Path, url: str | None) -> Iterator[tuple[str, Retriever]]:
     for name, dense in (("local", False), ("local, dense", True)):
-        settings = LocalSettings(type="local", path=folder, dense=dense, index=folder / ".index")
-        yield name, settings.build()
+        settings = LocalRetriever(path=folder, dense=dense, index=folder / ".index")
+        settings.open()
+        yield name, settings
     if url:
-        table = PgvectorSettings.model_validate({"type": "pgvector", "url": url, "table": "xquad"})
+        table = PgvectorRetriever.model_validate({"url": url, "table": "xquad"})
         sync(VectorTable(table), folder)
-        yield "pgvector", table.build()
+        table.open()
+        yield "pgvector", table
 
 
 async def files_found(retriever: Retriever, questions: Sequence[Any]) -> list[list[str]]:

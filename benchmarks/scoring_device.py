@@ -13,9 +13,9 @@ import time
 from pathlib import Path
 
 from hallucibot_guard import Guard
-from hallucibot_guard.checks.nli import CheckerModel, OnnxChecker
-from hallucibot_guard.cuda import choice
+from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
 from hallucibot_guard.errors import DeviceError
+from hallucibot_guard.inference import device
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_training.outcomes import data_files, read_outcomes
 
@@ -25,7 +25,7 @@ if on_cpu := flags == ["--on-cpu"]:
     sys.path.append(str(Path(__file__).parents[1] / "tests"))
     from support.devices import runner_on_the_cpu
 
-    choice.why_no_gpu, choice.open_runner = lambda: None, runner_on_the_cpu
+    device.why_no_gpu, device.open_runner = lambda: None, runner_on_the_cpu
 
 rows = [row for file in data_files(Path(data, "outcomes")) for _, row in read_outcomes(file)]
 every = [row.as_question() for row in rows if row.split == "val"]
@@ -60,10 +60,10 @@ def results(device):
     return {"risk": risks, "inconsistency": [each or 0 for each in doubts]}
 
 
-expected = results(choice.CPU)
+expected = results(device.CPU)
 for backend in ("onnxruntime", "torch"):
     try:
-        found = results(choice.Device("cuda", backend))
+        found = results(device.Device("cuda", backend))
     except DeviceError as error:
         print(f"{backend}: {error}")
         continue

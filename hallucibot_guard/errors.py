@@ -1,6 +1,18 @@
 """The one tree of errors. The gateway maps it to HTTP, and the command line to exit codes."""
 
+import traceback
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Stage = Literal["score", "act", "check", "upstream", "audit", "gateway"]
+
+
+class Failure(NamedTuple):
+    """Something that went wrong in one request, as its record names it."""
+
+    stage: Stage
+    cause: str
 
 
 class HallucibotError(Exception):
@@ -41,7 +53,19 @@ class EntryRejectedError(StoreError):
 
 
 class StageError(HallucibotError):
-    """Scoring or an action failed, so the policy's `on_error` applies."""
+    """Scoring or a feature failed, so the policy's `on_error` applies."""
+
+
+class UncheckableError(StageError):
+    """The answer gets no verdict. The message is the reason, and quotes nothing."""
+
+
+class SettingError(InputError):
+    """A feature cannot work with the value of one of its keys. The loader adds file and line."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
 
 
 class RequestError(HallucibotError):
@@ -55,12 +79,14 @@ class RequestError(HallucibotError):
         *,
         param: str | None = None,
         headers: Mapping[str, str] | None = None,
+        failure: Failure | None = None,
     ) -> None:
         super().__init__(message)
         self.status = status
         self.code = code
         self.param = param
         self.headers = headers or {}
+        self.failure = failure
 
 
 class FinalError(RequestError):
@@ -73,7 +99,22 @@ class FinalError(RequestError):
 class UpstreamError(RequestError):
     """An upstream gave no usable answer. Its own HTTP errors are relayed, not raised."""
 
+    def __init__(self, message: str, *, timed_out: bool = False) -> None:
+        status, code = (504, "upstream_timeout") if timed_out else (502, "upstream_unavailable")
+        super().__init__(status, code, message, failure=Failure("upstream", message))
+
 
 class MalformedRequestError(RequestError):
     def __init__(self, message: str, *, param: str | None = None) -> None:
         super().__init__(400, "invalid_request", message, param=param)
+
+
+def describe_crash(error: BaseException, frames: int = 6) -> str:
+    """The type and the place. A foreign message is left out, as it may quote a prompt or a key."""
+    last = reversed(traceback.extract_tb(error.__traceback__)[-frames:])
+    places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in last)
+    return f"{type(error).__name__} at {places}"
+
+
+def cause_of(error: Exception) -> str:
+    return str(error) if isinstance(error, HallucibotError) else describe_crash(error)

@@ -1,53 +1,69 @@
-"""The pipeline: find the question, score it, decide, act."""
+"""The one object that programs hold. Each method with an `a` in front is its async twin."""
 
 import asyncio
 import copy
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self, TypedDict, Unpack
 
-from hallucibot_guard.actions.job import Completer
-from hallucibot_guard.actions.meaning import changed_meaning
-from hallucibot_guard.actions.sticky import Memory
-from hallucibot_guard.asking import Asking
-from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.checks.inspection import Inspector
-from hallucibot_guard.checks.loading import checker_for
-from hallucibot_guard.checks.nli import Checker, OnnxChecker
-from hallucibot_guard.checks.pool import CheckPool
-from hallucibot_guard.checks.said import Said
+from cachetools import TTLCache
+
 from hallucibot_guard.checks.verify import Verification, verify
 from hallucibot_guard.config.schema import OPENAI_URL
-from hallucibot_guard.config.setup import (
-    Setup,
-    Team,
-    load_setup,
-    retriever_name,
-    setup_for_upstream,
-)
-from hallucibot_guard.errors import BundleError, DeviceError, InputError
-from hallucibot_guard.models import NotFetchedError
-from hallucibot_guard.pipeline import Pipeline
-from hallucibot_guard.pipeline import Review as Review
-from hallucibot_guard.policy.scores import as_named, check_scores
-from hallucibot_guard.question.types import Turn
-from hallucibot_guard.retrieval.http import new_client
-from hallucibot_guard.retrieval.lookups import Lookups
+from hallucibot_guard.config.setup import check_policy, load_setup, setup_for_upstream
+from hallucibot_guard.config.teams import Setup, Team
+from hallucibot_guard.context.checker import Checker, OnnxChecker
+from hallucibot_guard.context.request import Request, Resources
+from hallucibot_guard.errors import DeviceError, InputError
+from hallucibot_guard.inference.queue import WorkQueue
+from hallucibot_guard.llm.backend import Backend
+from hallucibot_guard.pipeline.request import Ruling, find, judge, unscored_request
+from hallucibot_guard.policy.decide import Decision, decide
+from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.values import Signals
+from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.question.types import Question, Scenario
 from hallucibot_guard.retrieval.retriever import Retriever
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.risk.pool import ScoringPool
-from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
+from hallucibot_guard.risk.scoring import ScoringPool
+from hallucibot_guard.tools.schema import Location, nearest
+from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.tools.yamlfile import YamlFile, located
+from hallucibot_guard.wire.formats import format_of
+from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
 
-if TYPE_CHECKING:
-    import httpx
-
-WORD_QUEUE = 1024
+WORD_QUEUE, RETRY_N_SECONDS = 1024, 3600
+PolicyLike = Policy | str | Path
 
 
-class Guard(Asking):
+class ScoreOptions(TypedDict, total=False):
+    context: str | None
+    choices: Sequence[str] | None
+    scenario: Scenario | None
+    model: str | None
+    scope: Scope
+
+
+class DecideOptions(TypedDict, total=False):
+    team: str | None
+    model: str | None
+    context: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    index: int
+    question: str
+    score: Score
+
+
+class Guard:
     """One version of the config. A reload makes another, so a request in flight keeps its own."""
 
     def __init__(
@@ -55,51 +71,61 @@ class Guard(Asking):
         setup: Setup | None = None,
         scorer: Scorer | None = None,
         checker: Checker | None = None,
+        *,
+        serves: bool = True,
     ) -> None:
-        self.setup = setup or setup_for_upstream(OPENAI_URL)
-        settings = self.setup.config.scorer
+        """Without `serves`, it loads nothing that the teams' policies need, such as the checker."""
+        self.setup = setup = setup or setup_for_upstream(OPENAI_URL)
+        settings, threads = setup.config.scorer, setup.config.checker.threads
         try:
             self.scorer = scorer or OnnxScorer(
                 settings.bundle, settings.wanted_device, settings.cache
             )
-        except DeviceError as error:
-            raise self.setup.file.error(("scorer", "device"), str(error)) from None
-        except BundleError as error:
-            raise self.setup.file.error(("scorer", "bundle"), str(error)) from None
-        self._check_policies(self.setup)
-        self.pool = ScoringPool(
-            self.scorer, threads=settings.threads, queue=settings.queue, timeout=settings.timeout
+        except InputError as error:
+            key = "device" if isinstance(error, DeviceError) else "bundle"
+            raise setup.file.error(("scorer", key), str(error)) from None
+        if serves:
+            self._load_policies(setup)
+        self.resources = Resources(
+            ScoringPool(
+                self.scorer,
+                threads=settings.threads,
+                queue=settings.queue,
+                timeout=settings.timeout,
+            ),
+            _open_retrievers(setup, {}),
+            checker or (checker_for(setup) if serves else None),
+            WorkQueue("checker", "checking", threads, setup.config.checker.queue, nice=True),
+            WorkQueue("checker", "checking", threads, WORD_QUEUE, nice=True),
+            TTLCache(1000, RETRY_N_SECONDS),
         )
-        threads, queue = self.setup.config.checker.threads, self.setup.config.checker.queue
-        self._inspector = Inspector(
-            checker or _checker_for(self.setup),
-            CheckPool(threads, queue),
-            CheckPool(threads, WORD_QUEUE),
-        )
-        self._http: httpx.AsyncClient | None = None
-        self._retrievers = self._build_retrievers(self.setup, {})
 
     @classmethod
     def from_config(cls, path: str | Path) -> "Guard":
         return cls(load_setup(Path(path)))
 
     def reloaded(self, setup: Setup) -> "Guard":
-        """Shares the scorer, and each retriever whose settings are the same."""
-        old, new = self.setup.config.retrievers, setup.config.retrievers
-        same = {name: kept for name, kept in self._retrievers.items() if old[name] == new.get(name)}
-        self._check_policies(setup)
+        """Shares the scorer, the queues, and each retriever whose settings are the same."""
+        old, new, resources = self.setup.config, setup.config, self.resources
+        self._load_policies(setup)
+        same = {
+            n: r
+            for n, r in resources.retrievers.items()
+            if old.retrievers[n] == new.retrievers.get(n)
+        }
+        checker = (resources.checker if new.checker == old.checker else None) or checker_for(setup)
         guard = copy.copy(self)
-        if not self._inspector.checker or setup.config.checker != self.setup.config.checker:
-            guard._inspector = replace(self._inspector, checker=_checker_for(setup))
-        guard.setup, guard._retrievers = setup, guard._build_retrievers(setup, same)
+        guard.setup = setup
+        guard.resources = replace(
+            resources, retrievers=_open_retrievers(setup, same), checker=checker
+        )
         return guard
 
     async def aclose(self) -> None:
-        self.pool.close()
-        self._inspector.model_pool.close()
-        self._inspector.word_pool.close()
-        if self._http:
-            await self._http.aclose()
+        resources = self.resources
+        for queue in (resources.scoring.queue, resources.model_checks, resources.word_checks):
+            queue.close()
+        await self._close_retrievers()
 
     async def __aenter__(self) -> Self:
         return self
@@ -107,25 +133,66 @@ class Guard(Asking):
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    @asynccontextmanager
-    async def on_own_loop(self) -> AsyncIterator["Guard"]:
-        settings, guard = self.setup.config.retrievers, copy.copy(self)
-        kept = {
-            name: each for name, each in self._retrievers.items() if settings[name].type != "http"
-        }
-        async with new_client() as guard._http:
-            guard._retrievers = guard._build_retrievers(self.setup, kept)
-            yield guard
+    def score(
+        self,
+        question: str,
+        *,
+        context: str | None = None,
+        choices: Sequence[str] | None = None,
+        scenario: Scenario | None = None,
+        model: str | None = None,
+        scope: Scope = "factual",
+    ) -> Score:
+        if not isinstance(question, str | int | float | list):
+            raise InputError(f"a question is text, not {type(question).__name__}")
+        given = GivenQuestion(
+            question=question, context=context, choices=tuple(choices or ()), scenario=scenario
+        )
+        return score_question(self.scorer, given.found(), model, scope)
+
+    async def ascore(self, question: str, **options: Unpack[ScoreOptions]) -> Score:
+        return await asyncio.to_thread(partial(self.score, question, **options))
+
+    def rank(self, questions: Sequence[str], **options: Unpack[ScoreOptions]) -> list[Ranked]:
+        """The least risky first, and last those that cannot be scored. `scope` is `all` here."""
+        if isinstance(questions, str):
+            raise InputError("rank takes a list of questions, not one string")
+        options.setdefault("scope", "all")
+        ranked = [Ranked(n, text, self.score(text, **options)) for n, text in enumerate(questions)]
+        return sorted(ranked, key=lambda each: 2 if each.score.risk is None else each.score.risk)
+
+    async def arank(
+        self, questions: Sequence[str], **options: Unpack[ScoreOptions]
+    ) -> list[Ranked]:
+        return await asyncio.to_thread(partial(self.rank, questions, **options))
+
+    def decide(
+        self,
+        request: str | Json,
+        policy: PolicyLike | None = None,
+        **options: Unpack[DecideOptions],
+    ) -> Decision:
+        """What the policy chooses for a question or a whole body. Nothing is done or recorded."""
+        return self.rule_on(*self._asked(request, policy, options)).decision
+
+    async def adecide(
+        self,
+        request: str | Json,
+        policy: PolicyLike | None = None,
+        **options: Unpack[DecideOptions],
+    ) -> Decision:
+        asked = await asyncio.to_thread(self._asked, request, policy, options)
+        return (await self.arule_on(*asked)).decision
 
     def verify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
     ) -> Verification:
         """Whether the claim, or a whole answer, follows from the source. The first call fetches
         the model if need be."""
-        if not (checker := self._inspector.checker):
+        if not (checker := self.resources.checker):
             self.setup.config.checker.prepare()
             checker = OnnxChecker(self.setup.config.checker, self.setup.config.scorer.wanted_device)
-            self._inspector = replace(self._inspector, checker=checker)
+            self.resources = replace(self.resources, checker=checker)
         return verify(checker, claim, [source] if isinstance(source, str) else source, question)
 
     async def averify(
@@ -133,57 +200,95 @@ class Guard(Asking):
     ) -> Verification:
         return await asyncio.to_thread(self.verify, claim, source, question=question)
 
-    def lookups(self, question: str, turns: Sequence[Turn] = ()) -> Lookups:
-        return Lookups(self._retriever, question, turns)
+    def load_policy(self, policy: PolicyLike) -> Policy:
+        """It can name the features of this guard's plugins."""
+        if isinstance(policy, Policy):
+            return policy
+        return load_policy(policy, registry=self.setup.registry)
 
-    async def review(
-        self,
-        prompt: Prompt,
-        team: Team,
-        completer: Completer,
-        record: AuditRecord,
-        memory: Memory | None = None,
-    ) -> Review:
-        """Fills in the record as it goes. Raises a 503 FinalError when it fails closed."""
-        return await self.pipeline.review(prompt, team, completer, record, memory)
+    def read(self, prompt: Prompt, team: Team, question: Question | None = None) -> Request:
+        """As live traffic is read and scored, but in the caller's thread, and with no LLM."""
+        question = question or find(prompt, team)
+        request = unscored_request(prompt, question, team, self.resources, Backend())
+        scoring, scope = request.scoring, team.policy.settings.score
+        return replace(
+            request, score=score_question(scoring.scorer, question, scoring.alias, scope)
+        )
 
-    async def rehearse(self, review: Review, said: Said | None = None) -> None:
-        """What shadow mode does after the reply, for a request that it sampled."""
-        await self.pipeline.rehearse(review, said)
+    def rule_on(self, request: Request, policy: Policy, known: Signals | None = None) -> Ruling:
+        signals = known or Signals.of(request.question, request.score, request.prompt.model)
+        if not (decision := decide(signals, policy)).awaits:
+            return Ruling(signals, decision)
 
-    @property
-    def pipeline(self) -> Pipeline:
-        return Pipeline(self.pool, self._retriever, self._inspector)
-
-    def _check_policies(self, setup: Setup) -> None:
-        for team in setup.every_team:
-            check_scores(team.policy, self.scorer, team.scored_as)
-            if any(rule.check or rule.action == "rewrite" for rule in team.policy.rules):
-                changed_meaning("Who warms the tables?", "Who loads the tables?")
-
-    def _retriever(self, reference: str) -> tuple[str, Retriever]:
-        name = retriever_name(reference, self.setup.config)
-        return name, self._retrievers[name]
-
-    def _build_retrievers(
-        self, setup: Setup, kept: Mapping[str, Retriever]
-    ) -> dict[str, Retriever]:
-        built = {}
-        for name, settings in setup.config.retrievers.items():
-            self._http = self._http or new_client()
+        async def on_its_own_loop() -> Ruling:
             try:
-                built[name] = kept.get(name) or settings.build(self._http)
-            except InputError as error:
-                key = "embedder" if isinstance(error, NotFetchedError) else "path"
-                raise setup.file.error(("retrievers", name, key), str(error)) from None
-        return built
+                return await self.arule_on(request, policy, signals)
+            finally:
+                await self._close_retrievers()
+
+        # In a thread, since the caller's may already run a loop.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, on_its_own_loop()).result()
+
+    async def arule_on(
+        self, request: Request, policy: Policy, known: Signals | None = None
+    ) -> Ruling:
+        """With no retriever in the config, nothing is looked up."""
+        looks_up = bool(self.resources.retrievers)
+        return await judge(request, policy, Trace(), known, looks_up=looks_up)
+
+    def _asked(
+        self, request: str | Json, policy: PolicyLike | None, options: DecideOptions
+    ) -> tuple[Request, Policy]:
+        name, setup, model = options.get("team"), self.setup, options.get("model")
+        if name and name not in setup.teams:
+            raise InputError(f"no team is named '{name}'; {nearest(name, setup.teams)}")
+        if not (name or policy or setup.guest or len(setup.teams) == 1):
+            raise InputError(f"give a policy or a team; {nearest('', setup.teams)}")
+        team = setup.teams[name] if name else setup.guest or next(iter(setup.teams.values()))
+        if policy:
+            team = replace(team, policy=self.load_policy(policy))
+            if setup.config.retrievers:
+                check_policy(team.policy, setup.config)
+        if isinstance(request, str):
+            given = GivenQuestion(question=request, context=options.get("context"))
+            prompt = Prompt.asking(request, model or "")
+            return self.read(prompt, team, find(prompt, team, given)), team.policy
+        if not isinstance(request, dict):
+            raise InputError(
+                f"expected a question or a request's body, not {type(request).__name__}"
+            )
+        body = {**request, "model": model} if model else request
+        return self.read(Prompt.of(format_of(body), body), team), team.policy
+
+    def _load_policies(self, setup: Setup) -> None:
+        for team in setup.every_team:
+            team.policy.load_features(self.scorer, team.scored_as)
+
+    async def _close_retrievers(self) -> None:
+        for retriever in self.resources.retrievers.values():
+            with suppress(Exception):  # A plugin's fault must not keep the last records unsaved.
+                await retriever.aclose()
 
 
-def _checker_for(setup: Setup) -> Checker | None:
-    policies = (team.policy for team in setup.every_team)
-    return checker_for(policies, setup.config.checker, setup.config.scorer.wanted_device)
+def needs_checker(policies: Iterable[Policy]) -> tuple[YamlFile, Location] | None:
+    """The place of the first check that does."""
+    features = (each for p in policies if p.settings.mode != "off" for each in p.features())
+    return next(((f, at) for f, at, each in features if getattr(each, "uses_checker", 0)), None)
 
 
-def scoring_context(team: Team | None, model: str) -> tuple[bool, str]:
-    """Whether the model's upstream brings its own documents, and the name to score it under."""
-    return team.scored_as(model) if team else as_named(model)
+def checker_for(setup: Setup) -> OnnxChecker | None:
+    if not (place := needs_checker(team.policy for team in setup.every_team)):
+        return None
+    with located(*place):
+        return OnnxChecker(setup.config.checker, setup.config.scorer.wanted_device)
+
+
+def _open_retrievers(setup: Setup, kept: Mapping[str, Retriever]) -> dict[str, Retriever]:
+    """Copies are opened, so that the config's own can still be compared with the next one's."""
+    opened = dict(kept)
+    for name in setup.config.retrievers.keys() - kept.keys():
+        with located(setup.file, ("retrievers", name)):
+            opened[name] = setup.config.retrievers[name].model_copy()
+            opened[name].open()
+    return opened

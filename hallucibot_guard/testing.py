@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.asking import PolicyLike
-from hallucibot_guard.guard import Guard
+from hallucibot_guard.guard import Guard, PolicyLike
+from hallucibot_guard.offline.explain import describe_decision
+from hallucibot_guard.offline.policy_tests import run_tests
 from hallucibot_guard.policy.decide import Decision, decide
-from hallucibot_guard.policy.explain import describe_decision
 from hallucibot_guard.policy.load import Policy, load_policy
-from hallucibot_guard.policy.schema import Action, Signals
-from hallucibot_guard.policy.testing import run_tests
+from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Prediction
 from hallucibot_guard.wire.jsonbody import Json
@@ -32,7 +31,7 @@ class FixedScorer:
 def assert_decides(
     policy: PolicyLike,
     request: str | Json | Signals,
-    action: Action,
+    action: str,
     *,
     rule: str | None = None,
     guard: Guard | None = None,
@@ -40,7 +39,7 @@ def assert_decides(
 ) -> Decision:
     """A failure explains the decision rule by rule. `options` are those of `Guard.decide`."""
     __tracebackhide__ = True
-    loaded = _loaded(policy)
+    loaded = guard.load_policy(policy) if guard else _loaded(policy)
     if isinstance(request, Signals):
         signals, decision = request, decide(request, loaded)
     else:
@@ -55,8 +54,8 @@ def assert_decides(
 def assert_policy_passes(policy: PolicyLike, guard: Guard | None = None) -> None:
     """Runs the `tests` of the policy's file, of which there must be some."""
     __tracebackhide__ = True
-    loaded = _loaded(policy)
-    results = list(run_tests(loaded, guard or Guard()))
+    guard = guard or Guard()
+    results = list(run_tests(loaded := guard.load_policy(policy), guard))
     failures = [
         f"{r.place}: expected {r.test.expect}; got {r.decision.action}, rule {r.decision.rule_name}"
         for r in results

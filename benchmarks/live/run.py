@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.tools.rows import numbered_rows
 
 SMALL, LARGE = "SmolLM2-360M-Instruct", "SmolLM2-1.7B-Instruct"
 RISKY = {"risk": {"at_least": 0.4}}

@@ -1,9 +1,9 @@
 """The upstream alone, LiteLLM's proxy, Portkey's gateway and ours, on the same core.
 
-Usage: python benchmarks/serving/compare.py [--seconds 3] [--rounds 10] [NAME...]
+Usage: python benchmarks/serving/compare.py [--seconds 3] [--rounds 10] [--before DIR] [NAME...]
 
 It needs Linux, two cores and npm. All run at once, and take short turns under load, so that a
-machine whose speed wanders treats them alike.
+machine whose speed wanders treats them alike. `--before` adds another checkout of this project.
 """
 
 import argparse
@@ -104,7 +104,7 @@ def report(found: dict[str, dict[str, float]]) -> None:
             else ""
         ]
         cells += ["+" * is_added + f"{value:,.{2 * (value < 100)}f}" for value in own.values()]
-        print(f"| {figure} | " + " | ".join([*cells, *(f"{r:.1f}x" for r in ratios)]) + " |")
+        print(f"| {figure} | " + " | ".join([*cells, *(f"{r:.2f}x" for r in ratios)]) + " |")
 
 
 def main() -> None:
@@ -112,6 +112,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=["litellm", "portkey", "ours"])
     parser.add_argument("--seconds", type=float, default=3)
     parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--before", type=Path)
     options = parser.parse_args()
     if options.names != ["ours"]:
         servers.install_peers()
@@ -122,8 +123,13 @@ def main() -> None:
         starts = {
             name: partial(getattr(servers, name), folder, target.port) for name in options.names
         }
+        if options.before:
+            (apart := folder / "before").mkdir()
+            starts["before"] = partial(
+                servers.ours, apart, target.port, root=options.before.resolve()
+            )
         ready = defaultdict(list, direct=[0])
-        for name in options.names * min(STARTS, options.rounds):
+        for name in [*starts] * min(STARTS, options.rounds):
             with starts[name]() as server:
                 ready[name].append(server.seconds_to_ready)
         runners = {"direct": Runner(target)}

@@ -57,7 +57,7 @@ async def retriever(trial: Trial) -> None:
 
 async def database(trial: Trial) -> None:
     if not os.environ.get("POSTGRES_BIN"):
-        trial.found(True, "not tried, as POSTGRES_BIN is not set")
+        trial.found(False, "not tried, as POSTGRES_BIN is not set")
         return
     from support.postgres import postgres_server
 

@@ -91,7 +91,7 @@ def upstream(folder: Path) -> AbstractContextManager[Server]:
 
 
 def ours(
-    folder: Path, target: int, policy: dict | None = None, **config: object
+    folder: Path, target: int, policy: dict | None = None, root: Path = ROOT, **config: object
 ) -> AbstractContextManager[Server]:
     """Every request is scored, decided and committed to SQLite before its reply, and logged."""
     rule = {"name": "r", "when": {"risk": {"at_least": 0.999}}, "action": "block"}
@@ -102,9 +102,9 @@ def ours(
     }
     (folder / "hallucibot.yaml").write_text(json.dumps(usual | config))
     for package in ("hallucibot_guard", "gateway"):  # As pip leaves an installed one.
-        compileall.compile_dir(ROOT / package, quiet=1)
+        compileall.compile_dir(root / package, quiet=1)
     command = [sys.executable, "-m", "hallucibot_gateway", "serve", "--port", "PORT"]
-    return started(command, "/readyz", folder)
+    return started(command, "/readyz", folder, PYTHONPATH=f"{root}:{root / 'gateway'}")
 
 
 def litellm(folder: Path, target: int) -> AbstractContextManager[Server]:

@@ -12,7 +12,8 @@ import servers
 from load import Connection, Reply, percentile, request
 from servers import Server
 
-from hallucibot_guard.audit.store import AuditStore, Filter
+from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.audit.store import AuditStore
 
 
 @dataclass

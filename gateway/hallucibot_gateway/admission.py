@@ -1,14 +1,11 @@
 """What a request must satisfy before any route sees it."""
 
-import math
-import time
-
-from limits import RateLimitItemPerMinute
-from limits.strategies import RateLimiter
 from starlette.requests import Request
+from starlette.responses import Response
 
-from hallucibot_guard.config.setup import Setup, Team
+from hallucibot_guard.config.teams import Setup, Team
 from hallucibot_guard.errors import RequestError
+from hallucibot_guard.wire.reply import Reply
 
 
 def presented_key(request: Request) -> str:
@@ -36,19 +33,6 @@ def end_user(request: Request, team: Team) -> str | None:
     return value.encode("latin-1").decode(errors="replace") or None
 
 
-def check_rate(limiter: RateLimiter, team: Team) -> None:
-    allowed = team.settings.requests_per_minute
-    if allowed is None or limiter.hit(limit := RateLimitItemPerMinute(allowed), team.name):
-        return
-    raise over_rate(team, limiter.get_window_stats(limit, team.name).reset_time - time.time())
-
-
-def over_rate(team: Team, seconds: float) -> RequestError:
-    allowed, wait = team.settings.requests_per_minute, max(1, math.ceil(seconds))
-    message = f"The team '{team.name}' is limited to {allowed} requests a minute."
-    return RequestError(429, "rate_limit_exceeded", message, headers={"retry-after": str(wait)})
-
-
 async def read_body(request: Request, max_mb: int) -> bytes:
     if request.headers.get("content-encoding", "identity").lower() != "identity":
         raise RequestError(415, "unsupported_encoding", "The body must not be compressed.")
@@ -63,3 +47,7 @@ async def read_body(request: Request, max_mb: int) -> bytes:
         message = f"The body is larger than the limit of {max_mb} MiB."
         raise RequestError(413, "request_too_large", message)
     return bytes(body)
+
+
+def response_of(reply: Reply) -> Response:
+    return Response(reply.body, reply.status, reply.text_headers)

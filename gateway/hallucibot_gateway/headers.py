@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 
-from hallucibot_guard.serving.headers import MAX_VALUE as MAX_VALUE
-from hallucibot_guard.serving.headers import OUR_PREFIX as OUR_PREFIX
-from hallucibot_guard.serving.headers import RawHeaders as RawHeaders
-from hallucibot_guard.serving.headers import decision_headers as decision_headers
+from hallucibot_guard.serving.headers import OUR_PREFIX
+from hallucibot_guard.wire.reply import RawHeaders
 
 CREDENTIALS = frozenset(
     {"authorization", "x-api-key", "api-key", "openai-organization", "openai-project"}

@@ -1,16 +1,15 @@
 """From the options of `hallucibot serve` to a server that is ready to run."""
 
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hallucibot_gateway.console.access import Link
 from hallucibot_gateway.heap import lasting_objects
-from hallucibot_gateway.reload import Reloader
-from hallucibot_gateway.turns import InTurn
-from hallucibot_guard.config.setup import Setup, setup_for_upstream
-from hallucibot_guard.serving.log import new_log
+from hallucibot_gateway.reload import Reloader, require_workable
+from hallucibot_guard.config.setup import setup_for_upstream
+from hallucibot_guard.config.teams import Setup
+from hallucibot_guard.serving.log import Log
 
 if TYPE_CHECKING:
     import uvicorn
@@ -34,6 +33,7 @@ class Plan:
             return setup_for_upstream(self.source), None
         reloader = Reloader(self.source, may_hold_keys_openly=self.may_hold_keys_openly)
         setup = reloader.load()
+        require_workable(setup)
         if self.needs_teams:
             reloader.require_teams(setup)
         if self.workers > 1 and setup.config.litellm is not None:
@@ -46,14 +46,13 @@ class Plan:
         self, setup: Setup, reloader: Reloader | None, shared: Path | None = None
     ) -> "uvicorn.Server":
         """`shared` is the scratch folder of all workers."""
-        from hallucibot_gateway.asgi import Application
+        from hallucibot_gateway.app import create_app
         from hallucibot_gateway.server import new_server
         from hallucibot_gateway.services import Services
         from hallucibot_guard.guard import Guard
 
-        log = new_log(InTurn(sys.stdout, shared) if shared else None)
         link = self.link and replace(self.link, folder=shared)
-        app = Application(Services(Guard(setup), log, shared), reloader, link)
+        app = create_app(Services(Guard(setup), Log(shared=shared), shared), reloader, link)
         server = new_server(app, setup.config.limits.client_seconds)
         server.config.load()
         return server

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from hallucibot_guard.config.setup import Setup
-from hallucibot_guard.serving.reload import POLL_SECONDS as POLL_SECONDS
+from hallucibot_guard.config.teams import Setup
+from hallucibot_guard.serving.flow import Host
 from hallucibot_guard.serving.reload import ConfigWatch
+
+SIDECAR = Host("LiteLLM's sidecar", ("change the model", "ask again", "speak"), hands_over=True)
 
 
 class Reloader(ConfigWatch):
@@ -22,6 +24,7 @@ class Reloader(ConfigWatch):
         return setup
 
     def check_change(self, old: Setup, new: Setup) -> None:
+        require_workable(new)
         if not old.is_open:
             self.require_teams(new)
 
@@ -40,3 +43,11 @@ def _refuse_open_keys(setup: Setup) -> None:
                 "Add a team, listen on 127.0.0.1, or pass --allow-unauthenticated"
             )
             raise setup.file.error(("upstreams", name, "api_key"), cause)
+
+
+def require_workable(setup: Setup) -> None:
+    """Of a config that names the sidecar's keys: the policies that no other host serves."""
+    if setup.config.litellm and setup.config.litellm.keys:
+        for team in setup.every_team:
+            if not (setup.config.upstreams and (team.digests or setup.is_open)):
+                SIDECAR.require(team.policy)

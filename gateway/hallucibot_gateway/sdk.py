@@ -2,19 +2,17 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from hallucibot_gateway.upstream import upstream_error
-from hallucibot_guard.config.setup import Upstream
+from hallucibot_guard.config.teams import Upstream
 from hallucibot_guard.errors import MalformedRequestError, MissingExtraError, RequestError
-from hallucibot_guard.serving.headers import RawHeaders
-from hallucibot_guard.serving.replies import EVENT_STREAM, error_reply, json_reply
-from hallucibot_guard.wire.anthropic import Anthropic
+from hallucibot_guard.wire.formats import CHAT, FORMATS
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty
-from hallucibot_guard.wire.objects import CALL_TYPES, DONE, as_events, as_json
+from hallucibot_guard.wire.litellm_objects import DONE, as_events, as_json
+from hallucibot_guard.wire.reply import EVENT_STREAM, Events, RawHeaders, error_reply, json_reply
 
 # The SDK takes a body's fields as its own arguments, among which are addresses and keys.
 FIELDS = frozenset(
@@ -40,7 +38,7 @@ def import_litellm() -> Any:
 
 
 @dataclass(frozen=True, slots=True)
-class SdkAnswer:
+class SdkResponse:
     upstream: Upstream
     status: int
     headers: RawHeaders
@@ -52,7 +50,7 @@ class SdkAnswer:
     def is_stream(self) -> bool:
         return self.items is not None
 
-    async def chunks(self) -> AsyncIterator[bytes]:
+    async def chunks(self) -> Events:
         try:
             async for item in self.items:
                 yield as_events(item)
@@ -70,24 +68,27 @@ class SdkAnswer:
                 await close()
 
 
-async def send(upstream: Upstream, path: str, raw: bytes | None) -> SdkAnswer:
+async def send(upstream: Upstream, path: str, raw: bytes | None) -> SdkResponse:
     if raw is None:
         return _listing(upstream, path)
     litellm, arguments = import_litellm(), _arguments(upstream, object_or_empty(raw))
+    wire = FORMATS.get(path)
     try:
         async with asyncio.timeout(upstream.settings.timeout):
-            result = await getattr(litellm, CALL_TYPES.get(path, "aembedding"))(**arguments)
+            result = await getattr(litellm, wire.litellm_call if wire else "aembedding")(
+                **arguments
+            )
     except TimeoutError:
         silent = f"was silent for {upstream.settings.timeout:g} s"
         raise upstream_error(upstream, silent, timed_out=True) from None
     except Exception as error:  # noqa: BLE001 - each provider raises its own
-        reply = error_reply(_as_ours(upstream, error), Anthropic() if path == "/messages" else None)
-        return SdkAnswer(upstream, reply.status, reply.headers, reply.body)
+        reply = error_reply(_as_ours(upstream, error), wire or CHAT)
+        return SdkResponse(upstream, reply.status, reply.headers, reply.body)
     if not hasattr(result, "__aiter__"):
         reply = json_reply(as_json(result))
-        return SdkAnswer(upstream, 200, reply.headers, reply.body)
+        return SdkResponse(upstream, 200, reply.headers, reply.body)
     headers, ending = [(b"content-type", EVENT_STREAM.encode())], DONE * ("chat" in path)
-    return SdkAnswer(upstream, 200, headers, items=result, ending=ending)
+    return SdkResponse(upstream, 200, headers, items=result, ending=ending)
 
 
 def _arguments(upstream: Upstream, body: Json) -> Json:
@@ -124,7 +125,7 @@ def _as_ours(upstream: Upstream, error: Exception) -> RequestError:
     return RequestError(status, "upstream_error", message[:2000], headers=headers)
 
 
-def _listing(upstream: Upstream, path: str) -> SdkAnswer:
+def _listing(upstream: Upstream, path: str) -> SdkResponse:
     """The SDK cannot list a provider's models, so these are the ones that the config names."""
     names = [name for name in upstream.settings.models if not any(c in name for c in "*?[")]
     is_one = path != "/models"
@@ -133,4 +134,4 @@ def _listing(upstream: Upstream, path: str) -> SdkAnswer:
         for name in ([path.removeprefix("/models/")] if is_one else names)
     ]
     reply = json_reply(models[0] if is_one else {"object": "list", "data": models})
-    return SdkAnswer(upstream, 200, reply.headers, reply.body)
+    return SdkResponse(upstream, 200, reply.headers, reply.body)

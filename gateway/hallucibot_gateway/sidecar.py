@@ -1,34 +1,31 @@
 """LiteLLM's generic guardrail contract: LiteLLM shows us each request, and then its answer."""
 
-from contextlib import AsyncExitStack
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
+from starlette.background import BackgroundTask
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
 
-from hallucibot_gateway import admission, dialects
-from hallucibot_gateway.call import Call
+from hallucibot_gateway import admission
+from hallucibot_gateway.admission import response_of
+from hallucibot_gateway.backend import UpstreamBackend
+from hallucibot_gateway.reload import SIDECAR
 from hallucibot_gateway.services import Services
-from hallucibot_guard.actions.job import Forward, Refuse
-from hallucibot_guard.checks.said import Said
 from hallucibot_guard.config import keys
-from hallucibot_guard.config.setup import Setup, Team, Upstream
-from hallucibot_guard.errors import FinalError, MalformedRequestError, RequestError, StageError
-from hallucibot_guard.pipeline import Review
-from hallucibot_guard.schema import describe
-from hallucibot_guard.serving.host import CHAT
-from hallucibot_guard.serving.ledger import Ledger, unaudited
-from hallucibot_guard.serving.pending import Pending
-from hallucibot_guard.serving.replies import Reply, error_reply, json_reply
-from hallucibot_guard.wire.chat import Chat
-from hallucibot_guard.wire.format import Progress
-from hallucibot_guard.wire.jsonbody import Json, parse_body, requested_model
+from hallucibot_guard.config.teams import Setup, Team
+from hallucibot_guard.errors import MalformedRequestError, RequestError, StageError
+from hallucibot_guard.serving.flow import Flow
+from hallucibot_guard.serving.waiting import Waiting
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.wire.formats import CHAT
+from hallucibot_guard.wire.jsonbody import Json, object_or_empty, parse_body, requested_model
 from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import Reply, json_reply
 
 PATH = "/beta/litellm_basic_guardrail_api"
+WAITING_SECONDS = 900
+_UNCHANGED = {"action": "NONE"}
 
 
 class Caller(BaseModel):
@@ -38,7 +35,9 @@ class Caller(BaseModel):
     user_api_key_end_user_id: str | None = None
 
 
-class Shown(BaseModel):
+class GuardrailCall(BaseModel):
+    """A request, or its answer, as LiteLLM shows it."""
+
     input_type: Literal["request", "response"]
     litellm_call_id: str | None = None
     request_data: Caller | None = None
@@ -52,72 +51,41 @@ class Shown(BaseModel):
         return self.request_data or Caller()
 
     @property
-    def said(self) -> list[str]:
+    def strings(self) -> list[str]:
         return [text if isinstance(text, str) else "" for text in self.texts or []]
 
     def prompt(self) -> Prompt:
-        last = [{"role": "user", "content": text} for text in self.said[-1:] or [""]]
+        last = [{"role": "user", "content": text} for text in self.strings[-1:] or [""]]
         model = requested_model({"model": self.model})
-        return Prompt.of(Chat(), {"model": model, "messages": self.structured_messages or last})
+        return Prompt.of(CHAT, {"model": model, "messages": self.structured_messages or last})
 
 
-class SidecarCall(Call):
-    __slots__ = ()
+class _SidecarBackend(UpstreamBackend):
+    """Only for side calls: LiteLLM sends the client's request."""
 
-    @property
-    def path(self) -> str:
-        return CHAT
+    async def admit(self, prompt: Prompt) -> None:
+        self.model = prompt.model
 
-    async def check_reach(self, model: str) -> None:
+    async def require_reach(self, model: str) -> None:
         raise StageError("LiteLLM's guardrail contract cannot change the model; the plugin can")
 
-    def _credentials(self, upstream: Upstream) -> dialects.Headers:
-        return super()._credentials(upstream) if upstream.settings.api_key else []
-
-
-@dataclass(frozen=True, slots=True)
-class _Awaiting:
-    ledger: Ledger
-    call: Call
-    review: Review
-    sent: Forward
+    def upstream_name(self, model: str) -> str | None:
+        return "litellm" if model == self.model else super().upstream_name(model)
 
 
 class Sidecar:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._pending = Pending[_Awaiting]()
+        self.waiting = Waiting[Flow](WAITING_SECONDS, lambda flow: flow.close("complete"))
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            request = Request(scope, receive)
-            with self._services.tracing.request(request.headers):
-                reply = await self._reply(request)
-        except RequestError as error:
-            reply = error_reply(error)
-        headers = {name.decode(): value.decode() for name, value in reply.headers}
-        await Response(reply.body, reply.status, headers)(scope, receive, send)
-        if reply.afterwards:
-            await reply.afterwards()
-        for awaiting in self._pending.overdue():
-            await awaiting.ledger.finish()
-
-    async def aclose(self) -> None:
-        for awaiting in self._pending.overdue(0):
-            await awaiting.ledger.finish()
-
-    async def _reply(self, request: Request) -> Reply:
-        services, guard, key = (
-            self._services,
-            self._services.guard,
-            admission.presented_key(request),
-        )
+    async def handle(self, request: Request) -> Response:
+        guard, key = self._services.guard, admission.presented_key(request)
         fixed = _authenticate(guard.setup, key)
-        if services.shared:
+        if self._services.shared:
             raise RequestError(404, "unknown_route", "The sidecar needs --workers 1.")
         body = await admission.read_body(request, guard.setup.config.limits.max_body_mb)
         try:
-            shown = Shown.model_validate(parse_body(body))
+            shown = GuardrailCall.model_validate(parse_body(body))
         except ValidationError as error:
             raise MalformedRequestError(f"{describe(error)[:500]}.") from None
         who = shown.caller
@@ -127,61 +95,50 @@ class Sidecar:
         # A client can choose its call id, but not its key.
         name = ascii((team.name, who.user_api_key_hash, shown.litellm_call_id))
         if shown.input_type == "response":
-            return await self._on_answer(self._pending.get(name), shown)
+            return await _on_answer(self.waiting.get(name), shown)
 
-        prompt, ledger = shown.prompt(), Ledger(services, PATH, key)
-        ledger.belongs_to(team)
-        ledger.retention, record = team.retention, ledger.record
-        record.user, record.model = who.user_api_key_end_user_id, prompt.model or None
-        record.completion_id = shown.litellm_call_id
-        call = SidecarCall(
-            services, guard, team.on(CHAT), request, record, AsyncExitStack(), key, b""
+        prompt, flow = (
+            shown.prompt(),
+            Flow(guard, self._services, SIDECAR, PATH, request.headers, key),
         )
+        backend = _SidecarBackend(
+            self._services, guard.setup, team.on(CHAT.path), None, CHAT.path, key
+        )
+        flow.note(call_id=shown.litellm_call_id)
+        self.waiting.close(self.waiting.pop(name, None))
+        sent: Prompt | Reply | None = None
         try:
-            review = await guard.review(prompt, call.team, call, record)
-        except FinalError as error:
-            ledger.note_error(error)
-            return await _told(ledger, _blocked(str(error)))
-        if isinstance(sent := review.verdict, Refuse):
-            return await _told(ledger, _blocked(sent.message))
-        record.model_used, record.upstream = record.model, "litellm"
-        waits = bool(review.rehearsal or (review.inspection and review.inspection.checks))
-        if waits and (earlier := self._pending.pop(name)):
-            await earlier.ledger.finish()
-        if waits:
-            self._pending.add(name, _Awaiting(ledger, call, review, sent))
-        return await _told(ledger, _changes(shown, prompt, sent.prompt), is_last=not waits)
+            await flow.admit(team, who.user_api_key_end_user_id)
+            sent = await flow.request(prompt, backend)
+        except RequestError as error:
+            sent = await flow.refuse(error)
+        finally:
+            if isinstance(sent, Prompt) and flow.awaits_answer:
+                self.waiting[name] = flow
+            else:
+                await flow.close("complete" if isinstance(sent, Prompt) else None)
+        return _told(
+            flow, _blocked(sent) if isinstance(sent, Reply) else _changes(shown, prompt, sent)
+        )
 
-    async def _on_answer(self, awaiting: _Awaiting | None, shown: Shown) -> Reply:
-        """It stays pending, since LiteLLM may show a stream's answer again as it grows."""
-        if awaiting is None:
-            return json_reply({"action": "NONE"})
-        ledger, review, sent, texts = awaiting.ledger, awaiting.review, awaiting.sent, shown.said
-        record = ledger.record
-        said = Said(Progress(text="\n\n".join(texts), calls_tool=bool(shown.tool_calls)))
-        record.answer, outcome = said.first or None, {"action": "NONE"}
-        if not review.inspection:
 
-            async def rehearse() -> None:
-                record.verdicts.clear()
-                await awaiting.call.guard.rehearse(review, said)
-                await ledger.save()
-
-            reply = json_reply(outcome)
-            return Reply(200, reply.headers, reply.body, afterwards=rehearse)
-        try:
-            due = await review.inspection.run(said, sent)
-        except FinalError as error:
-            ledger.note_error(error)
-            return await _told(ledger, _blocked(str(error)), is_last=False)
-        if (due := due and due.fallback) and due.reaction.action == "block":
-            return await _told(
-                ledger, _blocked(due.refusal(sent.prompt, record).message), is_last=False
-            )
-        if due and texts and (warning := due.warning(said, sent.prompt, record)):
-            warned = {"action": "GUARDRAIL_INTERVENED", "texts": [*texts[:-1], texts[-1] + warning]}
-            return await _told(ledger, warned, is_last=False)
-        return await _told(ledger, outcome, is_last=False)
+async def _on_answer(flow: Flow | None, shown: GuardrailCall) -> Response:
+    """The flow goes on waiting, since LiteLLM may show a stream's answer again as it grows."""
+    if flow is None:
+        return response_of(json_reply(_UNCHANGED))
+    texts = shown.strings
+    message = {"content": (answer := "\n\n".join(texts)), "tool_calls": shown.tool_calls}
+    reply = await flow.response(json_reply({"choices": [{"message": message}]}))
+    if reply.status != 200:
+        return _told(flow, _blocked(reply))
+    outcome: Json = _UNCHANGED
+    if texts and (text := CHAT.read_reply(object_or_empty(reply.body)).text) != answer:
+        appended = [*texts[:-1], texts[-1] + text.removeprefix(answer)]
+        changed = appended if text.startswith(answer) else [text, *[""] * len(texts[1:])]
+        outcome = {"action": "GUARDRAIL_INTERVENED", "texts": changed}
+    response = _told(flow, outcome)
+    response.background = BackgroundTask(flow.run_deferred)
+    return response
 
 
 def _authenticate(setup: Setup, key: str) -> Team | None:
@@ -196,29 +153,30 @@ def _authenticate(setup: Setup, key: str) -> Team | None:
     return None
 
 
-def _blocked(reason: str) -> Json:
-    return {"action": "BLOCKED", "blocked_reason": reason}
+def _blocked(reply: Reply) -> Json:
+    """Also for a limit: on an HTTP error, LiteLLM would answer 500, which clients retry."""
+    return {"action": "BLOCKED", "blocked_reason": object_or_empty(reply.body)["error"]["message"]}
 
 
-def _changes(shown: Shown, before: Prompt, after: Prompt) -> Json:
+def _changes(shown: GuardrailCall, before: Prompt, after: Prompt) -> Json:
     """As texts where it can be, which LiteLLM puts back without converting the request."""
     if before.turns == after.turns:
-        return {"action": "NONE"}
-    texts = shown.said
+        return _UNCHANGED
+    texts, whole = (
+        shown.strings,
+        {"action": "GUARDRAIL_INTERVENED", "structured_messages": after.body["messages"]},
+    )
+    if len(before.turns) != len(after.turns):
+        return whole
     for old, new in zip(before.turns, after.turns, strict=True):
         if old == new:
             continue
         starts = [n for n in range(len(texts)) if tuple(texts[n : n + len(old.parts)]) == old.parts]
         if not starts or len(old.parts) != len(new.parts):
-            return {"action": "GUARDRAIL_INTERVENED", "structured_messages": after.body["messages"]}
+            return whole
         texts[starts[-1] : starts[-1] + len(old.parts)] = new.parts
     return {"action": "GUARDRAIL_INTERVENED", "texts": texts}
 
 
-async def _told(ledger: Ledger, outcome: Json, *, is_last: bool = True) -> Reply:
-    ledger.record.status = 400 if outcome["action"] == "BLOCKED" else 200
-    if not await ledger.save():
-        outcome, ledger.record.status = _blocked(str(unaudited())), 400
-    if is_last:
-        await ledger.finish()
-    return json_reply(outcome, headers=ledger.headers())
+def _told(flow: Flow, outcome: Json) -> Response:
+    return response_of(json_reply(outcome, headers=flow.headers()))

@@ -2,35 +2,38 @@
 
 import os
 import ssl
+import sys
 import urllib.request
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Protocol
 
 import aiohttp
-import certifi
 from yarl import URL
 
 from hallucibot_gateway.addresses import is_loopback
 from hallucibot_gateway.dialects import root_url
-from hallucibot_gateway.headers import RawHeaders, for_client
-from hallucibot_guard.config.setup import Upstream
+from hallucibot_gateway.headers import for_client
+from hallucibot_guard.config.teams import Upstream
 from hallucibot_guard.errors import UpstreamError
-from hallucibot_guard.serving.replies import EVENT_STREAM
-from hallucibot_guard.serving.replies import MAX_REPLY_BYTES as MAX_REPLY_BYTES
+from hallucibot_guard.wire.reply import EVENT_STREAM, MAX_REPLY_BYTES, Events, RawHeaders
 
 CONNECT_SECONDS = 10
 # Under the 5 s after which uvicorn and Node close an idle connection, as we cannot retry.
 IDLE_SECONDS = 4
+# Python reads the system's authorities itself, except from macOS's keychain.
+if sys.platform == "darwin":
+    import truststore
+
+    _TLS = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+else:
+    _TLS = True
 
 
-class AnyAnswer(Protocol):
+class UpstreamResponse(Protocol):
     """An upstream's response whose body is still to be read. Closing it cancels the work."""
-
-    @property
-    def upstream(self) -> Upstream: ...
 
     @property
     def status(self) -> int: ...
@@ -41,7 +44,7 @@ class AnyAnswer(Protocol):
     @property
     def is_stream(self) -> bool: ...
 
-    def chunks(self) -> AsyncIterator[bytes]: ...
+    def chunks(self) -> Events: ...
 
     async def read(self) -> bytes: ...
 
@@ -49,7 +52,7 @@ class AnyAnswer(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class _HttpResponse:
     upstream: Upstream
     response: aiohttp.ClientResponse
 
@@ -68,7 +71,7 @@ class Answer:
     async def aclose(self) -> None:
         self.response.close()
 
-    async def chunks(self) -> AsyncIterator[bytes]:
+    async def chunks(self) -> Events:
         content = self.response.content
         with _explained(self.upstream, "broke off its reply"):
             try:
@@ -94,18 +97,12 @@ class Answer:
 class UpstreamClient:
     def __init__(self) -> None:
         self._proxies = urllib.request.getproxies()
-        # aiohttp has read the system's authorities, unless Python knows of no such file.
-        self._tls: ssl.SSLContext | bool = True
-        if not ssl.get_default_verify_paths().cafile:
-            self._tls = ssl.create_default_context()
-            if not self._tls.get_ca_certs():  # As with python.org's builds for macOS.
-                self._tls.load_verify_locations(certifi.where())
         self._address = lru_cache(maxsize=256)(self._address_of)
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
         session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_SECONDS, ssl=self._tls),
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_SECONDS, ssl=_TLS),
             cookie_jar=aiohttp.DummyCookieJar(),
             max_field_size=1 << 16,
         )
@@ -115,7 +112,7 @@ class UpstreamClient:
 
     async def send(
         self, upstream: Upstream, path: str, headers: Sequence[tuple[str, str]], body: bytes | None
-    ) -> Answer:
+    ) -> UpstreamResponse:
         """A POST when there is a body, and else a GET. `path` is already percent-encoded."""
         url, proxy = self._address(root_url(upstream.settings), path)
         own = [("accept-encoding", "identity")]
@@ -131,7 +128,7 @@ class UpstreamClient:
                 proxy=proxy,
                 timeout=_timeout(upstream.settings.timeout),
             )
-        return Answer(upstream, response)
+        return _HttpResponse(upstream, response)
 
     async def aclose(self) -> None:
         await self._session.close()
@@ -152,11 +149,17 @@ def _timeout(silence: float) -> aiohttp.ClientTimeout:
     return aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=silence)
 
 
+@lru_cache
+def _origin(url: str) -> str:
+    return str(URL(url).origin()) if url else "through LiteLLM's SDK"
+
+
+def named(upstream: Upstream) -> str:
+    return f"The upstream '{upstream.name}' ({_origin(upstream.settings.base_url)})"
+
+
 def upstream_error(upstream: Upstream, what: str, *, timed_out: bool = False) -> UpstreamError:
-    url = upstream.settings.base_url
-    origin = URL(url).origin() if url else "through LiteLLM's SDK"
-    status, code = (504, "upstream_timeout") if timed_out else (502, "upstream_unavailable")
-    return UpstreamError(status, code, f"The upstream '{upstream.name}' ({origin}) {what}.")
+    return UpstreamError(f"{named(upstream)} {what}.", timed_out=timed_out)
 
 
 @contextmanager

@@ -15,9 +15,8 @@ from pathlib import Path
 from prometheus_client.multiprocess import mark_process_dead
 
 from hallucibot_gateway.launch import Plan
-from hallucibot_gateway.turns import InTurn
 from hallucibot_guard.errors import HallucibotError, InputError
-from hallucibot_guard.serving.log import Log, new_log
+from hallucibot_guard.serving.log import Log
 from hallucibot_guard.serving.metrics import SHARED_FOLDER
 
 POLL_SECONDS, RETRY_SECONDS = 0.2, 2
@@ -55,7 +54,7 @@ def supervise(plan: Plan, listener: socket.socket, on_ready: Callable[[], None])
         signal.signal(number, lambda *_: stopping.set())
     with tempfile.TemporaryDirectory(prefix="hallucibot-") as scratch:
         os.environ[SHARED_FOLDER], folder = scratch, Path(scratch)
-        log = new_log(InTurn(sys.stdout, folder))
+        log = Log(shared=folder)
         try:
             # The first goes alone, so that it migrates the store, and a mistake is told once.
             for count in (1, plan.workers - 1):
@@ -80,14 +79,16 @@ def _keep_up(
             if worker.process.is_alive() or stopping.is_set():
                 continue
             mark_process_dead(worker.process.pid)  # type: ignore[no-untyped-call]
-            log.error("worker_died", pid=worker.process.pid, status=worker.process.exitcode)
+            log.write(
+                "error", "worker_died", pid=worker.process.pid, status=worker.process.exitcode
+            )
             workers[place] = new()
             try:
                 workers[place].await_start(stopping)
             except HallucibotError as error:
                 if not any(each.process.is_alive() for each in workers):
                     raise
-                log.error("worker_refused", error=str(error))
+                log.write("error", "worker_refused", error=str(error))
                 time.sleep(RETRY_SECONDS)
 
 

@@ -1,19 +1,13 @@
-"""The actions. A new one is a module with `run`, and a line here."""
+"""What a rule does with a question. A new one is a class in a file of its own, and a line here."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from types import MappingProxyType
+from hallucibot_guard.actions.block import Block
+from hallucibot_guard.actions.escalate import Escalate
+from hallucibot_guard.actions.let_pass import Pass
+from hallucibot_guard.actions.rewrite import Rewrite
 
-from hallucibot_guard.actions import escalate, rewrite, simple
-from hallucibot_guard.actions.job import Declined, Job, Verdict
-from hallucibot_guard.policy.schema import Action, Step
-
-Runner = Callable[[Step, Job], Awaitable[Verdict | Declined]]
-
-ACTIONS: Mapping[Action, Runner] = MappingProxyType(
-    {
-        "pass": simple.let_pass,
-        "block": simple.block,
-        "rewrite": rewrite.run,
-        "escalate": escalate.run,
-    }
+ACTIONS = (
+    Pass,
+    Block,
+    Rewrite,
+    Escalate,
 )

@@ -1,85 +1,98 @@
-"""Have an LLM reword the question, and use the least risky faithful candidate."""
-
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Annotated
 
-from hallucibot_guard.actions.job import Declined, Forward, Job
-from hallucibot_guard.actions.meaning import changed_meaning
-from hallucibot_guard.actions.rewriter import EXAMPLES as EXAMPLES
-from hallucibot_guard.actions.rewriter import INSTRUCTION as INSTRUCTION
-from hallucibot_guard.actions.rewriter import instruction_for
-from hallucibot_guard.actions.rewriter import parse_rewrite as parse_rewrite
-from hallucibot_guard.actions.rewriter import rewriter_messages as rewriter_messages
-from hallucibot_guard.actions.sampling import sample
+from pydantic import Field
+
 from hallucibot_guard.audit.record import Candidate
-from hallucibot_guard.errors import StageError
-from hallucibot_guard.policy.schema import Step
+from hallucibot_guard.context.features import Action
+from hallucibot_guard.context.request import Decline, Forward, Request
+from hallucibot_guard.errors import SettingError, StageError
+from hallucibot_guard.llm import derive
+from hallucibot_guard.llm.rewording import (
+    RewriteMethod,
+    instruction_for,
+    parse_rewrite,
+    rewriter_messages,
+)
+from hallucibot_guard.meaning.guard import changed_meaning, load_word_tables
 from hallucibot_guard.question.finder import MAX_QUESTION
 from hallucibot_guard.question.follow_up import earlier_turns, may_lack_subject, points_back
+from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.language import is_foreign
+from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.risk.scoring import ScoredAs
+from hallucibot_guard.tools.schema import Name, Seconds
 
 ACCEPT_ANY = -1
 
 
-async def run(step: Step, job: Job) -> Forward | Declined:
-    question, record = job.question, job.record
-    if question.span is None or not 0 < len(question.text) <= MAX_QUESTION:
-        return Declined("there is no question that can be replaced")
-    if job.score.prediction is None and step.min_gain > ACCEPT_ANY:
-        return Declined("the question has no risk to lower")
+class Rewrite(Action, name="rewrite"):
+    """Has an LLM reword the question, and uses the least risky faithful candidate."""
 
-    earlier = earlier_turns(job.prompt.turns)
-    instruction = instruction_for(step.method, job.score.prediction)
-    messages = rewriter_messages(question.text, instruction, earlier)
-    model = step.rewriter or job.prompt.model
-    try:
-        replies = await sample(
-            job.completer, model, messages, step.candidates, step.timeout, record
-        )
-    except StageError as error:
-        raise StageError(f"the rewriter: {error}") from None
+    names_models, declines_on_error, deadline = ("rewriter",), True, None
 
-    said = [turn.text for turn in earlier] if may_lack_subject(question.text) else []
-    candidates = await asyncio.to_thread(_screened, replies, job, said)
-    candidates = await _ranked(candidates, step, job)
-    record.candidates += candidates
-    accepted = [candidate for candidate in candidates if not candidate.refused]
-    if not accepted:
-        reasons = dict.fromkeys(str(candidate.refused) for candidate in candidates)
-        return Declined(f"the rewrite was refused: {'; '.join(reasons)}")
-    best = min(accepted, key=lambda candidate: 1 if candidate.risk is None else candidate.risk)
-    record.rewritten_question = best.text
-    return Forward(job.prompt.with_text(question.span, best.text or ""))
+    method: RewriteMethod = "informed"
+    """What the rewriter is told: nothing, the risk, or also the expected agreement."""
+    candidates: Annotated[int, Field(ge=1, le=10, strict=True)] = 1
+    """How many rewrites to ask for."""
+    rewriter: Name | None = None
+    """The model that rewrites. By default, the request's own."""
+    min_gain: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.02
+    """The least fall in risk that justifies a rewrite. -1 accepts any."""
+    timeout: Seconds = 15
+    """Seconds to wait for the rewriter."""
+
+    def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
+        if self.method == "consensus" and scorer.predict(Question("?"), None).disagreement is None:
+            raise SettingError("method", "the model bundle does not predict disagreement")
+        load_word_tables()
+
+    async def run(self, request: Request) -> Forward | Decline:
+        question, before = request.question, request.score.prediction
+        if question.span is None or not 0 < len(question.text) <= MAX_QUESTION:
+            return Decline("there is no question that can be replaced")
+        if before is None and self.min_gain > ACCEPT_ANY:
+            return Decline("the question has no risk to lower")
+
+        earlier = earlier_turns(request.prompt.turns)
+        messages = rewriter_messages(question.text, instruction_for(self.method, before), earlier)
+        try:
+            replies = await request.llm.ask(messages, self.rewriter, self.candidates, self.timeout)
+        except StageError as error:
+            raise StageError(f"the rewriter: {error}") from None
+
+        said = [turn.text for turn in earlier] if may_lack_subject(question.text) else []
+        screened = await asyncio.to_thread(_screened, replies, request, said)
+        candidates = tuple(await asyncio.gather(*(self._scored(c, request) for c in screened)))
+        if not (accepted := [candidate for candidate in candidates if not candidate.refused]):
+            reasons = dict.fromkeys(str(candidate.refused) for candidate in candidates)
+            return Decline(f"the rewrite was refused: {'; '.join(reasons)}", candidates)
+        best = min(accepted, key=lambda candidate: 1 if candidate.risk is None else candidate.risk)
+        prompt = derive.with_text(request.prompt, question.span, best.text or "")
+        return Forward(prompt, rewritten_question=best.text, candidates=candidates)
+
+    async def _scored(self, candidate: Candidate, request: Request) -> Candidate:
+        question, before, text = request.question, request.score.prediction, candidate.text
+        if candidate.refused or not (before and text):
+            return candidate
+        # One that still points back names no more than the original did, and is scored as that was.
+        worded = question.standalone if question.standalone and points_back(text) else text
+        after = await request.scoring.predict(replace(question, text=worded, standalone=None))
+        too_little = round(before.risk - after.risk, 4) < self.min_gain
+        reason = "it lowers the risk by less than min_gain" if too_little else None
+        return Candidate(text, after.risk, reason)
 
 
-def _screened(replies: Sequence[str], job: Job, said: Sequence[str]) -> list[Candidate]:
+def _screened(replies: Sequence[str], request: Request, said: Sequence[str]) -> list[Candidate]:
     candidates = []
     for text in dict.fromkeys(map(parse_rewrite, replies)):
         if not text:
             candidates.append(Candidate(None, refused="the reply holds no rewritten question"))
-        elif job.score.prediction and is_foreign(text):
+        elif request.score.prediction and is_foreign(text):
             candidates.append(Candidate(text, refused="it is in another language"))
         else:
-            reason = changed_meaning(job.question.text, text, said)
+            reason = changed_meaning(request.question.text, text, said)
             candidates.append(Candidate(text, refused=reason))
     return candidates
-
-
-async def _ranked(candidates: list[Candidate], step: Step, job: Job) -> list[Candidate]:
-    """The faithful ones get their risk, from one batch."""
-    before = job.score.prediction
-    texts = [c.text for c in candidates if c.text and not c.refused]
-    if before is None or not texts:
-        return candidates
-    # One that still points back names no more than the original did, and is scored as that was.
-    fallback = job.question.standalone
-    worded = [fallback if fallback and points_back(text) else text for text in texts]
-    questions = [replace(job.question, text=text, standalone=None) for text in worded]
-    predictions = await job.pool.predict_many(questions, job.scoring_model)
-    scored: dict[str | None, Candidate] = {}
-    for text, after in zip(texts, predictions, strict=True):
-        too_little = round(before.risk - after.risk, 4) < step.min_gain
-        reason = "it lowers the risk by less than min_gain" if too_little else None
-        scored[text] = Candidate(text, after.risk, reason)
-    return [scored.get(candidate.text, candidate) for candidate in candidates]

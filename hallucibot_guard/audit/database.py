@@ -17,7 +17,7 @@ from hallucibot_guard.errors import (
     StoreAwayError,
     StoreError,
 )
-from hallucibot_guard.text import ascii_json
+from hallucibot_guard.tools.text import ascii_json
 
 LOCK_WAIT_SECONDS = 10
 CONNECT_SECONDS = 3

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import datetime
 from operator import attrgetter
-from typing import Any, NewType
+from typing import Annotated, Any, Literal, NewType
 
-from hallucibot_guard.audit.record import FIELDS, UNKNOWN, AuditRecord
-from hallucibot_guard.audit.redaction import Kind, redacted
-from hallucibot_guard.audit.verdicts import without_text
-from hallucibot_guard.config.schema import Retention
-from hallucibot_guard.text import well_formed
+from pydantic import Field, field_validator
+
+from hallucibot_guard.audit.record import FIELDS, UNKNOWN, AuditRecord, without_text
+from hallucibot_guard.audit.redaction import KINDS, Kind, redacted
+from hallucibot_guard.tools.schema import Schema
+from hallucibot_guard.tools.text import well_formed
 
 Entry = NewType("Entry", dict[str, Any])
 
@@ -20,18 +21,36 @@ MAX_LABEL = 1000
 MIN_SECRET = 8
 # PostgreSQL indexes no longer value.
 MAX_LABEL_BYTES = 2000
-values_of = attrgetter(*FIELDS)
-_TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages")
-_REMARKS = ("error", "note", "verdicts")
+_values_of = attrgetter(*FIELDS)
+_TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages", "attempts")
+_REMARKS = ("error", "note", "verdicts", "signals")
 _NAMES = ("user", "route", "model", "model_used", "completion_id", "passage_ids")
 
 
+class Retention(Schema):
+    """What is kept of a team's requests, and for how long."""
+
+    text: Literal["none", "flagged", "all"] = "flagged"
+    answers: bool = False
+    keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    redact: tuple[Kind, ...] = KINDS
+
+    @field_validator("redact", mode="before")
+    @classmethod
+    def _all_or_none(cls, value: Any) -> Any:
+        if isinstance(value, bool):
+            return KINDS if value else ()
+        return [value] if isinstance(value, str) else value
+
+    def overridden_by(self, other: "Retention") -> "Retention":
+        own = self.model_dump(include=set(Retention.model_fields))
+        return Retention(**{**own, **other.model_dump(exclude_unset=True)})
+
+
 def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) -> Entry:
-    values: dict[str, Any] = dict(zip(FIELDS, values_of(record), strict=True))
+    values: dict[str, Any] = dict(zip(FIELDS, _values_of(record), strict=True))
     values["time"] = timestamp(record.time)
     values["candidates"] = [asdict(candidate) for candidate in record.candidates]
-    for name in ("raw_outputs", "usage", "timings_ms", "signals"):
-        values[name] = dict(values[name])
 
     checked = any(each["verdict"] == "fail" or "acted" in each for each in record.verdicts)
     flagged = checked or record.decided not in (None, "pass", UNKNOWN)
@@ -43,6 +62,7 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
     if not (keep and retention.answers):
         values["answer"] = None
         values["verdicts"] = list(map(without_text, record.verdicts))
+        values["attempts"] = [{**attempt, "answer": None} for attempt in record.attempts]
 
     masked = [secret for secret in secrets if len(secret) >= MIN_SECRET]
     for names, limit, kinds in (
@@ -53,8 +73,6 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         for name in names:
             if value := values[name]:
                 values[name] = _clean(value, masked, limit, kinds)
-            elif isinstance(value, list):
-                values[name] = []
     return Entry(values)
 
 
@@ -74,7 +92,7 @@ def _clean(value: Any, secrets: list[str], limit: int, kinds: Collection[Kind]) 
             return [_clean(item, secrets, limit, kinds) for item in value]
         if isinstance(value, dict):
             return {
-                key: _clean(item, secrets, limit, () if key == "id" else kinds)
+                key: _clean(item, secrets, limit, () if key == "id" or key in _NAMES else kinds)
                 for key, item in value.items()
             }
         return value

@@ -11,7 +11,7 @@ from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.audit.tables import erasures, labels, records
-from hallucibot_guard.audit.writing import user_hash
+from hallucibot_guard.audit.upsert import user_hash
 
 Receipt = dict[str, Any]
 

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.record import FIELDS
-from hallucibot_guard.audit.verdicts import latest
+from hallucibot_guard.audit.record import FIELDS, latest
 
 BOM = "\ufeff"
 # Also after a semicolon, tab or line break, where a spreadsheet of another locale starts a cell.

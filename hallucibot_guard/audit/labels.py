@@ -13,7 +13,7 @@ from hallucibot_guard.audit.entry import Entry, as_label, timestamp
 from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.store import BATCH, AuditStore
 from hallucibot_guard.audit.tables import labels, records
-from hallucibot_guard.audit.writing import insert_into
+from hallucibot_guard.audit.upsert import insert_into
 
 Source = Literal["feedback", "import", "console"]
 CHECK = "check"

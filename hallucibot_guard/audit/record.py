@@ -1,26 +1,21 @@
-"""The audit record: the one mutable value of a request, which each stage fills in.
+"""The audit record. `serving/record.py` builds it, and docs/audit.md describes its fields."""
 
-A request that is cut short thus still has a record of how far it got.
-"""
-
-import time
-from contextlib import AbstractContextManager
+import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from hallucibot_guard.audit.ids import new_id
-from hallucibot_guard.tracing import span
+from hallucibot_guard.errors import Stage
 
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 UNKNOWN = "unknown"
 """What shadow mode decides when the decision rests on a lookup that it did not make."""
 
-Done = Literal[
-    "pass", "block", "rewrite", "escalate", "warn", "relay", "reject", "score", "feedback"
-]
 Outcome = Literal["complete", "streaming", "disconnected", "failed"]
-Stage = Literal["score", "act", "check", "upstream", "audit", "gateway"]
+VerdictRow = dict[str, Any]
+_GRAVEST_FIRST = ("fail", "error", "pending", "skipped", "pass")
+NOT_SAMPLED = "it was not sampled"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +25,10 @@ class Candidate:
     refused: str | None = None
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class AuditRecord:
     schema_version: int = SCHEMA_VERSION
-    id: str = field(default_factory=new_id)
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
     time: datetime = field(default_factory=lambda: datetime.now(UTC))
     team: str | None = None
     user: str | None = None
@@ -46,7 +41,7 @@ class AuditRecord:
     rule: str | None = None
     threshold: str | None = None
     decided: str | None = None
-    action: Done = "reject"
+    action: str = "reject"
     note: str | None = None
 
     status: int | None = None
@@ -81,35 +76,30 @@ class AuditRecord:
     signals: dict[str, Any] = field(default_factory=dict)
     question_key: str | None = None
     passages: list[dict[str, Any]] = field(default_factory=list)
-
-    def add_note(self, note: str) -> None:
-        self.note = f"{self.note}; {note}" if self.note else note
-
-    def close_verdicts(self) -> None:
-        for verdict in self.verdicts:
-            if verdict["status"] == "pending":
-                verdict.update(status="skipped", reason="no whole answer reached the client")
-
-    def fail(self, stage: Stage, cause: str) -> None:
-        self.failed_stage = stage
-        self.error = f"{self.error}; {cause}" if self.error else cause
-
-    def timing(self, stage: Stage) -> AbstractContextManager[None]:
-        return _Timing(self, stage)
-
-
-class _Timing:
-    def __init__(self, record: AuditRecord, stage: Stage) -> None:
-        self._record, self._stage, self._span = record, stage, span(stage)
-
-    def __enter__(self) -> None:
-        self._start = time.perf_counter()
-        self._span.__enter__()
-
-    def __exit__(self, *error: Any) -> None:
-        timings, spent = self._record.timings_ms, 1000 * (time.perf_counter() - self._start)
-        timings[self._stage] = round(timings.get(self._stage, 0) + spent, 2)
-        self._span.__exit__(*error)
+    attempts: list[dict[str, Any]] = field(default_factory=list)
 
 
 FIELDS = tuple(f.name for f in fields(AuditRecord))
+
+
+def latest(verdicts: Sequence[VerdictRow]) -> list[VerdictRow]:
+    """The verdicts on the answer that the client got."""
+    if not verdicts:
+        return []
+    attempt = max(verdict["attempt"] for verdict in verdicts)
+    return [verdict for verdict in verdicts if verdict["attempt"] == attempt]
+
+
+def overall(verdicts: Sequence[VerdictRow]) -> str | None:
+    """A check that broke is `error` here, so that nobody takes it for a verdict of `fail`."""
+    if not (own := latest(verdicts)):
+        return None
+    sampled = [verdict for verdict in own if verdict.get("reason") != NOT_SAMPLED] or own
+    found = {each["verdict"] or each["status"].replace("failed", "error") for each in sampled}
+    return next((name for name in _GRAVEST_FIRST if name in found), None)
+
+
+def without_text(verdict: VerdictRow) -> VerdictRow:
+    if "doubted" not in verdict:
+        return verdict
+    return {**verdict, "doubted": [{**doubt, "text": None} for doubt in verdict["doubted"]]}

@@ -1,7 +1,7 @@
 """Write and query audit records. Every call blocks, and long ones work in batches."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -9,13 +9,10 @@ import sqlalchemy as sa
 
 from hallucibot_guard.audit.database import database_url, open_database, store_errors
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
-from hallucibot_guard.audit.filter import Clause
-from hallucibot_guard.audit.filter import Filter as Filter
+from hallucibot_guard.audit.filter import Clause, Filter
 from hallucibot_guard.audit.tables import ENTRIES, policies, records
-from hallucibot_guard.audit.writing import POLICY_FILES, Writing
-from hallucibot_guard.config.schema import Config
+from hallucibot_guard.audit.upsert import Upsert
 from hallucibot_guard.errors import StoreError
-from hallucibot_guard.policy.load import Policy
 
 BATCH = 500
 Place = tuple[str, str]
@@ -27,18 +24,13 @@ def before(place: Place) -> Clause:
     return _literal(place) > _PLACE
 
 
-def policy_row(policy: Policy) -> Entry:
-    files = [{"name": layer.name, "text": layer.file.text} for layer in policy.layers]
-    return Entry({"hash": policy.hash, "name": policy.name, POLICY_FILES: files})
-
-
 class AuditStore:
     def __init__(self, url: str, *, create: bool = True, lazy: bool = False) -> None:
         """A lazy one is opened by its first call, and again by the next if that fails."""
         self._url, self._create = url, create
         self._parsed = database_url(url)
         self.is_sqlite = self._parsed.get_backend_name() == "sqlite"
-        self._opened: tuple[sa.Engine, Writing] | None = None
+        self._opened: tuple[sa.Engine, Upsert] | None = None
         self._opening = threading.Lock()
         if not lazy:
             self._open()
@@ -51,10 +43,6 @@ class AuditStore:
         """A later entry with the same id replaces the earlier one."""
         with self.transaction() as connection:
             self._open()[1].write(connection, entries)
-
-    def remember(self, policy: Policy) -> None:
-        if self.policy_files(policy.hash) is None:
-            self.write([policy_row(policy)])
 
     def policy_files(self, policy_hash: str) -> list[dict[str, str]] | None:
         with self.transaction() as connection:
@@ -92,14 +80,10 @@ class AuditStore:
         clauses = [records.c[name] == as_label(value) for name, value in equal.items()]
         return self._latest(team, records.c.model_used.is_not(None), *clauses)
 
-    def prune(self, config: Config) -> Iterator[int]:
-        """Delete what is past its `keep_days`, and yield the size of each batch."""
-        scopes: list[tuple[Clause, int | None]] = [
-            (records.c.team == name, config.audit.overridden_by(team.audit).keep_days)
-            for name, team in config.teams.items()
-        ]
-        scopes.append((records.c.team.not_in(config.teams), config.audit.keep_days))
-        for scope, days in scopes:
+    def prune(self, by_team: Mapping[str, int | None], others: int | None) -> Iterator[int]:
+        """Delete what is past its team's days, and yield the size of each batch."""
+        scopes = [(records.c.team == name, days) for name, days in by_team.items()]
+        for scope, days in [*scopes, (records.c.team.not_in(by_team), others)]:
             if days:
                 limit = timestamp(datetime.now(UTC) - timedelta(days=days))
                 yield from self.delete(scope, records.c.time < limit)
@@ -136,11 +120,11 @@ class AuditStore:
         query = ENTRIES.where(records.c.team.concat("") == team, *clauses)
         return next(iter(self.fetch(query.order_by(records.c.time.desc()).limit(1))), None)
 
-    def _open(self) -> tuple[sa.Engine, Writing]:
+    def _open(self) -> tuple[sa.Engine, Upsert]:
         with self._opening:
             if self._opened is None:
                 engine = open_database(self._url, create=self._create)
-                self._opened = engine, Writing(engine.dialect)
+                self._opened = engine, Upsert(engine.dialect)
             return self._opened
 
 

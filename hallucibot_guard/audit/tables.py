@@ -49,6 +49,7 @@ records = sa.Table(
     sa.Column("signals", sa.JSON, server_default="{}"),
     sa.Column("question_key", sa.Text),
     sa.Column("passages", sa.JSON, server_default="[]"),
+    sa.Column("attempts", sa.JSON, server_default="[]"),
     # The store's own: which version of the record this is, and two sums for the console.
     sa.Column("revision", sa.BigInteger, server_default="0"),
     sa.Column("verdict", sa.Text),

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.spool import REJECTED, Spool
 from hallucibot_guard.errors import EntryRejectedError, StoreError
-from hallucibot_guard.gathering import gather_more
+from hallucibot_guard.tools.gathering import gather_more
 
 WORTH_A_COMMIT, MAX_BATCH = 16, 500
 PATIENCE_SECONDS = 0.5

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
-from hallucibot_guard.checks.finding import Doubt, Finding, UncheckableError
-from hallucibot_guard.checks.prose import as_prose
-from hallucibot_guard.checks.sources import Sources
+from hallucibot_guard.context.answer import Answer, Doubt, Finding
+from hallucibot_guard.context.features import Check
+from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.meaning.words import folded
-from hallucibot_guard.patterns import Regex
+from hallucibot_guard.tools.patterns import Regex, RegexField
+from hallucibot_guard.tools.schema import OneOrMore
+from hallucibot_guard.wire.json_prose import as_prose
+from hallucibot_guard.wire.sources import Sources
 
 MAX_CITATIONS = 1000
 
-_CODE = re.compile(r"<think>.*?(?:</think>|\Z)|```.*?(?:```|\Z)|`[^`\n]*`", re.S)
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.S)
 _MARK = re.compile(r"\[(?:\^|(?:source|doc|document|passage) ?)?(\d[\d ,;\u2013-]{0,40})\]", re.I)
 _NUMBERED = re.compile(
     r"<\w{1,20}\s[^<>]{0,300}?\b(?:id|index)=[\"']?(\d{1,3})[\"'\s>]"
@@ -23,6 +26,19 @@ _URL = re.compile(r"(?:\bhttps?://|\bwww\.)[^\s<>\"'`\]\\]+", re.I)
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s<>\"'`\]\\]+")
 _QUOTATION = re.compile(r'"([^"\n]{1,1000})"|[“„«]([^“”«»\n]{1,1000})[”“»]|^> ?(.+)', re.M)
 _OMISSION = re.compile(r"\.\.\.|…|\[[^\[\]]*\]")
+
+
+class Citations(Check, name="citations"):
+    """Each mark, URL, DOI and quotation must occur in the sources."""
+
+    default_threshold, complaint = None, "cites something that is not in its sources"
+
+    patterns: OneOrMore[RegexField] = ()
+    """RE2 expressions for more things that must occur in the sources."""
+
+    async def measure(self, answer: Answer) -> Finding:
+        queue = answer.request.resources.word_checks
+        return await queue.run(lambda: check_citations(answer.text, answer.sources, self.patterns))
 
 
 def check_citations(answer: str, sources: Sources, patterns: Sequence[Regex] = ()) -> Finding:

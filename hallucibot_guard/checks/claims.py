@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hallucibot_guard.checks.sentences import sentences
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 
 SHORT_ANSWER_WORDS = 6
 
 _SOURCES = r"(?:passage|context|document|source|text|article|information|excerpt|search result)s?"
 _GIVEN = r"(?:(?:the|these|this|your|our|both|provided|given|above|available|following|news) ){0,3}"
 _NUMBERED = rf"{_GIVEN}{_SOURCES}(?: (?:provided|given|above))?(?: \d+(?:,? (?:and )?\d+){{0,5}})?"
-_HIDDEN = re.compile(r"<think>.*?(?:</think>|\Z)|```.*?(?:```|\Z)", re.S)
+_CODE = re.compile(r"```.*?(?:```|\Z)", re.S)
 _MARKS = re.compile(
     r" ?(?:\[\^?[^\[\]]{0,40}\d[^\[\]]{0,12}\](?:\(\S{1,300}\))?|\u3010[^\u3011]{1,60}\u3011"
     rf"|\((?:see |from |sources?: ?)?{_SOURCES} \d[^()]{{0,40}}\)|\(sources?:[^()]{{1,200}}\))",
@@ -79,7 +79,7 @@ class Claim:
 def claims_of(answer: str) -> list[Claim]:
     """Code, headings, questions, pleasantries and admissions of not knowing are left out."""
     found = {}
-    for line in _lines(_HIDDEN.sub("\n", well_formed(answer))):
+    for line in _lines(_CODE.sub("\n", well_formed(answer))):
         for sentence in sentences(line):
             if text := _asserted(sentence):
                 found[text] = Claim(sentence, text)

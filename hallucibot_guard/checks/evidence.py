@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hallucibot_guard.checks.sentences import sentences
 from hallucibot_guard.meaning.thesaurus import thesaurus
 from hallucibot_guard.retrieval.terms import term_weights, terms_of
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 
 EVIDENCE_WORDS = 130
 MAX_CANDIDATES = 40

@@ -1,23 +1,52 @@
 """Whether an answer follows from its sources, sentence by sentence."""
 
+import threading
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from hallucibot_guard.checks.claims import claims_of, hypothesis
 from hallucibot_guard.checks.evidence import Evidence
-from hallucibot_guard.checks.finding import Doubt, Finding, UncheckableError
-from hallucibot_guard.checks.nli import Checker
 from hallucibot_guard.checks.novelty import Novelty
-from hallucibot_guard.checks.prose import as_prose
 from hallucibot_guard.checks.sentences import sentences
-from hallucibot_guard.checks.sources import Sources
-from hallucibot_guard.question.prose import asks
+from hallucibot_guard.context.answer import Answer, Doubt, Finding
+from hallucibot_guard.context.checker import Checker
+from hallucibot_guard.context.features import Check
+from hallucibot_guard.errors import UncheckableError
+from hallucibot_guard.meaning.guard import load_word_tables
+from hallucibot_guard.question.marks import asks
 from hallucibot_guard.risk.bundle import sigmoid
 from hallucibot_guard.risk.language import is_foreign
+from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.risk.scoring import ScoredAs
+from hallucibot_guard.wire.json_prose import as_prose
+from hallucibot_guard.wire.sources import Sources
 
 MAX_CLAIMS = 200
 DOUBTED_FROM = 0.5
+
+
+class Grounding(Check, name="grounding"):
+    """An NLI model holds each sentence against the sources."""
+
+    default_threshold, complaint = 0.8, "is not fully supported by its sources"
+    uses_checker = True
+
+    def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
+        load_word_tables()
+
+    async def measure(self, answer: Answer) -> Finding:
+        resources, abandoned = answer.request.resources, threading.Event()
+        if (checker := resources.checker) is None:
+            raise UncheckableError("no checker is loaded")
+        try:
+            return await resources.model_checks.run(
+                lambda: check_grounding(
+                    checker, answer.text, answer.sources, answer.question, abandoned.is_set
+                )
+            )
+        finally:
+            abandoned.set()
 
 
 def check_grounding(

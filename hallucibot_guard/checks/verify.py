@@ -1,16 +1,34 @@
-"""The check by grounding, for a claim that is handed to us directly."""
+"""The check by grounding, for a claim that is handed to us: from Python, a command or a dataset."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from hallucibot_guard.checks.finding import Doubt, UncheckableError
+from pydantic import BaseModel, ConfigDict, field_validator
+
 from hallucibot_guard.checks.grounding import check_grounding
-from hallucibot_guard.checks.nli import Checker
-from hallucibot_guard.checks.said import Said
-from hallucibot_guard.checks.sources import sources_of
+from hallucibot_guard.context.answer import Doubt
+from hallucibot_guard.context.checker import Checker
+from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.question.types import Turn
-from hallucibot_guard.wire.format import Progress
+from hallucibot_guard.wire.completion import completion_of
+from hallucibot_guard.wire.sources import sources_of
+
+
+class GivenClaim(BaseModel):
+    """Other fields are ignored, so that rows of a dataset can be checked as they are."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    source: str
+    claim: str
+    question: str | None = None
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> Any:
+        is_several = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return "\n\n".join(value) if is_several else value
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +45,11 @@ class Verification:
 def verify(
     checker: Checker, claim: str, documents: Sequence[str], question: str | None = None
 ) -> Verification:
-    said = Said(Progress(text=claim))
+    completion = completion_of(claim)
     try:
-        said.check_usable()
+        completion.require_whole()
         sources = sources_of([Turn("tool", (text,)) for text in documents], ())
-        found = check_grounding(checker, said.text, sources, question)
+        found = check_grounding(checker, completion.text, sources, question)
     except UncheckableError as error:
         return Verification(None, skipped=str(error))
-    return Verification(found.score, found.doubted)
+    return Verification(found.score, tuple(found.doubted))

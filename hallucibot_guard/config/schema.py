@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
+    PlainValidator,
     SecretStr,
     ValidationInfo,
     field_validator,
@@ -17,12 +19,13 @@ from pydantic import (
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
-from hallucibot_guard.audit.redaction import KINDS, Kind
-from hallucibot_guard.checks.nli import CheckerModel
+from hallucibot_guard.audit.entry import Retention
 from hallucibot_guard.config.keys import configured_digest
-from hallucibot_guard.cuda.choice import Backend, Device
-from hallucibot_guard.retrieval import RetrieverSettings
-from hallucibot_guard.schema import (
+from hallucibot_guard.context.checker import CheckerModel
+from hallucibot_guard.inference.device import Device, GpuLibrary
+from hallucibot_guard.policy.registry import registry_of
+from hallucibot_guard.retrieval.retriever import Retriever
+from hallucibot_guard.tools.schema import (
     HttpUrl,
     Name,
     OneOrMore,
@@ -30,6 +33,7 @@ from hallucibot_guard.schema import (
     Schema,
     Seconds,
     Secret,
+    as_list,
     field_error,
 )
 
@@ -57,6 +61,13 @@ def _redis_url(given: SecretStr) -> SecretStr:
     return SecretStr(url)
 
 
+def _retriever(data: object, info: ValidationInfo) -> Retriever:
+    if not isinstance(data, dict):
+        raise ValueError("expected a mapping of keys to values")
+    return registry_of(info).build(Retriever, "type", data, (), info.context)
+
+
+PluginNames = Annotated[tuple[Name, ...], BeforeValidator(as_list)]
 Key = Annotated[Secret, AfterValidator(_usable)]
 
 
@@ -114,26 +125,6 @@ class UpstreamSettings(Schema):
         return self.protocol != "anthropic"
 
 
-class Retention(Schema):
-    """What is kept of a team's requests, and for how long."""
-
-    text: Literal["none", "flagged", "all"] = "flagged"
-    answers: bool = False
-    keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
-    redact: tuple[Kind, ...] = KINDS
-
-    @field_validator("redact", mode="before")
-    @classmethod
-    def _all_or_none(cls, value: Any) -> Any:
-        if isinstance(value, bool):
-            return KINDS if value else ()
-        return [value] if isinstance(value, str) else value
-
-    def overridden_by(self, other: "Retention") -> "Retention":
-        own = self.model_dump(include=set(Retention.model_fields))
-        return Retention(**{**own, **other.model_dump(exclude_unset=True)})
-
-
 class AuditSettings(Retention):
     url: str = Field("sqlite:///audit.db", validate_default=True, repr=False)
     waiting: RelativePath = Field(Path("audit.db-waiting"), validate_default=True)
@@ -184,7 +175,7 @@ class LiteLLMSettings(Schema):
 class ScorerSettings(Schema):
     bundle: RelativePath | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    backend: Backend = "auto"
+    backend: GpuLibrary = "auto"
     cache: Annotated[int, Field(ge=0, le=1_000_000)] = 4096
     threads: Annotated[int, Field(ge=1, le=256)] | None = None
     queue: Positive = 1024
@@ -212,8 +203,11 @@ class TracingSettings(Schema):
 
 class Config(Schema):
     version: Literal[1] = 1
+    plugins: PluginNames = ()
     upstreams: Annotated[dict[Name, UpstreamSettings], Field(min_length=1, default_factory=dict)]
-    retrievers: dict[Name, RetrieverSettings] = Field(default_factory=dict)
+    retrievers: dict[Name, Annotated[Retriever, PlainValidator(_retriever)]] = Field(
+        default_factory=dict
+    )
     teams: dict[Name, TeamSettings] = Field(default_factory=dict)
     default_policy: Annotated[str, Field(min_length=1)] = "observe"
     admin_key: Key | None = None
@@ -224,3 +218,9 @@ class Config(Schema):
     litellm: LiteLLMSettings | None = None
     calibration: RelativePath = Field(Path("calibration.json"), validate_default=True)
     tracing: TracingSettings = TracingSettings()
+
+    @property
+    def keep_days(self) -> tuple[dict[str, int | None], int | None]:
+        """For each team, and for any other that a record names."""
+        own = {name: self.audit.overridden_by(team.audit) for name, team in self.teams.items()}
+        return {name: each.keep_days for name, each in own.items()}, self.audit.keep_days

@@ -1,52 +1,77 @@
 """A config with its policies loaded and every name in them checked."""
 
+import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import SecretStr, ValidationError
 
 from hallucibot_guard.config import keys
-from hallucibot_guard.config.environment import expand
-from hallucibot_guard.config.schema import Config, TeamSettings
-from hallucibot_guard.config.teams import OPEN_TEAM as OPEN_TEAM
-from hallucibot_guard.config.teams import Setup as Setup
-from hallucibot_guard.config.teams import Team as Team
-from hallucibot_guard.config.teams import Upstream as Upstream
+from hallucibot_guard.config.schema import Config, PluginNames, TeamSettings
+from hallucibot_guard.config.teams import OPEN_TEAM, Setup, Team, Upstream
 from hallucibot_guard.errors import ConfigError, InputError
 from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.registry import Registry
+from hallucibot_guard.retrieval.retriever import DEFAULT_RETRIEVER, retriever_name
 from hallucibot_guard.risk.fitted import parse_fits
-from hallucibot_guard.schema import Location, nearest, problems
-from hallucibot_guard.yamlfile import YamlFile, YamlReader
+from hallucibot_guard.tools.schema import Location, Schema, nearest, problems
+from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader
 
-DEFAULT_RETRIEVER = "default"
 _OWNERS = {"admin_key": "the admin", "litellm": "LiteLLM"}
 _SECRET = re.compile("key|secret|token|credentials")
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+_KEY_FIELDS = frozenset({"api_key", "keys", "reader_keys", "admin_key", "headers", "params"})
 
 
-def read_config(
-    path: Path, reader: YamlReader | None = None, *, need_keys: bool = True
-) -> tuple[Config, YamlFile]:
-    file = expand((reader or YamlReader()).read(path), need_keys=need_keys)
-    return file.validate(Config), file
+class _Plugins(Schema):
+    plugins: PluginNames = ()
+
+
+def read_config(path: Path) -> Config:
+    """For reading the audit store, which needs no key, no policy and no plugin."""
+    file = expand(YamlReader().read(path), need_keys=False)
+    return file.validate(Config, registry=Registry(tolerant=True))
 
 
 def load_setup(
-    path: Path, reader: YamlReader | None = None, *, need_keys: bool = True, hosted: bool = False
+    path: Path,
+    reader: YamlReader | None = None,
+    *,
+    need_keys: bool = True,
+    need_plugins: bool = True,
+    hosted: bool = False,
 ) -> Setup:
     """`hosted` is for the LiteLLM plugin, which needs no `litellm` section to say so."""
     reader = reader or YamlReader()
-    config, file = read_config(path, reader, need_keys=need_keys)
-    return resolve(config, file, reader, hosted=hosted)
+    file = expand(reader.read(path), need_keys=need_keys)
+    return resolve(file, reader, load_plugins(file, reader, needed=need_plugins), hosted=hosted)
 
 
-def setup_for_upstream(url: str) -> Setup:
+def load_plugins(file: YamlFile, reader: YamlReader, *, needed: bool = True) -> Registry:
+    """They come first, since the rest of the config may name what they define."""
+    registry = Registry(tolerant=not needed)
+    listed = {"plugins": file.data.get("plugins")} if isinstance(file.data, dict) else {}
+    for index, name in enumerate(replace(file, data=listed).validate(_Plugins).plugins):
+        try:
+            registry.add_plugin(name, file.path.parent, reader)
+        except InputError as error:
+            if needed:
+                raise file.error(("plugins", index), str(error)) from None
+    return registry
+
+
+def setup_for_upstream(url: str, *, need_plugins: bool = True) -> Setup:
     """No config file: one upstream, which gets the client's own key, and the default policy."""
+    data = {"upstreams": {"main": {"base_url": url, **_dialect(url)}}}
     try:
-        config = Config.model_validate({"upstreams": {"main": {"base_url": url, **_dialect(url)}}})
+        Config.model_validate(data)
     except ValidationError as error:
         raise InputError(f"the upstream: {next(problems(error))[1]}") from None
-    return resolve(config, YamlFile(Path("(defaults)"), "", {}, {(): 1}), YamlReader())
+    file = YamlFile(Path("(defaults)"), "", data, {(): 1})
+    return resolve(file, YamlReader(), Registry(tolerant=not need_plugins))
 
 
 def _dialect(url: str) -> dict[str, object]:
@@ -55,23 +80,28 @@ def _dialect(url: str) -> dict[str, object]:
     return {"protocol": "azure"} if is_azure else {"speaks_messages": True}
 
 
-def retriever_name(name: str, config: Config) -> str:
-    """Starters cannot know a config's names, so `default` also means the only retriever."""
-    is_only_one = name == DEFAULT_RETRIEVER and len(config.retrievers) == 1
-    return next(iter(config.retrievers)) if is_only_one else name
+def resolve(
+    file: YamlFile, reader: YamlReader, registry: Registry, *, hosted: bool = False
+) -> Setup:
+    def policy_at(location: Location, reference: str) -> Policy:
+        try:
+            return load_policy(reference, file.path.parent, reader, registry)
+        except ConfigError:
+            raise
+        except InputError as error:
+            raise file.error(location, str(error)) from None
 
-
-def resolve(config: Config, file: YamlFile, reader: YamlReader, *, hosted: bool = False) -> Setup:
+    config = file.validate(Config, registry=registry)
     hosted = hosted or config.litellm is not None or not config.upstreams
     _check_keys_differ(config, file)
-    default = _load_policy(config.default_policy, ("default_policy",), file, reader)
+    default = policy_at(("default_policy",), config.default_policy)
     fits = parse_fits(reader.optional(config.calibration), config.calibration)
     aliases = config.litellm.aliases if config.litellm else {}
 
     def team_of(name: str, settings: TeamSettings) -> Team:
         policy = default
         if settings.policy:
-            policy = _load_policy(settings.policy, ("teams", name, "policy"), file, reader)
+            policy = policy_at(("teams", name, "policy"), settings.policy)
         for upstream in settings.upstreams or ():
             if upstream not in config.upstreams:
                 cause = f"no upstream is named '{upstream}'; {nearest(upstream, config.upstreams)}"
@@ -98,38 +128,37 @@ def resolve(config: Config, file: YamlFile, reader: YamlReader, *, hosted: bool 
     guest = team_of(OPEN_TEAM, TeamSettings()) if hosted or not teams else None
     holders = [*config.upstreams.values(), *config.retrievers.values()]
     secrets = [key for _, key in _client_keys(config)]
-    secrets += [key for holder in holders if (key := getattr(holder, "api_key", None))]
-    secrets += [key for holder in holders for key in getattr(holder, "headers", {}).values()]
+    for value in (value for holder in holders for value in vars(holder).values()):
+        held = value.values() if isinstance(value, dict) else [value]
+        secrets += [each for each in held if isinstance(each, SecretStr)]
     plain = [key.get_secret_value() for key in secrets]
     for upstream in config.upstreams.values():
         plain += [str(value) for name, value in upstream.params.items() if _SECRET.search(name)]
     return Setup(
-        config, teams or {OPEN_TEAM: guest} if guest else teams, file, tuple(plain), guest, fits
+        config,
+        teams or {OPEN_TEAM: guest} if guest else teams,
+        file,
+        tuple(plain),
+        registry,
+        guest,
+        fits,
     )
 
 
 def check_policy(policy: Policy, config: Config, team: Team | None = None) -> None:
     """Every retriever that it names must exist, and every model be within the team's reach."""
-    for file, location, step in policy.actions():
-        if step.retriever and retriever_name(step.retriever, config) not in config.retrievers:
-            hint = nearest(step.retriever, config.retrievers)
-            if step.retriever == DEFAULT_RETRIEVER:
+    for file, location, feature in policy.features():
+        name = getattr(feature, "retriever", None)
+        if name and retriever_name(name, config.retrievers) not in config.retrievers:
+            hint = nearest(name, config.retrievers)
+            if name == DEFAULT_RETRIEVER:
                 hint = "define exactly one, or give one this name"
-            cause = f"the config has no retriever named '{step.retriever}'; {hint}"
+            cause = f"the config has no retriever named '{name}'; {hint}"
             raise file.error((*location, "retriever"), cause)
-        for key, model in (("model", step.model), ("rewriter", getattr(step, "rewriter", None))):
-            if model and team and not team.upstream_for(model):
+        for key in feature.names_models:
+            if team and (model := getattr(feature, key, None)) and not team.upstream_for(model):
                 cause = f"no upstream of the team '{team.name}' serves '{model}'"
                 raise file.error((*location, key), cause)
-
-
-def _load_policy(reference: str, location: Location, file: YamlFile, reader: YamlReader) -> Policy:
-    try:
-        return load_policy(reference, file.path.parent, reader)
-    except ConfigError:
-        raise
-    except InputError as error:
-        raise file.error(location, str(error)) from None
 
 
 def _client_keys(config: Config) -> Iterator[tuple[Location, SecretStr]]:
@@ -152,3 +181,30 @@ def _check_keys_differ(config: Config, file: YamlFile) -> None:
         if first[:3] != location[:3] and not both_read:
             owner = f"the team '{first[1]}'" if len(first) > 1 else _OWNERS[str(first[0])]
             raise file.error(location, f"the same key belongs to {owner} (line {file.line(first)})")
+
+
+def expand(file: YamlFile, *, need_keys: bool) -> YamlFile:
+    """Values are filled in after parsing, so that none can change the file's structure.
+
+    Without `need_keys`, a key may be unset: checking a config or reading the log needs none.
+    """
+
+    def fill(match: re.Match[str], location: Location) -> str:
+        name, default = match.groups()
+        value = os.environ.get(name) or default
+        if value is not None:
+            return value
+        if not need_keys and _KEY_FIELDS.intersection(location):
+            return match[0]
+        raise file.error(location, f"the environment variable {name} is not set, or is empty")
+
+    def walk(value: Any, location: Location) -> Any:
+        if isinstance(value, dict):
+            return {key: walk(item, (*location, key)) for key, item in value.items()}
+        if isinstance(value, list):
+            return [walk(item, (*location, index)) for index, item in enumerate(value)]
+        if isinstance(value, str):
+            return _VARIABLE.sub(lambda match: fill(match, location), value)
+        return value
+
+    return replace(file, data=walk(file.data, ()))

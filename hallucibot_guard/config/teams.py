@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from hallucibot_guard.audit.entry import Retention
 from hallucibot_guard.config import keys
-from hallucibot_guard.config.schema import Config, Retention, TeamSettings, UpstreamSettings
-from hallucibot_guard.patterns import matches_any
+from hallucibot_guard.config.schema import Config, TeamSettings, UpstreamSettings
 from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.risk.fitted import Fit
-from hallucibot_guard.yamlfile import YamlFile
+from hallucibot_guard.risk.scoring import Scoring, ScoringPool
+from hallucibot_guard.tools.patterns import matches_any
+from hallucibot_guard.tools.yamlfile import YamlFile
 
 OPEN_TEAM = "default"
 
@@ -44,6 +47,9 @@ class Team:
                 return upstream
         return None
 
+    def scoring(self, pool: ScoringPool, model: str) -> Scoring:
+        return Scoring(pool, model, self.scored_as, self.fits)
+
     def scored_as(self, model: str) -> tuple[bool, str]:
         """Whether its upstream brings its own documents, and the name to score the model under."""
         alias = self.aliases.get(model, model)
@@ -59,6 +65,7 @@ class Setup:
     """With no teams in the config, there is one, `default`, which needs no key."""
     file: YamlFile
     secrets: tuple[str, ...] = field(repr=False)
+    registry: Registry = field(repr=False)
     guest: Team | None = None
     """For LiteLLM's teams that the config does not name."""
     fits: tuple[Fit, ...] = ()

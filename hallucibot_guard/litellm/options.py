@@ -6,13 +6,15 @@ from typing import Any
 from litellm.proxy import proxy_server
 from litellm.proxy._types import ProxyException
 
-from hallucibot_guard.config.schema import Config
-from hallucibot_guard.config.setup import Setup, load_setup, resolve
+from hallucibot_guard.config.setup import load_setup, resolve
+from hallucibot_guard.config.teams import Setup
+from hallucibot_guard.context.features import Action, Reaction
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.schema import nearest
+from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.serving.reload import ConfigWatch
-from hallucibot_guard.yamlfile import YamlFile, YamlReader
+from hallucibot_guard.tools.schema import nearest
+from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader
 
 OPTIONS = ("hallucibot_config", "hallucibot_policy")
 _UNGUARDED = ("text_completion", "generate_content", "realtime", "responses_websocket")
@@ -28,7 +30,7 @@ class PluginWatch(ConfigWatch):
         if self._policy is None:
             return load_setup(self._path, self._reader, hosted=True)
         file = YamlFile(self._path, "", {"default_policy": self._policy}, {(): 1})
-        return resolve(file.validate(Config), file, self._reader, hosted=True)
+        return resolve(file, self._reader, Registry(), hosted=True)
 
 
 def config_watch(options: dict[str, Any]) -> PluginWatch:
@@ -50,7 +52,8 @@ def config_watch(options: dict[str, Any]) -> PluginWatch:
 
 def refuse_unguarded(call_type: str, policy: Policy) -> None:
     """LiteLLM's other ways to generate text would get round a policy that acts."""
-    acts = any(step.action != "pass" for _, _, step in policy.actions())
+    acting = (each for _, _, each in policy.features() if isinstance(each, Action | Reaction))
+    acts = any(each.name != "pass" for each in acting)
     if acts and policy.settings.mode == "enforce" and any(n in call_type for n in _UNGUARDED):
         message = (
             "This route would bypass the hallucination guard. "

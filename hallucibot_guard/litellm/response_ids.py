@@ -1,5 +1,6 @@
 """LiteLLM seals each response's id to its key. Those of our own refusals must follow suit."""
 
+from dataclasses import replace
 from typing import Any
 
 from litellm import ResponsesAPIResponse
@@ -9,6 +10,8 @@ from litellm.proxy.hooks.responses_id_security import (
 )
 
 from hallucibot_guard.wire.jsonbody import Json
+from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import Reply
 from hallucibot_guard.wire.responses import Responses
 
 PREVIOUS = "previous_response_id"
@@ -24,13 +27,16 @@ async def skip_our_refusal(data: Json, identity: Any) -> None:
         await security.async_pre_call_hook(identity, None, data, "aresponses")
 
 
-def as_addressed(data: Json) -> Json:
-    """The previous id as the client gave it, which a refusal's id must carry."""
-    given = data.get(ADDRESSED_RESPONSE_ID_FIELD)
-    return {PREVIOUS: given} if given and data.get(PREVIOUS) else {}
-
-
-async def sealed(events: bytes, reply: Json, identity: Any) -> bytes:
+async def as_litellms(
+    refusal: Reply, prompt: Prompt, record_id: str, data: Json, identity: Any
+) -> Reply:
+    """Its id carries the previous one as the client gave it. LiteLLM seals only a whole reply's."""
+    given = data.get(ADDRESSED_RESPONSE_ID_FIELD) if data.get(PREVIOUS) else None
+    ours = prompt.format.own_reply(prompt.body, "", record_id)["id"]
+    reply = prompt.format.own_reply(
+        prompt.body | ({PREVIOUS: given} if given else {}), "", record_id
+    )
     whole = ResponsesAPIResponse(**reply)
-    whole = await ResponsesIDSecurity().async_post_call_success_hook({}, identity, whole)
-    return events.replace(reply["id"].encode(), whole.id.encode())
+    if prompt.stream:
+        whole = await ResponsesIDSecurity().async_post_call_success_hook({}, identity, whole)
+    return replace(refusal, body=refusal.body.replace(ours.encode(), whole.id.encode()))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from rapidfuzz.distance import Indel
 
 from hallucibot_guard.meaning.alignment import Match, matches
-from hallucibot_guard.meaning.asking import asked_for
+from hallucibot_guard.meaning.answer_kinds import asked_for
 from hallucibot_guard.meaning.order import Order, orders
 from hallucibot_guard.meaning.thesaurus import thesaurus
 from hallucibot_guard.meaning.vocabulary import CONTRASTS, DECISIVE, PREPOSITIONS

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from hallucibot_guard.meaning.alignment import Match
-from hallucibot_guard.meaning.asking import asks_otherwise
+from hallucibot_guard.meaning.answer_kinds import asks_otherwise
 from hallucibot_guard.meaning.comparison import Changed, Comparison
 from hallucibot_guard.meaning.literals import changed_literal, instruction_words
 from hallucibot_guard.meaning.roles import reverses_roles
 from hallucibot_guard.meaning.words import Word
-from hallucibot_guard.question.prose import asks
+from hallucibot_guard.question.marks import asks
 
 _LIMITS = ("before", "until", "outside", "only")
 _REQUESTS = ("define", "find", "i ", "can you", "could you", "calculate", "specify", "show")

@@ -1,33 +1,30 @@
 """The decision. It is pure, so live traffic, policy tests and `explain` cannot differ."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Literal
 
-from hallucibot_guard.patterns import matches_any
-from hallucibot_guard.policy.conditions import NUMBERS, Conditions, Signals
+from hallucibot_guard.context.features import Signal
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import NO_RULE, Action, Rule
-from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.scorer import Score
+from hallucibot_guard.policy.schema import NO_RULE, Rule
+from hallucibot_guard.policy.values import NOT_MEASURED, Signals
 
+Obstacle = Literal["fails", "unscored", "broken", "unmeasured"]
 _ONLY_WHEN_NAMED = ("tool_turn", "background")
-# Pydantic is slow to fill in defaults.
-_NO_GAINS = dict.fromkeys(("risk_with_context", "context_gain", "model_gain", "retrieval"))
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
     rule: Rule | None = None
     fails_closed: bool = False
-    """Scoring or a lookup failed, and `on_error` says to block."""
+    """Scoring or a signal failed, and `on_error` says to block."""
     awaits: Rule | None = None
-    """An earlier rule that matches or not by its `retrieval`, which was not looked up."""
+    """An earlier rule that matches or not by a signal that was not measured."""
+    unmeasured: tuple[Signal, ...] = field(default=(), compare=False, repr=False)
+    """Those of every such rule, in order."""
     signals: Signals | None = field(default=None, compare=False, repr=False)
-    """What it rests on. Only `Guard.decide` fills this in."""
 
     @property
-    def action(self) -> Action:
+    def action(self) -> str:
         if self.fails_closed:
             return "block"
         return self.rule.action if self.rule else "pass"
@@ -37,69 +34,52 @@ class Decision:
         return self.rule.name if self.rule else NO_RULE
 
 
-def signals_of(question: Question, score: Score, model: str, **gains: Any) -> Signals:
-    return Signals.model_construct(
-        risk=score.risk,
-        disagreement=score.disagreement,
-        scenario=score.scenario,
-        skipped=score.skipped,
-        model=model,
-        question=question.text,
-        **_NO_GAINS | gains,
-    )
-
-
 def decide(signals: Signals, policy: Policy) -> Decision:
     if policy.settings.mode == "off":
-        return Decision()
+        return Decision(signals=signals)
+    matched, awaits, unmeasured = None, None, list[Signal]()
     needed_a_score: list[Rule | None] = []
-    matched = awaits = None
     for rule in policy.rules:
-        failed = list(unmet(rule.when, signals, rule))
-        if not failed:
+        found = obstacles(rule, signals)
+        kinds = set(found.values())
+        if not kinds:
             matched = rule
             break
-        if failed == ["retrieval"]:
-            if not signals.has_looked_up(rule.retriever):
-                awaits = awaits or rule
-            elif number(signals, "retrieval", rule) is None and blocks_on_error(rule, policy):
-                return Decision(rule, fails_closed=True, awaits=awaits)
-        elif set(failed) <= set(NUMBERS):
+        if "fails" in kinds:
+            continue
+        if "unscored" in kinds:
             needed_a_score.append(rule)
+        elif "broken" not in kinds:
+            awaits = awaits or rule
+            waited_for = [c for c in rule.when if isinstance(c, Signal) and c.name in found]
+            unmeasured += sorted(waited_for, key=lambda signal: signal.looks_up)
+        elif policy.blocks_on_error(rule):
+            return Decision(rule, True, awaits, tuple(unmeasured), signals)
 
     if signals.skipped == "error" and not _settles_an_error(matched):
         for involved in needed_a_score or [matched]:
-            if blocks_on_error(involved, policy):
-                return Decision(involved, fails_closed=True, awaits=awaits)
-    return Decision(matched, awaits=awaits)
+            if policy.blocks_on_error(involved):
+                return Decision(involved, True, awaits, tuple(unmeasured), signals)
+    return Decision(matched, False, awaits, tuple(unmeasured), signals)
 
 
-def number(signals: Signals, name: str, rule: Rule | None) -> float | None:
-    key = (rule.retriever if name == "retrieval" else rule.model) if rule else None
-    return signals.number(name, key)
-
-
-def unmet(when: Conditions, signals: Signals, rule: Rule | None = None) -> Iterator[str]:
-    """The names of the conditions that do not hold."""
-    named = signals.skipped in (when.skipped or ())
-    if not named and (when.skipped or signals.skipped in _ONLY_WHEN_NAMED):
-        yield "skipped"
-    for name in NUMBERS:
-        if bounds := getattr(when, name):
-            score = number(signals, name, rule)
-            if score is None or not bounds.contains(score):
-                yield name
-    if when.scenario and signals.scenario not in when.scenario:
-        yield "scenario"
-    if when.model and not matches_any(signals.model, when.model):
-        yield "model"
-    if when.question_matches and not when.question_matches.compiled.search(signals.question):
-        yield "question_matches"
-
-
-def blocks_on_error(rule: Rule | None, policy: Policy) -> bool:
-    return ((rule and rule.on_error) or policy.settings.on_error) == "block"
+def obstacles(rule: Rule, signals: Signals) -> dict[str, Obstacle]:
+    """Each condition that does not hold, and why."""
+    found: dict[str, Obstacle] = {}
+    if signals.skipped in _ONLY_WHEN_NAMED and signals.skipped not in rule.skips:
+        found["skipped"] = "fails"
+    for condition in rule.when:
+        value = signals.value_of(condition)
+        if condition.needs_score and signals.skipped:
+            found[condition.name] = "unscored"
+        elif value is NOT_MEASURED:
+            found[condition.name] = "unmeasured"
+        elif value is None and isinstance(condition, Signal):
+            found[condition.name] = "broken"
+        elif value is None or not condition.holds(value):
+            found[condition.name] = "fails"
+    return found
 
 
 def _settles_an_error(rule: Rule | None) -> bool:
-    return rule is not None and (rule.action == "block" or "error" in (rule.when.skipped or ()))
+    return rule is not None and (rule.feature.refuses or "error" in rule.skips)

@@ -4,16 +4,20 @@ import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from hallucibot_guard.context.features import Action, PolicyFeature, Reaction
 from hallucibot_guard.errors import ConfigError, InputError
-from hallucibot_guard.policy.checks import Check, Reaction
-from hallucibot_guard.policy.schema import PolicyFile, PolicySettings, Rule, Step
-from hallucibot_guard.schema import Location, nearest
-from hallucibot_guard.yamlfile import YamlFile, YamlReader
+from hallucibot_guard.policy.registry import Registry
+from hallucibot_guard.policy.schema import PolicyFile, PolicySettings, Rule, chain_of
+from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.risk.scoring import ScoredAs
+from hallucibot_guard.tools.schema import Location, nearest
+from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader, located
 
-STARTERS = ("observe", "balanced", "strict", "rag-first", "rag-when-needed", "stronger-model")
+STARTERS = ("observe", "balanced", "strict", "rag-first", "stronger-model")
 MAX_EXTENDS = 10
 
 
@@ -26,7 +30,7 @@ class Layer:
     content: PolicyFile
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Policy:
     name: str
     hash: str
@@ -43,47 +47,48 @@ class Policy:
             "honour_background": settings.honour_background,
         }
 
-    @property
+    def blocks_on_error(self, rule: Rule | None) -> bool:
+        return ((rule and rule.on_error) or self.settings.on_error) == "block"
+
+    def features(self) -> Iterator[tuple[YamlFile, Location, PolicyFeature]]:
+        """Every one that it names, and the mapping that holds its keys."""
+        for layer in self.layers:
+            for index, rule in enumerate(layer.content.rules):
+                at: Location = ("rules", index)
+                yield from ((layer.file, p, step.feature) for p, step in chain_of(rule, *at))
+                yield from ((layer.file, (*at, "when", each.name), each) for each in rule.when)
+                for number, check in enumerate(rule.check):
+                    is_listed = (*at, "check", number) in layer.file.lines
+                    place = (*at, "check", number) if is_listed else (*at, "check")
+                    yield layer.file, place, check.feature
+                    for inner, step in check.reactions():
+                        yield layer.file, (*place, *inner), step.feature
+
+    @cached_property
     def models(self) -> set[str]:
         """Those that it can put in the place of the request's own."""
-        return {step.model for _, _, step in self.actions() if step.model}
+        acting = (each for _, _, each in self.features() if isinstance(each, Action | Reaction))
+        return {model for each in acting if (model := getattr(each, "model", None))}
 
-    def actions(self) -> Iterator[tuple[YamlFile, Location, Step | Reaction]]:
-        """On the question, and then on the answer."""
-        yield from self.steps()
-        for file, location, check in self.checks():
-            for key in ("on_fail", "on_unchecked"):
-                if reaction := getattr(check, key):
-                    yield file, (*location, key), reaction
-
-    def checks(self) -> Iterator[tuple[YamlFile, Location, Check]]:
-        for layer in self.layers:
-            for index, rule in enumerate(layer.content.rules):
-                for number, check in enumerate(rule.check):
-                    location: Location = ("rules", index, "check")
-                    is_listed = (*location, number) in layer.file.lines
-                    yield layer.file, (*location, number) if is_listed else location, check
-
-    def steps(self) -> Iterator[tuple[YamlFile, Location, Step]]:
-        """Every action that the policy could take, and where it is written."""
-        for layer in self.layers:
-            for index, rule in enumerate(layer.content.rules):
-                location: Location = ("rules", index)
-                step: Step | None = rule
-                while step:
-                    yield layer.file, location, step
-                    location, step = (*location, "otherwise"), step.otherwise
+    def load_features(self, scorer: Scorer, scored_as: ScoredAs | None = None) -> None:
+        for file, location, feature in self.features():
+            with located(file, location):
+                feature.load(scorer, scored_as)
 
 
 def load_policy(
-    reference: str | Path, folder: Path = Path(), reader: YamlReader | None = None
+    reference: str | Path,
+    folder: Path = Path(),
+    reader: YamlReader | None = None,
+    registry: Registry | None = None,
 ) -> Policy:
-    reader = reader or YamlReader()
-    layers = [_read_layer(str(reference), folder, reader)]
+    """Without a config's `registry`, it can name our features and those of installed plugins."""
+    reader, registry = reader or YamlReader(), registry or Registry()
+    layers = [_read_layer(str(reference), folder, reader, registry)]
     while parent := layers[-1].content.extends:
         child = layers[-1].file
         try:
-            layer = _read_layer(parent, child.path.parent, reader)
+            layer = _read_layer(parent, child.path.parent, reader, registry)
         except ConfigError:
             raise
         except InputError as error:
@@ -111,14 +116,18 @@ def starter_path(name: str) -> Path:
     return folder / f"{name}.yaml"
 
 
-def _read_layer(reference: str, folder: Path, reader: YamlReader) -> Layer:
+def _read_layer(reference: str, folder: Path, reader: YamlReader, registry: Registry) -> Layer:
+    if reference == "rag-when-needed" and not (folder / reference).exists():
+        raise InputError(
+            f"'{reference}' was removed, as it chose no better than chance; use rag-first"
+        )
     path = starter_path(reference) if reference in STARTERS else folder / reference
     if not path.suffix and not path.exists():
         raise InputError(f"'{reference}' is no file and no starter; {nearest(reference, STARTERS)}")
     file = reader.read(path)
     if ("upstreams",) in file.lines:
         raise file.error(("upstreams",), "this is a config, not a policy; give it with --config")
-    content = file.validate(PolicyFile)
+    content = file.validate(PolicyFile, registry=registry)
     names = set()
     for index, rule in enumerate(content.rules):
         if rule.name in names:

@@ -1,81 +1,156 @@
-"""A policy file. The field docstrings become the help that editors show."""
+"""A policy file. The policy owns the keys that are named here; all others are a feature's."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetPydanticSchema,
+    InstanceOf,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic.json_schema import SkipJsonSchema
 
-from hallucibot_guard.patterns import Regex, RegexField
-from hallucibot_guard.policy.checks import Checks
-from hallucibot_guard.policy.conditions import SCORES as SCORES
-from hallucibot_guard.policy.conditions import Bounds as Bounds
-from hallucibot_guard.policy.conditions import Conditions as Conditions
-from hallucibot_guard.policy.conditions import Signals as Signals
-from hallucibot_guard.policy.described import Described
+from hallucibot_guard.context.features import (
+    Action,
+    Bounds,
+    Check,
+    Condition,
+    PolicyFeature,
+    Reaction,
+    StreamMode,
+)
+from hallucibot_guard.policy.registry import REMOVED, registry_of, validated
+from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.risk.scorer import Scope
-from hallucibot_guard.schema import Name, Schema, Seconds, Share, field_error
+from hallucibot_guard.signals.skipped import Skipped
+from hallucibot_guard.tools.patterns import Regex, RegexField
+from hallucibot_guard.tools.schema import (
+    Described,
+    Location,
+    Name,
+    Share,
+    field_error,
+    item_or_list,
+    nearest,
+)
 
-Action = Literal["pass", "block", "rewrite", "escalate"]
 Mode = Literal["enforce", "shadow", "off"]
 OnError = Literal["pass", "block"]
-RewriteMethod = Literal["naive", "informed", "consensus"]
-
 NO_RULE = "none"
-PASSAGE_TOKENS = 2000
-_FIELDS_OF: dict[Action, set[str]] = {
-    "pass": set(),
-    "block": {"message", "reply"},
-    "rewrite": {"method", "candidates", "rewriter", "min_gain", "timeout", "otherwise"},
-    "escalate": {"retriever", "model", "passage_tokens", "otherwise"},
-}
+LENT = ("model", "retriever")
+"""Keys of a rule that its conditions share with its action."""
+F = TypeVar("F", bound=PolicyFeature)
+Built = SkipJsonSchema[InstanceOf[F]]
 
 
-class Step(Schema):
+class Slot(Described):
+    """A mapping in which one key names a feature."""
+
+    key: ClassVar[str] = "action"
+    base: ClassVar[type[PolicyFeature]]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _with_its_feature(
+        cls, data: Any, handler: Callable[[Any], Self], info: ValidationInfo
+    ) -> Self:
+        if isinstance(data, str):
+            raise ValueError(f"write it as {{{cls.key}: {data[:20]}}}")
+        return handler(cls._split(data, info) if isinstance(data, dict) else data)
+
+    @classmethod
+    def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
+        own = [key for key in cls.model_fields if key != "feature"]
+        feature = registry_of(info).build(cls.base, cls.key, data, [*own, *lent], info.context)
+        return {key: data[key] for key in own if key in data} | {"feature": feature}
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """A feature's settings read as the rule's own, as they do in the file."""
+            return (
+                getattr(self.__dict__.get("feature"), name)
+                if name[0] != "_"
+                else super().__getattr__(name)
+            )
+
+
+class Step(Slot):
     """An action with its settings."""
 
-    action: Action
-    message: Annotated[str, Field(min_length=1, max_length=4000)] = (
-        "This question was not sent to the model, because the answer could well be wrong."
-    )
-    """block: what the user is told."""
-    reply: Literal["error", "message"] = "error"
-    """block: a 400 error, or a 200 assistant message for chat UIs."""
-    retriever: Name | None = None
-    """escalate: a retriever of the config, whose passages go into the prompt. Also the one that
-    the condition `retrieval` asks."""
-    model: Name | None = None
-    """escalate: the model that answers instead."""
-    passage_tokens: Annotated[int, Field(ge=20, le=100_000, strict=True)] = PASSAGE_TOKENS
-    """escalate: the most that the passages may take, by estimate."""
-    method: RewriteMethod = "informed"
-    """rewrite: what the rewriter is told: nothing, the risk, or also the expected agreement."""
-    candidates: Annotated[int, Field(ge=1, le=10, strict=True)] = 1
-    """rewrite: how many rewrites to ask for. The least risky one is used."""
-    rewriter: Name | None = None
-    """rewrite: the model that rewrites. By default, the request's own."""
-    min_gain: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.02
-    """rewrite: the least fall in risk that justifies a rewrite. -1 accepts any."""
-    timeout: Seconds = 15
-    """rewrite: seconds to wait for the rewriter."""
-    otherwise: "Step | None" = None
-    """What to do when no passage is relevant or no rewrite is accepted. By default, pass."""
+    base = Action
 
-    @property
-    def _for_conditions(self) -> tuple[str, ...]:
-        return ()
+    action: str
+    feature: Built[Action]
+    otherwise: "Step | None" = None
+    """For when the action declines: no passage is relevant, or no rewrite is accepted."""
 
     @model_validator(mode="after")
-    def _fits_its_action(self) -> Self:
-        own = self.model_fields_set & set(Step.model_fields)
-        if stray := sorted(own - _FIELDS_OF[self.action] - {"action", *self._for_conditions}):
-            raise field_error(stray[0], f"does not apply to the action '{self.action}'")
-        if self.action == "escalate" and not self.retriever:
-            if not self.model:
-                raise field_error("action", "escalate needs a retriever, a model or both")
-            if "passage_tokens" in own:
-                raise field_error("passage_tokens", "needs a retriever")
-            if self.otherwise:
-                raise field_error("otherwise", "never applies: escalating to a model cannot miss")
+    def _may_decline(self) -> Self:
+        if self.otherwise and not self.feature.may_decline:
+            raise field_error("otherwise", f"never applies: this '{self.action}' cannot miss")
         return self
+
+
+class ReactionStep(Slot):
+    """What is done with an answer."""
+
+    base = Reaction
+
+    action: str
+    feature: Built[Reaction]
+    otherwise: "ReactionStep | None" = None
+    """For when there is no second answer, or it is no better."""
+
+    @model_validator(mode="after")
+    def _may_decline(self) -> Self:
+        if self.otherwise and not self.feature.may_decline:
+            raise field_error("otherwise", f"does not apply to the reaction '{self.action}'")
+        if sum(step.feature.needs == "ask again" for _, step in chain_of(self)) > 1:
+            raise field_error("otherwise", "a question is answered again only once")
+        return self
+
+
+class CheckStep(Slot):
+    """One way to check the answer, and what follows."""
+
+    key, base = "by", Check
+
+    by: str
+    feature: Built[Check]
+    threshold: Annotated[float, Field(gt=0, le=1, strict=True)] | None = None
+    """The answer fails from this score up. Each check has its own default."""
+    share: Share = 1.0
+    """Of the matching requests."""
+    stream: StreamMode | None = None
+    """By default `hold` if anything is acted on, and else `record`."""
+    on_fail: ReactionStep | None = None
+    """By default, a failure is only recorded."""
+    on_unchecked: ReactionStep | None = None
+    """For no sources, another language, a full queue or a deadline. By default, pass."""
+
+    @model_validator(mode="after")
+    def _fits_its_stream(self) -> Self:
+        for at, step in self.reactions():
+            if self.stream and self.stream not in step.feature.streams:
+                modes = " or ".join(f"'{mode}'" for mode in step.feature.streams)
+                cause = f"'{step.action}' cannot follow 'stream: {self.stream}'; it needs {modes}"
+                raise field_error(at, cause)
+        return self
+
+    def reactions(self) -> Iterator[tuple[Location, ReactionStep]]:
+        yield from chain_of(self.on_fail, "on_fail")
+        yield from chain_of(self.on_unchecked, "on_unchecked")
+
+    @property
+    def stream_mode(self) -> StreamMode:
+        acts = any("record" not in step.feature.streams for _, step in self.reactions())
+        return self.stream or ("hold" if acts else "record")
 
 
 class Rule(Step):
@@ -84,34 +159,87 @@ class Rule(Step):
     never_null = frozenset({"when"})
 
     name: Name
-    when: Conditions = Conditions()
-    check: Checks = ()
+    when: SkipJsonSchema[tuple[InstanceOf[Condition], ...]] = ()
+    check: Annotated[
+        tuple[CheckStep, ...],
+        Field(max_length=10),
+        BeforeValidator(lambda value: [value] if isinstance(value, dict | str) else value),
+        GetPydanticSchema(get_pydantic_json_schema=item_or_list),
+    ] = ()
     """One check of the answer, or a list."""
     on_error: OnError | None = None
     """Overrides the policy's, when this rule cannot be judged or its action fails."""
 
-    @property
-    def _for_conditions(self) -> tuple[str, ...]:
-        return ("retriever",) if self.when.retrieval else ()
+    @classmethod
+    def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
+        if not isinstance(given := data.get("when", {}), dict):
+            raise field_error("when", "has no value" if given is None else "expected a mapping")
+        when = [_condition(str(name), value, data, info) for name, value in given.items()]
+        lent = tuple(key for key in LENT for each in when if key in type(each).model_fields)
+        return super()._split(data, info, *lent) | {"when": when}
 
     @model_validator(mode="after")
-    def _can_be_judged(self) -> Self:
-        if self.check and self.action == "block":
-            raise field_error("check", "never applies: a blocked question has no answer")
-        if self.when.retrieval and not self.retriever:
-            raise field_error("when", "'retrieval' needs the rule's own 'retriever'")
-        if self.when.model_gain and not self.model:
-            raise field_error("when", "'model_gain' needs the rule's own 'model'")
-        return self
-
-    @model_validator(mode="after")
-    def _name_is_free(self) -> Self:
+    def _can_match(self) -> Self:
         if self.name == NO_RULE:
             raise field_error("name", f"'{NO_RULE}' is what is reported when no rule matches")
+        if self.check and self.feature.refuses:
+            raise field_error("check", "never applies: a blocked question has no answer")
+        if self.skips and (name := next((c.name for c in self.when if c.needs_score), None)):
+            cause = f"cannot hold with '{name}': a skipped request has no {name}"
+            raise field_error(("when", "skipped"), cause)
         return self
 
+    @cached_property
+    def skips(self) -> tuple[str, ...]:
+        """The reasons that it names under `skipped`."""
+        return next((each.any_of for each in self.when if isinstance(each, Skipped)), ())
 
-class PolicyTest(Schema):
+    @cached_property
+    def thresholds(self) -> str:
+        """That on risk comes first. The others have their name in front."""
+        bounds = sorted(
+            (c for c in self.when if isinstance(c, Bounds)), key=lambda c: c.name != "risk"
+        )
+        return "; ".join(f"{c.name} {c.expectation()}".removeprefix("risk ") for c in bounds)
+
+
+S = TypeVar("S", Step, ReactionStep)
+
+
+def chain_of(step: S | None, *at: str | int) -> Iterator[tuple[Location, S]]:
+    """A step, and then each `otherwise`."""
+    while step:
+        yield at, step
+        at, step = (*at, "otherwise"), step.otherwise
+
+
+def _condition(name: str, value: Any, rule: dict[Any, Any], info: ValidationInfo) -> Condition:
+    registry, at = registry_of(info), ("when", name)
+    if name in REMOVED or value is None:
+        raise field_error(at, REMOVED.get(name, "has no value"))
+    if not (found := registry.find(Condition, name)):
+        raise field_error(at, f"unknown key; {nearest(name, registry.all_of(Condition))}")
+    if issubclass(found, Bounds) and (
+        type(value) is float or (type(value) is int and not found.bare)
+    ):
+        raise field_error(at, f"say which side: {{at_least: {value}}} or {{below: {value}}}")
+    value = {found.bare: value} if found.bare and not isinstance(value, dict) else value
+    for key in LENT:
+        if isinstance(value, dict) and key in found.model_fields and key not in value:
+            if rule.get(key) is not None:
+                value = {**value, key: rule[key]}
+            elif found.model_fields[key].is_required():
+                raise field_error("when", f"'{name}' needs the rule's own '{key}'")
+    return validated(found, value, info.context, *at)
+
+
+def _an_action(name: str, info: ValidationInfo) -> str:
+    if not (registry := registry_of(info)).find(Action, name):
+        raise ValueError(f"{name[:40]!r} is not allowed; {nearest(name, registry.all_of(Action))}")
+    return name
+
+
+class PolicyTest(Described):
     """One of `ask`, `request` and `signals`, and the action that the policy should choose."""
 
     name: str | None = None
@@ -125,7 +253,7 @@ class PolicyTest(Schema):
     """Given scores, so that the test does not depend on the model."""
     retrieval: Share | None = None
     """With `ask` or `request`: how well the documents match."""
-    expect: Action
+    expect: Annotated[str, AfterValidator(_an_action)]
     rule: str | None = None
     """The rule that should match, or `none`."""
 
@@ -146,7 +274,7 @@ def _names_the_question(pattern: Regex) -> Regex:
     return pattern
 
 
-class PolicySettings(Schema):
+class PolicySettings(Described):
     mode: Mode = "enforce"
     """shadow: record what would happen, and change nothing. off: only relay. Never inherited."""
     shadow_sample: Share = 0.0
@@ -169,8 +297,3 @@ class PolicyFile(PolicySettings):
     """A starter's name or a path. Its rules follow ours, and it lends its settings."""
     rules: tuple[Rule, ...] = ()
     tests: tuple[PolicyTest, ...] = ()
-
-
-def json_schema() -> dict[str, Any]:
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return schema | PolicyFile.model_json_schema(schema_generator=Described)

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hallucibot_guard.patterns import Regex
-from hallucibot_guard.question import marks, prose, wrappers
+from hallucibot_guard.question import labels, marks, prose, wrappers
 from hallucibot_guard.question.follow_up import MAX_TURNS
 from hallucibot_guard.question.region import Region
 from hallucibot_guard.question.subject import standalone
@@ -16,7 +15,8 @@ from hallucibot_guard.question.types import (
     last_user_turn,
     scenario_of,
 )
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.patterns import Regex
+from hallucibot_guard.tools.text import well_formed
 
 MAX_QUESTION = 4000
 _KEYWORD = re.compile(r"(?!wh|does|have|were|many|much|about|th[aei])\b\w{4,}")
@@ -72,7 +72,7 @@ def _unwrap(turn: Turn, patterns: Sequence[Regex]) -> Region:
     region = Region(wrappers.blank_harness(typed), 0, len(typed))
     if custom := wrappers.by_pattern(region, patterns):
         return prose.by_choices(custom)
-    region = wrappers.by_labels(wrappers.by_tags(region.narrow(0, len(typed))))
+    region = labels.by_labels(wrappers.by_tags(region.narrow(0, len(typed))))
     region = prose.by_choices(region)
     if region.choices and len(region.text) <= MAX_QUESTION:
         return region

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from hallucibot_guard.question.types import Turn, last_user_turn
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 
 MAX_TURNS, TURN_CHARACTERS = 6, 1500
 

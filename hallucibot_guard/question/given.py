@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.types import Question, Scenario, Turn, scenario_of
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 
 
 class GivenQuestion(BaseModel):

@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from hallucibot_guard.question.marks import asks as asks
-from hallucibot_guard.question.marks import marked_sources, without_lead_in
+from hallucibot_guard.question.marks import asks, marked_sources, without_lead_in
 from hallucibot_guard.question.region import Region
-from hallucibot_guard.question.wrappers import MAX_ASKING as MAX_ASKING
+from hallucibot_guard.question.wrappers import MAX_ASKING
 
 MIN_DOCUMENT = 600
 CHOICES_WINDOW = 8000

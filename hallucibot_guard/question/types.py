@@ -1,4 +1,4 @@
-"""What was asked, apart from how a client wrapped it."""
+"""What was asked, apart from how a client wrapped it, and the passages that may answer it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -55,3 +55,17 @@ def scenario_of(*, has_sources: bool, has_choices: bool) -> Scenario:
 
 def last_user_turn(turns: Sequence[Turn]) -> int | None:
     return next((i for i in reversed(range(len(turns))) if turns[i].role == "user"), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    id: str
+    text: str
+    title: str | None = None
+    score: float | None = None
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(text, str) for text in (self.id, self.text, self.title or "")):
+            raise TypeError("a passage's id, text and title are strings")
+        if self.score is not None:
+            object.__setattr__(self, "score", float(self.score))  # Vector stores give NumPy's.

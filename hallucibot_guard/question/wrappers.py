@@ -2,13 +2,9 @@
 
 from collections.abc import Sequence
 
-from hallucibot_guard.patterns import Regex
 from hallucibot_guard.question import marks
-from hallucibot_guard.question.labels import MIN_UNLABELLED_CONTEXT as MIN_UNLABELLED_CONTEXT
-from hallucibot_guard.question.labels import by_labels as by_labels
-from hallucibot_guard.question.marks import SOURCE_TAGS as SOURCE_TAGS
-from hallucibot_guard.question.marks import marked_sources as marked_sources
-from hallucibot_guard.question.region import Region as Region
+from hallucibot_guard.question.region import Region
+from hallucibot_guard.tools.patterns import Regex
 
 HARNESS_TAGS = (
     *("system-reminder", "system_reminder", "environment_context", "environment_details"),

@@ -1,13 +1,11 @@
-"""Retrievers. A new kind is a settings model with `build`, added to this union."""
+"""Retrievers. A new one is a class in a file of its own, and a line here."""
 
-from typing import Annotated
+from hallucibot_guard.retrieval.http import HttpRetriever
+from hallucibot_guard.retrieval.local import LocalRetriever
+from hallucibot_guard.retrieval.pgvector import PgvectorRetriever
 
-from pydantic import Field
-
-from hallucibot_guard.retrieval.http import HttpSettings
-from hallucibot_guard.retrieval.local import LocalSettings
-from hallucibot_guard.retrieval.pgvector import PgvectorSettings
-
-RetrieverSettings = Annotated[
-    LocalSettings | HttpSettings | PgvectorSettings, Field(discriminator="type")
-]
+RETRIEVERS = (
+    LocalRetriever,
+    HttpRetriever,
+    PgvectorRetriever,
+)

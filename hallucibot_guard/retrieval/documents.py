@@ -1,7 +1,6 @@
 """A folder of Markdown, text, HTML and PDF, read as passages."""
 
 import io
-import json
 import logging
 import os
 import re
@@ -9,19 +8,26 @@ import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.retrieval.chunks import PASSAGE_CHARACTERS as PASSAGE_CHARACTERS
-from hallucibot_guard.retrieval.chunks import split_document as split_document
-from hallucibot_guard.retrieval.html import html_as_markdown
-from hallucibot_guard.retrieval.retriever import Passage
-from hallucibot_guard.text import read_file, well_formed
+from hallucibot_guard.question.types import Passage
+from hallucibot_guard.retrieval.chunks import split_document
+from hallucibot_guard.tools.text import read_file, well_formed
 
 SUFFIXES = (".md", ".markdown", ".txt", ".html", ".htm", ".pdf")
 MAX_FILE_BYTES = 20 << 20
 MAX_PAGES = 5000
 
-_CHARSET = re.compile(rb"<meta[^<>]{0,200}charset=[\"']?([\w-]{1,30})", re.I)
+_PAGE_OPTIONS: dict[str, Any] = {
+    "exclude_selectors": ["nav", "footer", "noscript", "svg", "select", "del", "s", "strike"],
+    "strip_tags": ["a", "b", "strong", "i", "em"],
+    "skip_images": True,
+    "compact_tables": True,
+    "sup_symbol": "^",
+    "wrap": True,
+    "wrap_width": MAX_FILE_BYTES,  # Each paragraph on one line.
+}
 _BROKEN_WORD = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
 
 
@@ -58,9 +64,9 @@ def read_document(folder: Path, name: str) -> list[Passage]:
         pages = enumerate(_pdf_pages(content, path), 1)
         parts = [(f"{path.stem}, page {number}", text) for number, text in pages]
     elif suffix in (".html", ".htm"):
-        parts = [html_as_markdown(_decoded(content))]
+        parts = [_page_as_markdown(_decoded(content, path), path)]
     else:
-        parts = [("", _decoded(content))]
+        parts = [("", _decoded(content, path))]
     chunks = [
         (_title(title, headings) or path.stem, chunk)
         for title, text in parts
@@ -82,16 +88,31 @@ def _clean(text: str) -> str:
     return well_formed(text).replace("\0", "")
 
 
-def _decoded(content: bytes) -> str:
-    """What is not Unicode is in the charset that a page declares, or else in Windows' own."""
-    with suppress(UnicodeDecodeError):
-        return content.decode(json.detect_encoding(content))
-    if declared := _CHARSET.search(content, 0, 4000):
-        with suppress(LookupError, ValueError):
-            return content.decode(declared[1].decode())
-    as_utf8 = content.decode("utf-8", "replace")
-    is_mostly_utf8 = sum(not c.isascii() for c in as_utf8) > 2 * as_utf8.count("\ufffd")
-    return as_utf8 if is_mostly_utf8 else content.decode("cp1252", "replace")
+def _decoded(content: bytes, path: Path) -> str:
+    import chardet
+
+    # Without these, it reads only the start of a file, and also considers DOS and mainframes.
+    found = chardet.detect(
+        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_FILE_BYTES
+    )
+    if not found["encoding"]:
+        raise InputError(f"{path}: it is not text")
+    return content.decode(found["encoding"], "replace")
+
+
+def _page_as_markdown(page: str, path: Path) -> tuple[str, str]:
+    """Its title, and its text without scripts, menus and footers."""
+    from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+
+    try:
+        # Its own cleaning drops every form, and some sites wrap the whole page in one.
+        uncleaned = PreprocessingOptions(enabled=False)
+        found = convert(page, ConversionOptions(preprocessing=uncleaned, **_PAGE_OPTIONS))
+    except Exception as error:  # noqa: BLE001 - its errors share no base class
+        raise InputError(f"{path}: cannot be read as HTML: {error}") from None
+    if found.warnings and not (found.content or "").strip():
+        raise InputError(f"{path}: cannot be read as HTML: {found.warnings[0].message}")
+    return " ".join((found.metadata.document.title or "").split())[:200], found.content or ""
 
 
 def _pdf_pages(content: bytes, path: Path) -> Iterator[str]:

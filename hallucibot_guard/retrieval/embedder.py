@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.models import cpu_session, model_folder
-from hallucibot_guard.retrieval.retriever import Passage
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.inference.session import model_folder
+from hallucibot_guard.inference.text_model import TextModel
+from hallucibot_guard.question.types import Passage
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 GRAPHS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -27,18 +26,12 @@ class Embedder:
                 break
         else:
             raise InputError(f"'{name}' needs tokenizer.json, and one of {', '.join(GRAPHS)}")
-        self._session = cpu_session(folder / graph)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._model = TextModel(folder, graph, MAX_TOKENS)
         self.size = len(self.embed("warm"))
 
     def embed(self, text: str) -> Vectors:
         """The mean over the tokens, with length 1."""
-        ids = np.array([self._tokenizer.encode(well_formed(text)).ids], np.int64)
-        known = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        inputs = {given.name: known[given.name] for given in self._session.get_inputs()}
-        vector: Vectors = self._session.run(None, inputs)[0][0].mean(0)
+        vector: Vectors = self._model.run(text).mean(0)
         return vector / np.linalg.norm(vector)
 
     def embed_passages(self, passages: Sequence[Passage]) -> Vectors:

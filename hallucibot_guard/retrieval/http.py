@@ -3,25 +3,92 @@
 import asyncio
 import hashlib
 import json
+import re
+import ssl
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
 
 from hallucibot_guard.errors import StageError
-from hallucibot_guard.retrieval.mapping import QUERY, TOP_K, Fields, filled
-from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
-from hallucibot_guard.schema import HttpUrl, Schema, Seconds, Secret, describe, field_error
-from hallucibot_guard.tracing import carried
+from hallucibot_guard.question.types import Passage
+from hallucibot_guard.retrieval.retriever import Retriever, TopK
+from hallucibot_guard.tools.schema import (
+    HttpUrl,
+    Name,
+    Schema,
+    Seconds,
+    Secret,
+    describe,
+    field_error,
+)
+from hallucibot_guard.tools.tracing import carried
 
+QUERY, TOP_K = "{query}", "{top_k}"
 if TYPE_CHECKING:
-    import httpx  # Loaded on first use: it takes a tenth of the start-up.
+    import httpx
 
 MAX_REPLY_BYTES = 4 << 20
 
 
-class HttpSettings(Schema):
-    type: Literal["http"]
+class Fields(Schema):
+    """Paths in the reply, with dots between keys and list indexes. `.` is the whole of it."""
+
+    passages: Name = "passages"
+    text: Name = "text"
+    id: Name = "id"
+    title: Name = "title"
+    score: Name = "score"
+
+    def hits(self, reply: Any) -> list[dict[str, Any]]:
+        listed = _at(reply, self.passages)
+        if not isinstance(listed, list):
+            raise StageError(f"its reply has the wrong shape: no list at '{self.passages}'")
+        paths = self.model_dump(exclude={"passages"})
+        hits = [{name: _at(hit, path) for name, path in paths.items()} for hit in listed]
+        if any(hit["text"] is None for hit in hits):
+            raise StageError(f"its reply has the wrong shape: a passage has no '{self.text}'")
+        return [{**hit, "text": _joined(hit["text"])} for hit in hits]
+
+
+def filled(template: Any, query: str, top_k: int) -> Any:
+    """Values are filled in after parsing, so a question cannot change the request's structure."""
+    if isinstance(template, dict):
+        return {key: filled(value, query, top_k) for key, value in template.items()}
+    if isinstance(template, list):
+        return [filled(value, query, top_k) for value in template]
+    if template == TOP_K:
+        return top_k
+    if isinstance(template, str):
+        return template.replace(TOP_K, str(top_k)).replace(QUERY, query)
+    return template
+
+
+def _at(value: Any, path: str) -> Any:
+    """A key may itself hold dots, as Azure's `@search.score` does."""
+    if path in (".", ""):
+        return value
+    if isinstance(value, list):
+        index, _, rest = path.partition(".")
+        return (
+            _at(value[int(index)], rest) if index.isdecimal() and int(index) < len(value) else None
+        )
+    if isinstance(value, dict):
+        for end in (len(path), *(dot.start() for dot in re.finditer(r"\.", path))):
+            if path[:end] in value:
+                return _at(value[path[:end]], path[end + 1 :])
+    return None
+
+
+def _joined(text: Any) -> Any:
+    is_fragments = isinstance(text, list) and all(isinstance(part, str) for part in text)
+    return "\n".join(text) if is_fragments else text
+
+
+class HttpRetriever(Retriever, name="http"):
+    deadline = None
+    mend = "Start that service, or correct its url, key or mapping."
+
     url: HttpUrl
     api_key: Secret | None = None
     top_k: TopK = 3
@@ -33,6 +100,8 @@ class HttpSettings(Schema):
     fields: Fields = Fields()
     score_range: tuple[float, float] | None = None
     """The scores of the worst and the best match, if they are not 0 and 1."""
+    _tls: ssl.SSLContext
+    _clients: dict[object, "httpx.AsyncClient"]
 
     @model_validator(mode="after")
     def _can_ask(self) -> Self:
@@ -44,45 +113,24 @@ class HttpSettings(Schema):
             raise field_error("score_range", "needs two different numbers")
         return self
 
-    def build(self, http: "httpx.AsyncClient") -> Retriever:
-        return HttpRetriever(self, http)
+    def open(self) -> None:
+        import httpx  # Not at the top: it takes a tenth of the start-up.
 
+        self._tls, self._clients = httpx.create_ssl_context(), {}
 
-class _Hit(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+    async def aclose(self) -> None:
+        if client := self._clients.pop(asyncio.get_running_loop(), None):
+            await client.aclose()
 
-    text: str
-    id: str | None = None
-    title: str | None = None
-    score: float | None = None
-
-
-def new_client() -> "httpx.AsyncClient":
-    """Teams share it, so it keeps no cookies. Each search sets its own deadline."""
-    import httpx
-
-    return httpx.AsyncClient(
-        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-        limits=httpx.Limits(max_connections=None, max_keepalive_connections=20, keepalive_expiry=4),
-        timeout=None,
-    )
-
-
-class HttpRetriever:
-    def __init__(self, settings: HttpSettings, http: "httpx.AsyncClient") -> None:
-        self._settings = settings
-        self._http = http
-
-    async def search(self, query: str) -> list[Passage]:
+    async def search(self, question: str) -> list[Passage]:
         import httpx
 
-        settings = self._settings
         try:
-            async with asyncio.timeout(settings.timeout):
-                content = await self._ask(query)
-            hits = [_Hit.model_validate(hit) for hit in settings.fields.hits(json.loads(content))]
+            async with asyncio.timeout(self.timeout):
+                content = await self._ask(question)
+            hits = [_Hit.model_validate(hit) for hit in self.fields.hits(json.loads(content))]
         except TimeoutError:
-            raise StageError(f"no answer within {settings.timeout:g} s") from None
+            raise StageError(f"no answer within {self.timeout:g} s") from None
         except httpx.HTTPError as error:
             raise StageError(f"cannot be reached ({type(error).__name__})") from None
         except ValidationError as error:
@@ -93,31 +141,30 @@ class HttpRetriever:
             Passage(hit.id or _id_from_text(hit.text), hit.text, hit.title, self._scaled(hit.score))
             for hit in hits
         ]
-        return [p for p in passages if p.text.strip() and self._is_relevant(p)][: settings.top_k]
+        return [p for p in passages if p.text.strip() and self._is_relevant(p)][: self.top_k]
 
     def _scaled(self, score: float | None) -> float | None:
-        if score is None or self._settings.score_range is None:
+        if score is None or self.score_range is None:
             return score
-        worst, best = self._settings.score_range
+        worst, best = self.score_range
         return min(max((score - worst) / (best - worst), 0), 1)
 
     def _is_relevant(self, passage: Passage) -> bool:
-        least = self._settings.min_score
+        least = self.min_score
         return least is None or passage.score is None or passage.score >= least
 
     async def _ask(self, query: str) -> bytes:
         import httpx
 
-        settings = self._settings
-        key = settings.api_key
+        key = self.api_key
         headers = {"authorization": f"Bearer {key.get_secret_value()}"} if key else {}
-        headers |= {name.lower(): v.get_secret_value() for name, v in settings.headers.items()}
+        headers |= {name.lower(): v.get_secret_value() for name, v in self.headers.items()}
         headers |= carried()
-        url, request = httpx.URL(settings.url), filled(settings.request, query, settings.top_k)
+        url, request = httpx.URL(self.url), filled(self.request, query, self.top_k)
         sent: dict[str, Any] = {"url": url, "json": request}
-        if settings.method == "GET":
+        if self.method == "GET":
             sent = {"url": url.copy_merge_params(request)}
-        async with self._http.stream(settings.method, headers=headers, **sent) as response:
+        async with self._client().stream(self.method, headers=headers, **sent) as response:
             if not response.is_success:
                 raise StageError(f"answered HTTP {response.status_code}")
             content = bytearray()
@@ -126,6 +173,28 @@ class HttpRetriever:
                 if len(content) > MAX_REPLY_BYTES:
                     raise StageError(f"its reply is larger than {MAX_REPLY_BYTES >> 20} MiB")
         return bytes(content)
+
+    def _client(self) -> "httpx.AsyncClient":
+        """One for each event loop. Teams share it, so it keeps no cookies."""
+        import httpx
+
+        if (loop := asyncio.get_running_loop()) not in self._clients:
+            self._clients[loop] = httpx.AsyncClient(
+                verify=self._tls,
+                cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+                limits=httpx.Limits(max_keepalive_connections=20, keepalive_expiry=4),
+                timeout=None,
+            )
+        return self._clients[loop]
+
+
+class _Hit(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    text: str
+    id: str | None = None
+    title: str | None = None
+    score: float | None = None
 
 
 def _id_from_text(text: str) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hallucibot_guard.question.types import Passage
 from hallucibot_guard.retrieval.embedder import Vectors
-from hallucibot_guard.retrieval.retriever import Passage
 
 _TABLE = "CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, stamp, passages, vectors)"
 log = logging.getLogger("hallucibot")

@@ -6,29 +6,30 @@ import logging
 import threading
 import time
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from hallucibot_guard.errors import InputError, StageError
-from hallucibot_guard.models import ModelName
+from hallucibot_guard.errors import InputError, SettingError, StageError
+from hallucibot_guard.inference.session import ModelName, NotFetchedError
+from hallucibot_guard.question.types import Passage
 from hallucibot_guard.retrieval.documents import documents_in, no_text, read_document
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder
 from hallucibot_guard.retrieval.index import Indexed, IndexFile
-from hallucibot_guard.retrieval.ranker import LocalRetriever as LocalRetriever
-from hallucibot_guard.retrieval.ranker import passage_terms
-from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
-from hallucibot_guard.schema import RelativePath, Schema, Seconds, Share
+from hallucibot_guard.retrieval.ranker import Ranker, passage_terms
+from hallucibot_guard.retrieval.retriever import Retriever, TopK
+from hallucibot_guard.tools.schema import RelativePath, Seconds, Share
 
 # Part of the index file's name. Raise it when passages or terms come out differently.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 WAIT_SECONDS = 1.0
 log = logging.getLogger("hallucibot")
 
 
-class LocalSettings(Schema):
-    type: Literal["local"]
+class LocalRetriever(Retriever, name="local"):
+    deadline = None
+    mend = "Check its path; for a dense one, run: hallucibot models fetch"
+
     path: RelativePath
     top_k: TopK = 3
     min_score: Share = 0.35
@@ -36,15 +37,23 @@ class LocalSettings(Schema):
     embedder: ModelName = DEFAULT_EMBEDDER
     index: RelativePath = Field(Path(".hallucibot"), validate_default=True)
     refresh: Seconds = 1
+    _folder: "_Folder"
 
-    def build(self, http: object = None) -> Retriever:
-        return FolderRetriever(self)
+    def open(self) -> None:
+        try:
+            self._folder = _Folder(self)
+        except InputError as error:
+            key = "embedder" if isinstance(error, NotFetchedError) else "path"
+            raise SettingError(key, str(error)) from None
+
+    async def search(self, question: str) -> list[Passage]:
+        return await self._folder.search(question)
 
 
-class FolderRetriever:
+class _Folder:
     """A search looks for changes first. While many files are read, the old index answers."""
 
-    def __init__(self, settings: LocalSettings) -> None:
+    def __init__(self, settings: LocalRetriever) -> None:
         self._settings = settings
         self._embedder = Embedder(settings.embedder) if settings.dense else None
         identity = (INDEX_VERSION, settings.path.resolve(), settings.dense and settings.embedder)
@@ -93,7 +102,7 @@ class FolderRetriever:
             for name, status in documents_in(self._settings.path)
         }
 
-    def _updated(self, stamps: dict[str, str]) -> LocalRetriever:
+    def _updated(self, stamps: dict[str, str]) -> Ranker:
         for name in self._files.keys() - stamps.keys():
             del self._files[name]
             self._disk.write(name, None)
@@ -109,9 +118,7 @@ class FolderRetriever:
             dense = self._embedder, vectors.reshape(-1, self._embedder.size)
         passages = [passage for indexed in files for passage in indexed.passages]
         terms = [terms for indexed in files for terms in indexed.terms]
-        return LocalRetriever(
-            passages, self._settings.top_k, self._settings.min_score, terms, dense
-        )
+        return Ranker(passages, self._settings.top_k, self._settings.min_score, terms, dense)
 
     def _read(self, name: str, stamp: str) -> Indexed:
         try:

@@ -8,10 +8,10 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.question.types import Passage
 from hallucibot_guard.retrieval.documents import documents_in, no_text, read_document
 from hallucibot_guard.retrieval.pgvector import MARK, VectorTable, as_literal
-from hallucibot_guard.retrieval.retriever import Passage
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 
 
 @dataclass(slots=True)

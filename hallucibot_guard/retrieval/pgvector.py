@@ -5,33 +5,37 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Annotated, Literal
+from typing import Annotated
 
 import sqlalchemy as sa
 from pydantic import Field, SecretStr, field_validator
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
-from hallucibot_guard.errors import MissingExtraError, StageError
-from hallucibot_guard.models import ModelName
+from hallucibot_guard.errors import InputError, MissingExtraError, SettingError, StageError
+from hallucibot_guard.inference.session import ModelName
+from hallucibot_guard.question.types import Passage
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder, Vectors
 from hallucibot_guard.retrieval.ranker import passage_terms
-from hallucibot_guard.retrieval.retriever import Passage, Retriever, TopK
+from hallucibot_guard.retrieval.retriever import Retriever, TopK
 from hallucibot_guard.retrieval.terms import relevance, term_weights
-from hallucibot_guard.schema import Schema, Seconds, Share
+from hallucibot_guard.tools.schema import Seconds, Share
 
 # As many as an HNSW scan yields by default.
 NEAREST = 40
 MARK = "hallucibot passages, embedded by "
 
 
-class PgvectorSettings(Schema):
-    type: Literal["pgvector"]
+class PgvectorRetriever(Retriever, name="pgvector"):
+    deadline = None
+    mend = "Check its url, and fill it with: hallucibot index"
+
     url: SecretStr
     table: Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]{0,49}$")] = "hallucibot_passages"
     embedder: ModelName = DEFAULT_EMBEDDER
     top_k: TopK = 3
     min_score: Share = 0.35
     timeout: Seconds = 5
+    _table: "VectorTable"
 
     @field_validator("url")
     @classmethod
@@ -44,14 +48,47 @@ class PgvectorSettings(Schema):
             raise ValueError("expected a URL such as postgresql://user:password@host/database")
         return url
 
-    def build(self, http: object = None) -> Retriever:
-        return PgvectorRetriever(self)
+    def open(self) -> None:
+        try:
+            self._table = VectorTable(self)
+        except InputError as error:
+            raise SettingError("embedder", str(error)) from None
+
+    async def search(self, question: str) -> list[Passage]:
+        try:
+            async with asyncio.timeout(self.timeout):
+                return await asyncio.to_thread(self._find, question)
+        except TimeoutError:
+            raise StageError(f"no answer within {self.timeout:g} s") from None
+
+    def _find(self, query: str) -> list[Passage]:
+        table = self._table
+        if not (weights := term_weights(query)):
+            return []
+        vector = as_literal(table.embedder.embed(query))
+        nearest = (
+            f"SELECT id, text, title, embedding <=> CAST(:v AS vector) AS distance "
+            f"FROM {table.name} ORDER BY distance LIMIT {NEAREST}"
+        )
+        with table.transaction() as connection:
+            milliseconds = math.ceil(1000 * self.timeout)
+            connection.exec_driver_sql(f"SET LOCAL statement_timeout = {milliseconds}")
+            if (mark := table.found_mark(connection)) != table.mark:
+                cause = "does not exist" if mark is None else "was not filled with this embedder"
+                raise StageError(f"the table {table.name} {cause}; run: hallucibot index")
+            rows = connection.execute(sa.text(nearest), {"v": vector}).all()
+        found = []
+        for id_, text, title, distance in rows:
+            held = set(passage_terms(Passage(id_, text, title)))
+            if (score := relevance(weights, held, 1 - distance)) >= self.min_score:
+                found.append(Passage(id_, text, title, score))
+        return sorted(found, key=lambda passage: -(passage.score or 0))[: self.top_k]
 
 
 class VectorTable:
     """It connects on first use, so a database that is down does not stop a gateway's start."""
 
-    def __init__(self, settings: PgvectorSettings, *, download: bool = False) -> None:
+    def __init__(self, settings: PgvectorRetriever, *, download: bool = False) -> None:
         if not find_spec("psycopg"):
             raise MissingExtraError("A pgvector retriever", "postgres")
         self.name = f'"{settings.table}"'
@@ -80,42 +117,6 @@ class VectorTable:
         query = "SELECT to_regclass(:t) IS NOT NULL, obj_description(to_regclass(:t), 'pg_class')"
         exists, comment = connection.execute(sa.text(query), {"t": self.name}).one()
         return (comment or "") if exists else None
-
-
-class PgvectorRetriever:
-    def __init__(self, settings: PgvectorSettings) -> None:
-        self._settings = settings
-        self._table = VectorTable(settings)
-
-    async def search(self, query: str) -> list[Passage]:
-        try:
-            async with asyncio.timeout(self._settings.timeout):
-                return await asyncio.to_thread(self._find, query)
-        except TimeoutError:
-            raise StageError(f"no answer within {self._settings.timeout:g} s") from None
-
-    def _find(self, query: str) -> list[Passage]:
-        table, settings = self._table, self._settings
-        if not (weights := term_weights(query)):
-            return []
-        vector = as_literal(table.embedder.embed(query))
-        nearest = (
-            f"SELECT id, text, title, embedding <=> CAST(:v AS vector) AS distance "
-            f"FROM {table.name} ORDER BY distance LIMIT {NEAREST}"
-        )
-        with table.transaction() as connection:
-            milliseconds = math.ceil(1000 * settings.timeout)
-            connection.exec_driver_sql(f"SET LOCAL statement_timeout = {milliseconds}")
-            if (mark := table.found_mark(connection)) != table.mark:
-                cause = "does not exist" if mark is None else "was not filled with this embedder"
-                raise StageError(f"the table {table.name} {cause}; run: hallucibot index")
-            rows = connection.execute(sa.text(nearest), {"v": vector}).all()
-        found = []
-        for id_, text, title, distance in rows:
-            held = set(passage_terms(Passage(id_, text, title)))
-            if (score := relevance(weights, held, 1 - distance)) >= settings.min_score:
-                found.append(Passage(id_, text, title, score))
-        return sorted(found, key=lambda passage: -(passage.score or 0))[: settings.top_k]
 
 
 def as_literal(vector: Vectors) -> str:

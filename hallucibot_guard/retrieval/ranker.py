@@ -1,6 +1,5 @@
 """Search over passages in memory."""
 
-import asyncio
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -8,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from hallucibot_guard.question.types import Passage
 from hallucibot_guard.retrieval.embedder import Embedder, Vectors
-from hallucibot_guard.retrieval.retriever import Passage
 from hallucibot_guard.retrieval.terms import relevance, term_weights, terms_of
 
 
@@ -17,7 +16,7 @@ def passage_terms(passage: Passage) -> list[str]:
     return terms_of(f"{passage.title} {passage.text}")
 
 
-class LocalRetriever:
+class Ranker:
     """BM25 ranks, with the vectors if there are any. Its scores have no scale, so relevance is
     judged apart: it is the share of the question's words, by rarity, that a passage holds."""
 
@@ -39,9 +38,6 @@ class LocalRetriever:
         self._index = bm25s.BM25()
         if corpus:
             self._index.index(corpus, show_progress=False)
-
-    async def search(self, query: str) -> list[Passage]:
-        return await asyncio.to_thread(self.find, query)
 
     def find(self, query: str) -> list[Passage]:
         weights = term_weights(query, self._rarity)

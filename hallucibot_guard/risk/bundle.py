@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from hallucibot_guard.errors import BundleError
 from hallucibot_guard.question.types import Scenario
-from hallucibot_guard.schema import describe
+from hallucibot_guard.tools.schema import describe
 
 FORMAT_VERSION = 2
 READABLE_FORMATS = (1, 2)

@@ -1,5 +1,6 @@
 """Question to the graph's inputs. Training and serving share this, so they cannot disagree."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,9 +12,8 @@ from tokenizers import Tokenizer
 from hallucibot_guard.question.types import Question, Scenario
 from hallucibot_guard.risk.cues import MAX_SOURCE_CHARACTERS, cues
 from hallucibot_guard.risk.lexicon import Lexicon
-from hallucibot_guard.risk.style import plain
 from hallucibot_guard.risk.words import WordReader
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 
 MAX_CHARACTERS = 2000
 MAX_CHOICES = 10
@@ -22,6 +22,14 @@ NOT_A_WORD = 17
 """The highest level of rarity. Words take 1 to 16, and the tag 0."""
 
 Inputs = dict[str, NDArray[Any]]
+_PLEASE = re.compile(r"(?:, ?)?\b(?:please|pls|kindly)\b,?")
+_OPENING = re.compile(
+    r"(?:(?:hi|hello|hey)(?: there)?[,!.] )?"
+    r"(?:(?:(?:can|could|would) you tell me|tell me|do you know|i(?: would|'d) like to know)[,:]? "
+    r"(?=(?:who|what|when|where|which|why|how)\b))?"
+)
+_THANKS = re.compile(r"[?.!,] (?:many thanks|thanks|thank you)(?: a lot| in advance)?$")
+_CLOSING_MARKS = "?.!,:; "
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,3 +158,10 @@ def _sources(question: Question) -> str:
         return ""
     joined = " ".join(each[:MAX_SOURCE_CHARACTERS] for each in question.sources)
     return joined[:MAX_SOURCE_CHARACTERS].lower().strip()
+
+
+def plain(text: str) -> str:
+    lower = " ".join(text.lower().replace("\u2019", "'").split())
+    bare = " ".join(_PLEASE.sub(" ", lower).split()).lstrip(":, ").rstrip(_CLOSING_MARKS)
+    bare = _THANKS.sub("", _OPENING.sub("", bare, count=1)).rstrip(_CLOSING_MARKS)
+    return bare or lower

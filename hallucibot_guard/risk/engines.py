@@ -1,27 +1,32 @@
 """The ways to run a bundle. In none of them does a score depend on the rest of its batch."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeVar
+import json
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, Protocol
 
 import numpy as np
 
-from hallucibot_guard.cuda.choice import Runner
+from hallucibot_guard.inference.device import Runner
+from hallucibot_guard.inference.queue import in_batches
+from hallucibot_guard.inference.session import new_session
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle
 from hallucibot_guard.risk.encoding import (
     CHOICE_TOKENS,
     MAX_CHOICES,
     CueEncoder,
+    Encoded,
     Inputs,
     QuestionEncoder,
+    choice_table,
     stacked,
 )
-from hallucibot_guard.risk.fused import FusedGraph
-from hallucibot_guard.sessions import new_session
 
 Rows = list[list[float]]
 GPU_ROWS, LEAST_TOKENS = (1, 8, 64, 512), 32
-T = TypeVar("T")
+LAYOUT = "codes"
 
 
 class Engine(Protocol):
@@ -54,7 +59,7 @@ class FusedEngine:
 
     def logits(self, questions: Sequence[Question]) -> Rows:
         rows = [self._encoder.encoded(question) for question in questions]
-        return _in_batches(rows, lambda row: bool(row.choices), self.batch, self._graph.logits)
+        return in_batches(rows, lambda row: bool(row.choices), self.batch, self._graph.logits)
 
 
 class GpuEngine:
@@ -67,7 +72,7 @@ class GpuEngine:
 
     def logits(self, questions: Sequence[Question]) -> Rows:
         rows = [self._encoder.inputs(question) for question in questions]
-        return _in_batches(rows, self._bucket, self.batch, self._run)
+        return in_batches(rows, self._bucket, self.batch, self._run)
 
     def _bucket(self, row: Inputs) -> tuple[int, bool]:
         tokens = max(LEAST_TOKENS, 1 << (row["input_ids"].shape[1] - 1).bit_length())
@@ -96,16 +101,39 @@ def cpu_engine(bundle: Bundle, encoder: QuestionEncoder) -> PlainEngine | FusedE
     return PlainEngine(bundle, encoder)
 
 
-def _in_batches(
-    rows: Sequence[T], bucket: Callable[[T], object], size: int, run: Callable[[Sequence[T]], Rows]
-) -> Rows:
-    if len(rows) == 1:
-        return run(rows)
-    buckets, found = dict[object, list[int]](), dict[int, list[float]]()
-    for number, row in enumerate(rows):
-        buckets.setdefault(bucket(row), []).append(number)
-    for numbers in buckets.values():
-        for start in range(0, len(numbers), size):
-            some = numbers[start : start + size]
-            found.update(zip(some, run([rows[number] for number in some]), strict=True))
-    return [found[number] for number in range(len(rows))]
+class FusedGraph:
+    def __init__(self, session: Any, graph: bytes) -> None:
+        self.session = session
+        place = json.loads(session.get_modelmeta().custom_metadata_map[LAYOUT])
+        size = math.prod(place["shape"])
+        self._codes = np.frombuffer(graph, np.int8, size, place["offset"]).reshape(place["shape"])
+        self._alone = lru_cache(maxsize=None)(lambda length: _layout([length]))
+
+    def logits(self, rows: Sequence[Encoded]) -> list[list[float]]:
+        lengths = [len(row.ids) for row in rows]
+        has_choices = any(row.choices for row in rows)
+        inputs = {
+            **(self._alone(lengths[0]) if len(rows) == 1 else _layout(lengths)),
+            "codes": self._codes,
+            "ids": np.array([each for row in rows for each in row.ids], np.int64),
+            "rarity": np.array([each for row in rows for each in row.rarity], np.int64),
+            "cues": np.array([row.cues for row in rows], np.float32),
+            "choice_ids": choice_table(rows)
+            if has_choices
+            else np.empty((len(rows), 0, 0), np.int64),
+        }
+        found: list[list[float]] = self.session.run(None, inputs)[0].tolist()
+        return found
+
+
+def _layout(lengths: Sequence[int]) -> Inputs:
+    """Which tokens are neighbours, and which belong to each question."""
+    sizes = np.array(lengths, np.int64)
+    ends, total = sizes.cumsum(), sum(lengths)
+    starts, tokens, owners = ends - sizes, np.arange(total), np.arange(len(sizes)).repeat(sizes)
+    windows = tokens[:, None] + (-1, 0, 1)
+    windows[starts, 0] = windows[ends - 1, 2] = total
+    shares = np.zeros((len(sizes), total), np.float32)
+    shares[owners, tokens] = 1 / sizes[owners]
+    rows = np.minimum(starts[:, None] + np.arange(max(lengths)), ends[:, None] - 1)
+    return {"places": tokens - starts[owners], "windows": windows, "rows": rows, "shares": shares}

@@ -15,9 +15,9 @@ from hallucibot_guard.errors import ConfigError
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Profile, sigmoid
 from hallucibot_guard.risk.calibration import exact_name
-from hallucibot_guard.risk.scorer import Prediction, Scorer, predict_many
-from hallucibot_guard.schema import describe
-from hallucibot_guard.text import decode_file
+from hallucibot_guard.risk.scorer import Prediction, Scorer
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.text import decode_file
 
 SCENARIOS = ("abstractive", "extractive", "multiple_choice")
 
@@ -105,10 +105,6 @@ class FittedScorer:
 
     def predict(self, question: Question, model: str | None) -> Prediction:
         return self.adjusted(self.base.predict(question, model), question, model)
-
-    def predict_many(self, questions: Sequence[Question], model: str) -> list[Prediction]:
-        found = zip(predict_many(self.base, questions, model), questions, strict=True)
-        return [self.adjusted(each, question, model) for each, question in found]
 
     def adjusted(self, found: Prediction, question: Question, model: str | None) -> Prediction:
         own = fit_for(self.fits, model, self.bundle_id)

@@ -3,15 +3,14 @@
 import zlib
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from hallucibot_guard.risk.bundle import BUNDLED, LEXICON
 
 ENTRY_BYTES = 5
-# Under 8,000 words are so common, and they are most of any text. Each is looked up once.
-COMMON, MAX_COMMON = 4.0, 20_000
+CACHED_WORDS = 8192
 
 
 class Lexicon:
@@ -22,7 +21,7 @@ class Lexicon:
         size = len(content) // ENTRY_BYTES
         self._hashes = np.frombuffer(content, "<u4", size).astype(np.uintc, copy=False).data
         self._tenths = memoryview(content)[4 * size :]
-        self._common: dict[str, float] = {}
+        self._cached_zipf = lru_cache(CACHED_WORDS)(self._zipf)
 
     @classmethod
     def of(cls, zipfs: Mapping[str, float]) -> "Lexicon":
@@ -32,16 +31,13 @@ class Lexicon:
 
     def zipfs(self, words: Sequence[str]) -> list[float]:
         """The Zipf scale: 7 for "the", 3 for one word in a million, 0 for an unknown word."""
-        common = self._common
-        return [common.get(word) or self._zipf(word) for word in words]
+        # Long words are rare, and would let one text fill the cache with megabytes.
+        return [(self._cached_zipf if len(word) < 16 else self._zipf)(word) for word in words]
 
     def _zipf(self, word: str) -> float:
         wanted = zlib.crc32(word.encode())
         place = bisect_left(self._hashes, wanted, 0, len(self._hashes) - 1)
-        zipf = self._tenths[place] / 10 if self._hashes[place] == wanted else 0.0
-        if zipf >= COMMON and len(self._common) < MAX_COMMON:
-            self._common[word] = zipf
-        return zipf
+        return self._tenths[place] / 10 if self._hashes[place] == wanted else 0.0
 
 
 @cache

@@ -1,20 +1,21 @@
 """The scorer that runs a bundle's graph, on the CPU or on a GPU."""
 
+import hashlib
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from cachetools import LRUCache
 from tokenizers import Tokenizer
 
-from hallucibot_guard.cuda.choice import CPU, Device, Placement
+from hallucibot_guard.inference.device import CPU, Device, Placement
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle, load_bundle
-from hallucibot_guard.risk.cache import OutputCache
 from hallucibot_guard.risk.calibration import calibrated
-from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder
+from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder, read_parts
 from hallucibot_guard.risk.engines import Engine, GpuEngine, cpu_engine
 from hallucibot_guard.risk.lexicon import Lexicon
 from hallucibot_guard.risk.scorer import Prediction
-from hallucibot_guard.sessions import import_onnxruntime as import_onnxruntime
 
 TOLERANCE = 0.02
 _PROBES = (
@@ -33,7 +34,7 @@ class OnnxScorer:
         self.bundle_id = bundle.id
         self.calibration_id = bundle.calibration_id
         self.manifest = bundle.manifest
-        self._cache = OutputCache(cache) if cache else None
+        self._cache, self._lock = LRUCache[bytes, list[float]](cache), threading.Lock()
         encoder = encoder_for(bundle)
         cpu = cpu_engine(bundle, encoder)
         self.session = cpu.session
@@ -58,9 +59,20 @@ class OnnxScorer:
         return self.raw_many([question])[0]
 
     def raw_many(self, questions: Sequence[Question]) -> list[dict[str, float]]:
-        run = self.engine.logits
-        rows = self._cache.through(questions, run) if self._cache else run(questions)
+        rows = self._cached(questions) if self._cache.maxsize else self.engine.logits(questions)
         return [dict(zip(self.manifest.outputs, row, strict=True)) for row in rows]
+
+    def _cached(self, questions: Sequence[Question]) -> list[list[float]]:
+        """The cache holds digests, and no text."""
+        asked = [(_digest(question), question) for question in questions]
+        with self._lock:
+            rows = {key: row for key, _ in asked if (row := self._cache.get(key))}
+        if new := {key: question for key, question in asked if key not in rows}:
+            fresh = dict(zip(new, self.engine.logits(list(new.values())), strict=True))
+            with self._lock:
+                self._cache.update(fresh)
+            rows |= fresh
+        return [rows[key] for key, _ in asked]
 
     def _chances(self, engine: Engine) -> list[float]:
         raws = (
@@ -74,3 +86,9 @@ def encoder_for(bundle: Bundle) -> QuestionEncoder:
     if bundle.lexicon is None:
         return QuestionEncoder(tokenizer, manifest.tags, manifest.max_tokens)
     return CueEncoder(tokenizer, manifest.tags, manifest.max_tokens, Lexicon(bundle.lexicon))
+
+
+def _digest(question: Question) -> bytes:
+    parts = read_parts(question)
+    whole = f"{list(map(len, parts))}{''.join(parts)}"
+    return hashlib.sha256(whole.encode(errors="surrogatepass")).digest()

@@ -1,6 +1,6 @@
 """What a scorer is, and the rule for which questions get a risk."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -68,13 +68,6 @@ class Score:
             "any_wrong": self.any_wrong,
             "profile": self.prediction.profile if self.prediction else None,
         }
-
-
-def predict_many(scorer: Scorer, questions: Sequence[Question], model: str) -> list[Prediction]:
-    """In one batch, if the scorer has a method of this name."""
-    if batched := getattr(scorer, "predict_many", None):
-        return list(batched(questions, model))
-    return [scorer.predict(question, model) for question in questions]
 
 
 def score_question(scorer: Scorer, question: Question, model: str | None, scope: Scope) -> Score:

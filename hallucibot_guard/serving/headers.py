@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.verdicts import Verdict, latest, overall
-
-RawHeaders = list[tuple[bytes, bytes]]
+from hallucibot_guard.audit.record import VerdictRow, latest, overall
+from hallucibot_guard.wire.reply import RawHeaders
 
 OUR_PREFIX = "x-hallucibot-"
 MAX_VALUE = 1000
@@ -32,7 +31,7 @@ def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
         "passages": ",".join(entry["passage_ids"]),
         "check": overall(verdicts),
         "check-detail": ", ".join(map(_detail, latest(verdicts))),
-        "doubted": None if entry["action"] == "block" else " | ".join(doubted),
+        "doubted": " | ".join(doubted),
     }
     return [_header(name, value) for name, value in values.items() if value]
 
@@ -42,6 +41,6 @@ def _header(name: str, value: str) -> tuple[bytes, bytes]:
     return f"{OUR_PREFIX}{name}".encode(), value[:MAX_VALUE].strip().encode()
 
 
-def _detail(verdict: Verdict) -> str:
+def _detail(verdict: VerdictRow) -> str:
     found = f"{verdict['by']}={overall([verdict])}"
     return found + "".join(f"; {k}={verdict[k]}" for k in ("score", "reason") if k in verdict)

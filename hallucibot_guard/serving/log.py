@@ -2,32 +2,33 @@
 
 import json
 import sys
-import traceback
+import threading
+from contextlib import AbstractContextManager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TextIO
+from typing import Literal, TextIO
 
-import structlog
-from structlog.typing import FilteringBoundLogger
+from hallucibot_guard.audit.entry import timestamp
 
-Log = FilteringBoundLogger
 _ENCODER = json.JSONEncoder(default=repr, check_circular=False)
 
 
-def new_log(stream: TextIO | None = None) -> Log:
-    log: Log = structlog.wrap_logger(
-        structlog.WriteLogger(stream or sys.stdout),
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.MaybeTimeStamper(fmt="iso", key="time"),
-            lambda _logger, _level, event: _ENCODER.encode(event),
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger("info"),
-    ).bind()
-    return log
+class Log:
+    def __init__(self, stream: TextIO | None = None, shared: Path | None = None) -> None:
+        """`shared` is the scratch folder of several workers. They take turns, because a pipe mixes
+        the writes of two processes once a line is over 4 kB."""
+        self._stream = stream or sys.stdout
+        self._turn: AbstractContextManager[object] = threading.Lock()
+        if shared:
+            from filelock import FileLock
 
+            self._turn = FileLock(shared / "log.lock", poll_interval=0.0005)
 
-def describe_crash(error: BaseException) -> str:
-    """The type and the place. The message is left out, as it may quote a prompt or a key."""
-    frames = reversed(traceback.extract_tb(error.__traceback__)[-6:])
-    places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-    return f"{type(error).__name__} at {places}"
+    def write(
+        self, level: Literal["info", "warning", "error"], event: str, **fields: object
+    ) -> None:
+        time = fields.get("time") or timestamp(datetime.now(UTC))
+        line = _ENCODER.encode({**fields, "time": time, "event": event, "level": level})
+        with suppress(OSError), self._turn:  # A closed pipe is no reason to fail requests.
+            self._stream.write(f"{line}\n")
+            self._stream.flush()

@@ -6,8 +6,7 @@ from typing import Any
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.audit.verdicts import overall
+from hallucibot_guard.audit.record import AuditRecord, overall
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 MAX_TEAMS = 500

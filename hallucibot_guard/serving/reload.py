@@ -4,11 +4,11 @@ import asyncio
 from pathlib import Path
 
 from hallucibot_guard.config.schema import Config
-from hallucibot_guard.config.setup import Setup, load_setup
-from hallucibot_guard.errors import HallucibotError
-from hallucibot_guard.serving.log import describe_crash
+from hallucibot_guard.config.setup import load_setup
+from hallucibot_guard.config.teams import Setup
+from hallucibot_guard.errors import cause_of
 from hallucibot_guard.serving.runtime import Runtime
-from hallucibot_guard.yamlfile import YamlReader, contents
+from hallucibot_guard.tools.yamlfile import YamlReader, contents
 
 POLL_SECONDS = 0.3
 _READ_AT_START = (
@@ -48,14 +48,15 @@ class ConfigWatch:
             self.check_change(old, setup)
             services.adopt(services.guard.reloaded(setup))
         except Exception as error:  # noqa: BLE001 - the watch must outlive any one bad file
-            cause = str(error) if isinstance(error, HallucibotError) else describe_crash(error)
             services.metrics.count_reload(accepted=False)
-            services.log.error("reload_refused", error=cause)
+            services.log.write("error", "reload_refused", error=cause_of(error))
             return
         services.metrics.count_reload(accepted=True)
-        services.log.info("reloaded", policies={n: t.policy.hash for n, t in setup.teams.items()})
+        services.log.write(
+            "info", "reloaded", policies={n: t.policy.hash for n, t in setup.teams.items()}
+        )
         if _read_at_start(setup.config) != _read_at_start(old.config):
-            services.log.warning("restart_needed", error=_READ_AT_START)
+            services.log.write("warning", "restart_needed", error=_READ_AT_START)
 
 
 def _read_at_start(config: Config) -> tuple[object, ...]:

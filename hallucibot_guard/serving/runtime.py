@@ -2,41 +2,52 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
-from limits.storage import MemoryStorage
+from cachetools import TTLCache
 
-from hallucibot_guard.audit.drift import Drift, drifts
+from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.spool import Spool
-from hallucibot_guard.audit.store import AuditStore, policy_row
+from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.upsert import POLICY_FILES
 from hallucibot_guard.audit.writer import AuditWriter
-from hallucibot_guard.errors import HallucibotError, StoreAwayError, StoreError
+from hallucibot_guard.errors import StoreAwayError, StoreError, cause_of
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.serving.log import Log, describe_crash
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.serving.drift import Drift, drifts
+from hallucibot_guard.serving.log import Log
 from hallucibot_guard.serving.metrics import Metrics
-from hallucibot_guard.serving.pending import Pending
+from hallucibot_guard.serving.rates import Rates
+from hallucibot_guard.tools.tracing import Tracing
 
 PRUNE_SECONDS, DELIVER_SECONDS, DRIFT_SECONDS = 3600, 0.5, 60
-READ_SECONDS = 2
+READ_SECONDS, LAST_RECORDS_SECONDS = 2, 3
+MAX_WAITING = 10_000
 T = TypeVar("T")
 
 
 class Runtime:
-    def __init__(self, guard: Guard, log: Log) -> None:
-        audit = guard.setup.config.audit
-        self.log = log
+    def __init__(self, guard: Guard, log: Log | None = None, shared: Path | None = None) -> None:
+        """`shared` is the scratch folder of several workers."""
+        config, audit = guard.setup.config, guard.setup.config.audit
+        self.log, self.shared = log or Log(), shared
+        self.tracing = Tracing(config.tracing.endpoint)
         self.store = AuditStore(audit.url, lazy=True)
         self.spool = Spool(audit.waiting_folder, audit.max_waiting_mb)
         self.writer = AuditWriter(self.store, self.spool)
-        self.unstored = Pending[bool]()
-        """Completions, as `team id`, whose records wait on disk."""
-        self.lacking_n = MemoryStorage()
+        self.unstored = TTLCache[tuple[str, str], bool](MAX_WAITING, PRUNE_SECONDS)
+        """Each team's completions whose records wait on disk."""
         self.metrics = Metrics()
+        self.rates = Rates(config.limits.redis, shared, self.metrics, self.log)
+        self._in_flight = 0
         self.drifts: list[Drift] = []
         self._told: str | None = None
         self.adopt(guard)
         if (placement := getattr(guard.scorer, "placement", None)) and placement.passed_over:
-            log.warning("gpu_unused", error=placement.passed_over)
+            self.log.write("warning", "gpu_unused", error=placement.passed_over)
 
     def adopt(self, guard: Guard) -> None:
         """A policy's text is stored before any record can name its hash."""
@@ -44,16 +55,41 @@ class Runtime:
             try:
                 if self.writer.outage:
                     raise StoreAwayError(self.writer.outage)
-                self.store.remember(team.policy)
+                if self.store.policy_files(team.policy.hash) is None:
+                    self.store.write([policy_row(team.policy)])
             except StoreAwayError as error:
                 self.writer.outage = str(error)
                 self.spool.append([policy_row(team.policy)])
         for fit in guard.setup.fits:
             if fit.bundle_id != guard.scorer.bundle_id:
-                self.log.warning(
-                    "calibration_ignored", team=fit.team, error="it is for another bundle"
+                self.log.write(
+                    "warning",
+                    "calibration_ignored",
+                    team=fit.team,
+                    error="it is for another bundle",
                 )
         self.guard = guard
+
+    def open(self) -> None:
+        self._in_flight += 1
+        self.metrics.open.inc()
+
+    async def save(self, entry: Entry) -> None:
+        """Raises StoreError when it can be kept neither in the store nor on disk."""
+        try:
+            await self.writer.save(entry)
+        finally:
+            if self.writer.outage and entry["completion_id"]:
+                self.unstored[entry["team"], entry["completion_id"]] = True
+
+    def finish(self, record: AuditRecord, entry: Entry) -> None:
+        self._in_flight -= 1
+        self.metrics.open.dec()
+        self.metrics.count(record)
+        self.log.write("info", "request", **entry)
+
+    async def last_answered(self, team: str, field: str, value: str) -> Entry | None:
+        return await self.read(partial(self.store.last_answered, team, **{field: value}))
 
     async def read(self, query: Callable[[], T]) -> T:
         """For a request that needs the store. Raises StoreError rather than wait for it."""
@@ -83,42 +119,54 @@ class Runtime:
         for drift in self.drifts:
             self.metrics.drift.labels(drift.team, drift.model).set(drift.index)
             if drift.warning and (drift.team, drift.model) not in warned:
-                self.log.warning("drift", team=drift.team, model=drift.model, error=drift.warning)
+                self.log.write(
+                    "warning", "drift", team=drift.team, model=drift.model, error=drift.warning
+                )
 
     async def aclose(self) -> None:
+        # Requests that outlasted the drain have been cancelled, and are writing their records.
+        for _ in range(100 * LAST_RECORDS_SECONDS):
+            if not self._in_flight:
+                break
+            await asyncio.sleep(0.01)
         await self.guard.aclose()
         await self.writer.close()
         if not self.writer.outage:
             self.store.close()
+        self.tracing.close()
+        await self.rates.aclose()
 
     async def _deliver(self) -> None:
         if (self.writer.outage or self.spool.folder.exists()) and (
             count := await self.writer.deliver()
         ):
-            self.log.info("audit_delivered", entries=count)
+            self.log.write("info", "audit_delivered", entries=count)
 
     async def _report(self) -> None:
         """Apart from delivering, which waits for as long as a database hangs."""
         if (outage := self.writer.outage) and not self._told:
-            self.log.error("audit_waiting", error=outage, folder=str(self.spool.folder))
+            self.log.write("error", "audit_waiting", error=outage, folder=str(self.spool.folder))
         self._told = outage
-        self.unstored.overdue(PRUNE_SECONDS)
         self.metrics.waiting.set(await asyncio.to_thread(self.spool.size))
         self.metrics.tasks.set(len(asyncio.all_tasks()))
 
     async def _prune(self) -> None:
-        batches, deleted = self.store.prune(self.guard.setup.config), 0
+        batches, deleted = self.store.prune(*self.guard.setup.config.keep_days), 0
         while count := await asyncio.to_thread(next, batches, 0):
             deleted += count
             await asyncio.sleep(0.1)  # SQLite has one writer: let the requests' records in.
         if deleted:
-            self.log.info("pruned", records=deleted)
+            self.log.write("info", "pruned", records=deleted)
 
     async def _every(self, seconds: float, name: str, chore: Callable[[], Awaitable[None]]) -> None:
         while True:
             try:
                 await chore()
             except Exception as error:  # noqa: BLE001 - a chore must outlive its failures
-                cause = str(error) if isinstance(error, HallucibotError) else describe_crash(error)
-                self.log.error(f"{name}_failed", error=cause)
+                self.log.write("error", f"{name}_failed", error=cause_of(error))
             await asyncio.sleep(seconds)
+
+
+def policy_row(policy: Policy) -> Entry:
+    files = [{"name": layer.name, "text": layer.file.text} for layer in policy.layers]
+    return Entry({"hash": policy.hash, "name": policy.name, POLICY_FILES: files})

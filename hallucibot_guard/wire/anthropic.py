@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.question.wrappers import blank_harness
 from hallucibot_guard.wire import messages
-from hallucibot_guard.wire.amend import parsed
-from hallucibot_guard.wire.format import Progress, StoredId, progress_of
-from hallucibot_guard.wire.jsonbody import Json, glance_at, objects
-from hallucibot_guard.wire.sse import encode_event
+from hallucibot_guard.wire.format import Progress, StoredId, WireFormat, progress_of
+from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
+from hallucibot_guard.wire.sse import encode_event, event_object
 
 _ERROR_TYPES = {
     401: "authentication_error",
@@ -21,33 +21,15 @@ _ERROR_TYPES = {
 }
 
 
-class AnthropicAmender:
-    def with_warning(self, reply: Json, text: str) -> Json:
-        """Into the last block where it can be, since many clients read only `content[0]`."""
-        *blocks, last = objects(reply.get("content")) or [_text("")]
-        if isinstance(last.get("text"), str) and not last.get("citations"):
-            return {**reply, "content": [*blocks, {**last, "text": last["text"] + text}]}
-        return {**reply, "content": [*blocks, last, _text(text)]}
-
-    def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
-        events = list(map(parsed, ending))
-        stops = [n for n, event in enumerate(events) if event.get("type") == "content_block_stop"]
-        index = events[stops[-1]].get("index") if stops else None
-        at = stops[-1] + 1 if stops else 0
-        added = _block_events(text, index + 1 if isinstance(index, int) else 0)
-        return [*ending[:at], *added, *ending[at:]]
-
-    def verdict_event(self, first: Json, checks: Sequence[Json]) -> bytes:
-        return _event("hallucibot.verdict", hallucibot={"checks": checks})
-
-
-class Anthropic:
+class Anthropic(WireFormat):
     """`system` is always turn 0, so turn n is item n - 1 of `messages`."""
 
-    amender = AnthropicAmender()
+    path, litellm_call = "/messages", "anthropic_messages"
+    no_tool: ClassVar[object] = {"type": "none"}
 
-    def prepare(self, body: Json) -> Json:
-        return body
+    def user(self, body: Json) -> object:
+        metadata = objects([body.get("metadata")])
+        return super().user(body) or (metadata[0].get("user_id") if metadata else None)
 
     def turns(self, body: Json) -> list[Turn]:
         listed, system = body.get("messages"), body.get("system")
@@ -98,7 +80,7 @@ class Anthropic:
         return b"".join(events)
 
     def error_body(self, error: Json, status: int) -> Json:
-        """`error` is in OpenAI's form. Its `code` is kept, though Anthropic has none."""
+        """The `code` is kept, though Anthropic has none."""
         kind = "api_error" if error["type"] == "server_error" else error["type"]
         detail = {"message": error["message"], "code": error["code"]}
         return {"type": "error", "error": {"type": _ERROR_TYPES.get(status, kind), **detail}}
@@ -113,7 +95,7 @@ class Anthropic:
         return replace(progress_of(reply, text), calls_tool=calls_tool)
 
     def read_event(self, data: bytes) -> Progress:
-        event = glance_at(data)
+        event = parse_to_read(data)
         inner = objects([event.get(key) for key in ("delta", "content_block", "message")])
         part = inner[0] if inner else {}
         match event.get("type"):
@@ -131,6 +113,21 @@ class Anthropic:
             case "message_stop":
                 return Progress(state="ended")
         return Progress(state="failed") if event.get("error") else Progress(is_filler=True)
+
+    def with_warning(self, reply: Json, text: str) -> Json:
+        """Into the last block where it can be, since many clients read only `content[0]`."""
+        *blocks, last = objects(reply.get("content")) or [_text("")]
+        if isinstance(last.get("text"), str) and not last.get("citations"):
+            return {**reply, "content": [*blocks, {**last, "text": last["text"] + text}]}
+        return {**reply, "content": [*blocks, last, _text(text)]}
+
+    def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
+        events = list(map(event_object, ending))
+        stops = [n for n, event in enumerate(events) if event.get("type") == "content_block_stop"]
+        index = events[stops[-1]].get("index") if stops else None
+        at = stops[-1] + 1 if stops else 0
+        added = _block_events(text, index + 1 if isinstance(index, int) else 0)
+        return [*ending[:at], *added, *ending[at:]]
 
 
 def _read_message(message: object, param: str) -> Turn:

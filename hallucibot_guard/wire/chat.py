@@ -1,26 +1,22 @@
 """OpenAI's Chat Completions."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire import messages
-from hallucibot_guard.wire.amend import ChatAmender
-from hallucibot_guard.wire.format import Progress, StoredId, progress_of
-from hallucibot_guard.wire.jsonbody import Json, glance_at, objects
+from hallucibot_guard.wire.format import Progress, StoredId, WireFormat, progress_of
+from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
 from hallucibot_guard.wire.responses import Responses
-from hallucibot_guard.wire.sse import encode_event
+from hallucibot_guard.wire.sse import encode_event, event_object
 
 
-class Chat:
+class Chat(WireFormat):
     """Some editors post a Responses body to this route, and expect a chat reply."""
 
-    amender = ChatAmender()
-
-    def prepare(self, body: Json) -> Json:
-        return body
+    path, litellm_call = "/chat/completions", "acompletion"
 
     def turns(self, body: Json) -> list[Turn]:
         if _is_responses_body(body):
@@ -79,7 +75,7 @@ class Chat:
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
             return Progress(state="ended")
-        chunk = glance_at(data)
+        chunk = parse_to_read(data)
         if chunk.get("error"):
             return Progress(state="failed")
         if "choices" not in chunk and "type" in chunk:
@@ -90,10 +86,49 @@ class Chat:
             return replace(progress, state="may_end")
         return progress
 
+    def with_warning(self, reply: Json, text: str) -> Json:
+        choices = [_appended(choice, "message", text) for choice in objects(reply.get("choices"))]
+        return {**reply, "choices": choices} if choices else reply
 
-def choice_texts(reply: Json) -> list[str]:
-    said = objects([choice.get("message") for choice in objects(reply.get("choices"))])
-    return ["".join(messages.text_parts(message.get("content"))) for message in said]
+    def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
+        """Into the chunk that finishes a choice, since that may hold its last word."""
+        events = []
+        for event in ending:
+            chunk = event_object(event)
+            choices = objects(chunk.get("choices"))
+            amended = [
+                _appended(c, "delta", text) if c.get("finish_reason") else c for c in choices
+            ]
+            events.append(
+                event if amended == choices else encode_event({**chunk, "choices": amended})
+            )
+        if events == list(ending):
+            events.insert(0, encode_event(_chunk({}, {"content": text})))
+        return events
+
+    def verdict_event(
+        self, first: Json, checks: Sequence[Json], client: Mapping[str, str]
+    ) -> bytes:
+        """With an empty choice, since many clients read `choices[0]` without looking."""
+        return encode_event({**_chunk(first, {}), "hallucibot": {"checks": checks}})
+
+
+def _appended(choice: Json, key: str, text: str) -> Json:
+    message = found if isinstance(found := choice.get(key), dict) else {}
+    content = message.get("content") or ""
+    more = (
+        [*content, {"type": "text", "text": text}]
+        if isinstance(content, list)
+        else f"{content}{text}"
+    )
+    return {**choice, key: {**message, "content": more}}
+
+
+def _chunk(like: Json, delta: Json) -> Json:
+    shared = {"id": "", "created": 0, "model": ""}
+    choice = {"index": 0, "delta": delta, "finish_reason": None}
+    own = {key: like.get(key, default) for key, default in shared.items()}
+    return {**own, "object": "chat.completion.chunk", "choices": [choice]}
 
 
 def _is_responses_body(body: Json) -> bool:
@@ -102,9 +137,11 @@ def _is_responses_body(body: Json) -> bool:
 
 def _progress(reply: Json, key: str) -> Progress:
     text, others, calls_tool = "", [], False
-    for choice in objects(reply.get("choices")):
+    for place, choice in enumerate(objects(reply.get("choices"))):
         for message in objects([choice.get(key)]):
-            said, index = "".join(messages.text_parts(message.get("content"))), choice.get("index")
+            # A chunk may hold any choice, but a whole reply holds them all.
+            index = choice.get("index") if key == "delta" else place
+            said = "".join(messages.text_parts(message.get("content")))
             calls_tool |= bool(message.get("tool_calls") or message.get("function_call"))
             if index and isinstance(index, int):
                 others.append((index, said))

@@ -62,7 +62,7 @@ def object_or_empty(raw: bytes | str) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def glance_at(raw: bytes | str) -> Json:
+def parse_to_read(raw: bytes | str) -> Json:
     """Quicker, but it rounds integers past 64 bits: for what is read and not written again."""
     try:
         value = orjson.loads(raw)

@@ -1,10 +1,11 @@
-"""A request to a generating route, and the three edits that actions make to one."""
+"""A request to a generating route, whatever its API."""
 
 from dataclasses import dataclass, field
 
-from hallucibot_guard.question.types import Span, Turn
+from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.format import WireFormat
-from hallucibot_guard.wire.jsonbody import Json, dump_body, parse_body, requested_model
+from hallucibot_guard.wire.formats import CHAT
+from hallucibot_guard.wire.jsonbody import Json, dump_body, objects, parse_body, requested_model
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,28 +27,22 @@ class Prompt:
     def of(cls, wire: WireFormat, body: Json, original: bytes | None = None) -> "Prompt":
         return cls(wire, requested_model(body), body, tuple(wire.turns(body)), original)
 
+    @classmethod
+    def asking(cls, question: str, model: str = "") -> "Prompt":
+        return cls.of(CHAT, {"model": model, "messages": [{"role": "user", "content": question}]})
+
     @property
     def stream(self) -> bool:
         return bool(self.body.get("stream"))
 
+    @property
+    def expects_json(self) -> bool:
+        body = self.body
+        nested = objects([body.get("text"), body.get("output_config")])
+        formats = [body.get("response_format"), body.get("output_format")]
+        formats += [each.get("format") for each in nested]
+        guided = any(key.startswith(("guided_", "structured_outputs")) for key in body)
+        return guided or any(each.get("type") != "text" for each in objects(formats))
+
     def encode(self) -> bytes:
         return dump_body(self.body) if self.original is None else self.original
-
-    def with_model(self, model: str) -> "Prompt":
-        return Prompt(self.format, model, {**self.body, "model": model}, self.turns)
-
-    def with_preamble(self, turn: int, text: str) -> "Prompt":
-        return self.with_text(Span(turn, 0, 0), text)
-
-    def with_text(self, span: Span, text: str) -> "Prompt":
-        """A span may cross parts. The new text goes into the first of them."""
-        parts, offset = [], 0
-        for part in self.turns[span.turn].parts:
-            start, end = span.start - offset, span.end - offset
-            offset += len(part) + 1
-            if start <= len(part) and end >= 0:
-                parts.append(part[: max(start, 0)] + text + part[end:])
-                text = ""
-            else:
-                parts.append(part)
-        return Prompt.of(self.format, self.format.with_parts(self.body, span.turn, parts))

@@ -1,27 +1,27 @@
 """OpenAI's Responses."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire import messages
-from hallucibot_guard.wire.amend import ResponsesAmender, assistant_message, message_events
-from hallucibot_guard.wire.format import Progress, StoredId, progress_of
-from hallucibot_guard.wire.jsonbody import Json, glance_at, objects
-from hallucibot_guard.wire.sse import encode_event
+from hallucibot_guard.wire.format import Progress, StoredId, WireFormat, progress_of
+from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
+from hallucibot_guard.wire.sse import encode_event, event_object
 
 _OWN_PREFIX = "resp_hb_"
+_WARNING_ID = "msg_hallucibot_warning"
 _PREVIOUS = "previous_response_id"
 _CLIENTS_CALLS = ("function_call", "tool_call", "computer_call", "shell_call", "patch_call")
 
 
-class Responses:
+class Responses(WireFormat):
     """`instructions` is always turn 0, so turn n is item n - 1 of `input`."""
 
-    amender = ResponsesAmender()
+    path, litellm_call = "/responses", "aresponses"
 
     def prepare(self, body: Json) -> Json:
         """The upstream never saw our refusal, so a chat goes on from the reply before it."""
@@ -58,7 +58,7 @@ class Responses:
 
     def own_reply(self, body: Json, text: str, request_id: str) -> Json:
         previous = body.get(_PREVIOUS)
-        message = assistant_message(f"msg_{request_id}", text)
+        message = _message(f"msg_{request_id}", text)
         return {
             "id": f"{_OWN_PREFIX}{request_id}" + (f"_{previous}" if previous else ""),
             "object": "response",
@@ -86,7 +86,7 @@ class Responses:
         events: dict[str, Json] = {
             "response.created": {"response": started},
             "response.in_progress": {"response": started},
-            **dict(message_events(reply["output"][0], 0)),
+            **dict(_message_events(reply["output"][0], 0)),
             "response.completed": {"response": reply},
         }
         return b"".join(
@@ -107,7 +107,7 @@ class Responses:
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
             return Progress(state="ended")
-        event = glance_at(data)
+        event = parse_to_read(data)
         response, delta = event.get("response"), event.get("delta")
         progress = progress_of(response, "") if isinstance(response, dict) else Progress()
         match event.get("type"):
@@ -119,6 +119,56 @@ class Responses:
             case "response.failed" | "error":
                 return replace(progress, state="failed")
         return replace(progress, state="failed") if event.get("error") else progress
+
+    def with_warning(self, reply: Json, text: str) -> Json:
+        """It is one more message, so that no event already sent is contradicted."""
+        return {**reply, "output": [*objects(reply.get("output")), _message(_WARNING_ID, text)]}
+
+    def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
+        last = event_object(ending[0]) if ending else {}
+        if not isinstance(response := last.get("response"), dict):
+            return list(ending)
+        events = dict(
+            _message_events(_message(_WARNING_ID, text), len(objects(response.get("output"))))
+        )
+        events[last["type"]] = {**last, "response": self.with_warning(response, text)}
+        start = number if isinstance(number := last.get("sequence_number"), int) else 0
+        numbered = (
+            encode_event({**fields, "type": name, "sequence_number": number}, name)
+            for number, (name, fields) in enumerate(events.items(), start)
+        )
+        return [*numbered, *ending[1:]]
+
+    def verdict_event(
+        self, first: Json, checks: Sequence[Json], client: Mapping[str, str]
+    ) -> bytes:
+        # The Node SDK's stream helper throws on any type that it does not know.
+        name = "keepalive" if client.get("x-stainless-lang") == "js" else "hallucibot.verdict"
+        return encode_event({"type": name, "hallucibot": {"checks": checks}}, name)
+
+
+def _message_events(message: Json, index: int) -> Iterator[tuple[str, Json]]:
+    """The Responses events of one whole message."""
+    part = message["content"][0]
+    empty = {**message, "status": "in_progress", "content": []}
+    place = {"item_id": message["id"], "output_index": index, "content_index": 0}
+    yield "response.output_item.added", {"output_index": index, "item": empty}
+    yield "response.content_part.added", {**place, "part": {**part, "text": ""}}
+    yield "response.output_text.delta", {**place, "delta": part["text"], "logprobs": []}
+    yield "response.output_text.done", {**place, "text": part["text"], "logprobs": []}
+    yield "response.content_part.done", {**place, "part": part}
+    yield "response.output_item.done", {"output_index": index, "item": message}
+
+
+def _message(id_: str, text: str) -> Json:
+    content = [{"type": "output_text", "text": text, "annotations": [], "logprobs": []}]
+    return {
+        "id": id_,
+        "type": "message",
+        "role": "assistant",
+        "status": "completed",
+        "content": content,
+    }
 
 
 def _read_item(item: object, param: str) -> Turn:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hallucibot_guard.wire.jsonbody import dump_body
+from hallucibot_guard.wire.jsonbody import Json, dump_body, object_or_empty
 
 _BLANK_LINES = (b"\n\n", b"\n\r", b"\r\r")
 
@@ -57,3 +57,7 @@ def event_data(events: bytes) -> Iterator[bytes]:
 
 def encode_event(data: object, name: str | None = None) -> bytes:
     return (f"event: {name}\n".encode() if name else b"") + b"data: " + dump_body(data) + b"\n\n"
+
+
+def event_object(event: bytes) -> Json:
+    return object_or_empty(next(event_data(event), b""))

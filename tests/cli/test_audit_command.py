@@ -1,20 +1,21 @@
 import json
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from hallucibot_guard import load_policy
-from hallucibot_guard.audit.entry import to_entry
+from hallucibot_guard.audit.entry import Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.store import AuditStore
-from hallucibot_guard.config.schema import Retention
+from hallucibot_guard.serving.runtime import policy_row
 
 
 @pytest.fixture
 def store():
     policy, store = load_policy("strict"), AuditStore("sqlite:///audit.db")
-    store.remember(policy)
+    store.write([policy_row(policy)])
     for name, day, team, user, action, risk in (
         ("a1", "03-01", "x", "ann", "pass", 0.1),
         ("a2", "03-31", "x", "bo' OR 1=1", "block", 0.9),
@@ -22,7 +23,7 @@ def store():
     ):
         time = datetime.fromisoformat(f"2026-{day}T12:00Z")
         record = AuditRecord(id=name, time=time, team=team, user=user, action=action, risk=risk)
-        record.policy_hash, record.question = policy.hash, "[red]\x1b[2J\nWho?"
+        record = replace(record, policy_hash=policy.hash, question="[red]\x1b[2J\nWho?")
         store.write([to_entry(record, Retention(text="all"), ())])
 
 

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from hallucibot_gateway import rates
 from hallucibot_guard.config.keys import hashed
+from hallucibot_guard.serving import rates
 from support.gateway import BLOCK, KEY, OTHER_KEY, RISKY, chat, eventually, when_risky
 
 TWO_TEAMS = {"a": {"keys": [KEY]}, "b": {"keys": [hashed(OTHER_KEY)], "policy": "strict"}}

@@ -1,6 +1,6 @@
 import pytest
 
-from hallucibot_guard import Guard
+from hallucibot_guard.pipeline import request
 from support.gateway import BLOCK, EASY, KEY, REWRITE, RISKY, chat, eventually, when_risky
 from support.scorers import Broken
 from support.upstream import delta, streaming
@@ -50,7 +50,7 @@ def test_a_crash_is_answered_and_recorded_without_its_message(start, monkeypatch
     async def crash(*_):
         raise KeyError(RISKY)
 
-    monkeypatch.setattr(Guard, "review", crash)
+    monkeypatch.setattr(request, "read", crash)
     gateway = start()
     reply = gateway.post(chat())
     assert reply.status_code == 500

@@ -231,3 +231,21 @@ def test_citations_are_checked_against_retrieved_passages(start, upstream):
     policy = checking("citations", patterns=r"AB-\d+")
     policy["rules"][0] |= {"action": "escalate", "retriever": "search"}
     assert start(policy).post(chat(RISKY)).headers["x-hallucibot-doubted"] == "[2] | AB-12"
+
+
+@pytest.mark.parametrize("answers", [False, True])
+def test_each_attempt_is_in_the_record_and_its_text_only_with_the_answers(start, upstream, answers):
+    upstream.script(answering({"m": f"{FALSE} Ask ann@example.com.", "strong": TRUE}))
+    policy = checking(on_fail={"action": "escalate", "model": "strong"})
+    gateway = start(policy, checker=Literal(), audit={"answers": answers})
+    kept = [each["answer"] for each in gateway.record(gateway.post(chat(ASKED)))["attempts"]]
+    assert kept == ([f"{FALSE} Ask [email].", TRUE] if answers else [None, None])
+
+
+def test_a_warning_is_not_lost_to_an_escalation_that_fails(start, upstream):
+    upstream.script(answering({"m": f"{FALSE} [7]"}))
+    again = {"by": "grounding", "on_fail": {"action": "escalate", "model": "strong"}}
+    policy = checking("citations", on_fail=WARN)
+    policy["rules"][0]["check"] = [again, policy["rules"][0]["check"]]
+    reply = start(policy, checker=Literal()).post(chat(ASKED))
+    assert content(reply).endswith("cites something that is not in its sources.")

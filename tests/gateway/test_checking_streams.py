@@ -4,11 +4,10 @@ import threading
 import openai
 import pytest
 
-from hallucibot_guard.wire.responses import Responses
 from support.checked import ASKED, FALSE, TRUE, answering, checking, events_of
 from support.checkers import Literal
 from support.gateway import chat, eventually
-from support.upstream import DONE, streaming
+from support.upstream import DONE, response_events, streaming
 
 WARN, BLOCK = {"action": "warn", "message": "Careful."}, {"action": "block"}
 
@@ -32,7 +31,7 @@ def test_a_stream_that_is_not_acted_on_keeps_its_bytes(start, upstream, mode, li
 
 def test_a_client_that_hangs_up_at_the_last_event_does_not_cancel_the_check(start, upstream):
     upstream.script(streaming(*events_of(FALSE), 30.0))
-    gateway = start(checking(on_fail=BLOCK, stream="record"), checker=Literal())
+    gateway = start(checking(stream="record"), checker=Literal())
     with gateway.start_request(chat(ASKED, stream=True)) as connection:
         received = b""
         while DONE not in received:
@@ -68,7 +67,7 @@ def test_a_warning_follows_the_last_word(start, upstream, mode):
 
 @pytest.mark.parametrize("mode", ["verdict", "hold"])
 def test_a_warning_parses_in_the_sdks_responses_helper(start, upstream, mode):
-    upstream.script(streaming(Responses().own_stream({"model": "m"}, FALSE, "up")))
+    upstream.script(streaming(*response_events(FALSE)))
     gateway = start(checking(stream=mode, on_fail=WARN), checker=Literal())
     with gateway.sdk().responses.stream(model="m", input=ASKED) as stream:
         text = "".join(e.delta for e in stream if e.type == "response.output_text.delta")
@@ -107,7 +106,8 @@ def test_a_held_stream_can_be_answered_again(start, upstream):
 @pytest.mark.parametrize("mode", ["record", "verdict", "hold"])
 def test_a_broken_stream_gets_no_verdict(start, upstream, mode):
     upstream.script(streaming(events_of(TRUE)[0], 0.05, "drop"))
-    gateway = start(checking(stream=mode, on_fail=WARN), checker=Literal())
+    on_fail = None if mode == "record" else WARN
+    gateway = start(checking(stream=mode, on_fail=on_fail), checker=Literal())
     with pytest.raises(openai.APIError, match="broke off"):
         streamed(gateway)
     (line,) = eventually(gateway.lines)

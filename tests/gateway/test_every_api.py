@@ -1,6 +1,6 @@
 import pytest
 
-from support.contract import Contract, Host, write_teams
+from support.contract import Contract, Host, OnceContract, shared_config
 from support.gateway import Gateway, write_config
 from support.upstream import Upstream
 
@@ -12,9 +12,10 @@ def running(tmp_path_factory, scorer):
         "openai": {"base_url": upstream.url},
         "anthropic": {"base_url": upstream.origin, "protocol": "anthropic"},
     }
-    config = write_config(folder, upstream, upstreams=upstreams, teams=write_teams(folder, True))
+    shared = shared_config(folder, upstream, keyed=True)
+    config = write_config(folder, upstream, upstreams=upstreams, **shared)
     gateway = Gateway(config, scorer)
-    yield Host(gateway.origin, upstream, gateway.services.store)
+    yield Host("gateway", gateway.origin, upstream, folder)
     gateway.close()
     upstream.close()
 
@@ -25,4 +26,8 @@ def host(running):
 
 
 class TestGateway(Contract):
+    pass
+
+
+class TestGatewayOnce(OnceContract):
     pass

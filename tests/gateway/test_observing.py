@@ -2,7 +2,6 @@ import json
 import re
 from pathlib import Path
 
-from aiohttp import web
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from support.gateway import RETRIEVE, RISKY, chat, eventually, when_risky
@@ -18,14 +17,11 @@ def test_a_trace_is_passed_on_even_with_no_collector(start, upstream):
 
 
 def test_each_stage_has_a_span_in_the_clients_trace(start, upstream, new_upstream):
-    async def accept(_):
-        return web.Response()
-
-    (collector := new_upstream()).script(accept)
+    collector = new_upstream()
     gateway = start(when_risky(RETRIEVE), tracing={"endpoint": collector.origin})
     gateway.post(chat(RISKY), headers=PARENT)
     gateway.close()
-    (sent,) = collector.requests
+    (sent,) = collector.seen["traces"]
     spans = ExportTraceServiceRequest.FromString(sent.raw).resource_spans[0].scope_spans[0].spans
     by_name = {span.name.removeprefix("hallucibot."): span for span in spans}
     assert set(by_name) == {"request", "score", "decide", "act", "upstream", "audit"}

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import httpx
 import psutil
+from starlette.middleware.cors import CORSMiddleware
 
 from hallucibot_gateway.app import create_app
 from support.gateway import (
@@ -135,10 +136,9 @@ def refuse(event, arguments):
 sys.addaudithook(refuse)
 import hallucibot_gateway.cli
 from hallucibot_gateway.app import create_app
-from hallucibot_gateway.log import new_log
 from hallucibot_gateway.services import Services
 from hallucibot_guard import Guard
-create_app(Services(Guard.from_config("hallucibot.yaml"), new_log()))
+create_app(Services(Guard.from_config("hallucibot.yaml")))
 heavy = {"torch", "transformers", "huggingface_hub"} & set(sys.modules)
 print(heavy, os.environ["ORT_DISABLE_TELEMETRY"])
 """
@@ -150,11 +150,15 @@ def test_a_program_can_add_to_the_fastapi_application(tmp_path, upstream, scorer
     def with_a_route(*parts):
         app = create_app(*parts)
         app.get("/own")(lambda: {"own": True})
+        app.add_middleware(CORSMiddleware, allow_origins=["https://a.example"])
         return app
 
     gateway = Gateway(write_config(tmp_path, upstream), scorer, make_app=with_a_route)
     try:
         assert gateway.post(chat()).status_code == 200 and gateway.http.get("/own").json()["own"]
+        reply = gateway.post(chat(), headers={"origin": "https://a.example"})
+        assert reply.headers["access-control-allow-origin"] == "https://a.example"
+        assert {"/own", "/readyz"} < gateway.http.get("/openapi.json").json()["paths"].keys()
         assert gateway.http.get("/nowhere").json()["error"]["code"] == "unknown_route"
     finally:
         gateway.close()

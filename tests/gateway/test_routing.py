@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hallucibot_guard.errors import ConfigError
-from hallucibot_guard.text import estimated_tokens
+from hallucibot_guard.tools.text import estimated_tokens
 from support.gateway import (
     EASY,
     KEY,
@@ -101,14 +101,12 @@ def test_passages_stay_within_their_budget(start, upstream, word):
 
 
 def test_gains_are_differences_of_the_scores_that_users_see(start, upstream, scorer):
-    gain = {"model_gain": {"at_least": -1}, "context_gain": {"at_least": -1}}
+    gain = {"model_gain": {"at_least": -1}}
     upstreams = {"main": {"base_url": upstream.url, "aliases": {"strong": "gpt-4o"}}}
     gateway = start({"rules": [{"name": "r", "when": gain, **REROUTE}]}, upstreams=upstreams)
     record = gateway.record(gateway.post(chat(RISKY, model="gpt-4o-mini")))
     score, signals = gateway.services.guard.score, record["signals"]
-    with_context = score(RISKY, scenario="extractive", model="gpt-4o-mini").risk
-    assert (record["model_used"], signals["risk_with_context"]) == ("strong", with_context)
-    assert signals["context_gain"] == pytest.approx(record["risk"] - with_context)
+    assert record["model_used"] == "strong"
     stronger = score(RISKY, model="gpt-4o").risk
     assert signals["model_gain"] == {"strong": pytest.approx(record["risk"] - stronger)}
 

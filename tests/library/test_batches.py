@@ -10,7 +10,7 @@ from hallucibot_guard.errors import StageError
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import load_bundle
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.risk.pool import ScoringPool
+from hallucibot_guard.risk.scoring import ScoringPool
 from hallucibot_guard.risk.words import WordReader
 from support.gateway import EASY, RISKY
 from support.questions import gap, varied
@@ -38,7 +38,7 @@ def watched(scorer, failing=None):
 def scored_together(scorer, questions, queue=100):
     async def run():
         pool = ScoringPool(scorer, threads=None, queue=queue, timeout=10)
-        scoring = (pool.score(question, None, "all") for question in questions)
+        scoring = (pool.predict(question, None) for question in questions)
         return await asyncio.gather(*scoring, return_exceptions=True)
 
     return asyncio.run(run())

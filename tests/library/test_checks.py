@@ -11,12 +11,12 @@ from hallucibot_guard.checks.agreement import check_agreement
 from hallucibot_guard.checks.citations import check_citations
 from hallucibot_guard.checks.claims import claims_of
 from hallucibot_guard.checks.evidence import Evidence
-from hallucibot_guard.checks.manifest import labels_of
 from hallucibot_guard.checks.sentences import sentences
-from hallucibot_guard.checks.sources import sources_of
 from hallucibot_guard.checks.verify import verify
+from hallucibot_guard.context.checker import labels_of
 from hallucibot_guard.errors import BundleError
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.wire.sources import sources_of
 from hallucibot_guard.wire.sse import split_events
 from support.checked import FALSE, SOURCE, TRUE
 from support.checkers import Literal

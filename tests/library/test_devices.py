@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from hallucibot_gateway.doctor import machine
-from hallucibot_guard.cuda import choice
-from hallucibot_guard.cuda.choice import Device, why_no_gpu
 from hallucibot_guard.errors import DeviceError
+from hallucibot_guard.inference import device
+from hallucibot_guard.inference.device import Device, why_no_gpu
 from hallucibot_guard.risk.onnx import OnnxScorer
 from support.devices import pretend_a_gpu
 from support.gateway import write_config
@@ -40,9 +40,9 @@ def test_a_gpu_that_computes_wrongly_is_never_used(monkeypatch, scorer):
 
 
 def test_both_runtimes_together_are_spotted(monkeypatch, cli):
-    for module in (choice, machine):
+    for module in (device, machine):
         monkeypatch.setattr(module, "runtimes", lambda: ["onnxruntime", "onnxruntime-gpu"])
     with pytest.raises(DeviceError, match="beside onnxruntime"):
-        choice.open_runner("onnxruntime", b"")
+        device.open_runner("onnxruntime", b"")
     done = cli("doctor")
     assert done.code == 1 and "both installed" in done.out and "scripts/install-gpu" in done.out

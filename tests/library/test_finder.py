@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hallucibot_guard.patterns import compile_regex
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.tools.patterns import compile_regex
 
 Q = "Who designed the bridge?"
 DOC = "The bridge over the river was opened in the spring of 1890. " * 4 + "Ada Moor designed it."

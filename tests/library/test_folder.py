@@ -6,8 +6,9 @@ from fpdf import FPDF
 
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.retrieval import local
-from hallucibot_guard.retrieval.documents import read_folder, split_document
-from hallucibot_guard.retrieval.local import LocalSettings
+from hallucibot_guard.retrieval.chunks import split_document
+from hallucibot_guard.retrieval.documents import read_folder
+from hallucibot_guard.retrieval.local import LocalRetriever
 
 PAGE = """<html><head><meta charset="windows-1252"><title>Shop</title><style>p {}</style></head>
 <body><nav><a>Home</a></nav><h2>Caf\xe9 <b>hours</b></h2><p>Open from
@@ -23,7 +24,8 @@ def docs(tmp_path):
 
 
 def build(docs, **settings):
-    return LocalSettings(type="local", path=docs, refresh=0.01, **settings).build()
+    (retriever := LocalRetriever(path=docs, refresh=0.01, **settings)).open()
+    return retriever
 
 
 def ids(retriever, question):
@@ -35,7 +37,7 @@ def test_a_page_is_read_without_its_furniture(docs):
     (docs / "b.HTML").write_bytes(PAGE.encode("cp1252"))
     passage = read_folder(docs)[1]
     assert passage.title == "Shop > Café hours"
-    table = "| Day | Cost\n| --- | --- |\n| Monday |  Free"
+    table = "| Day | Cost |\n| --- | --- |\n| Monday | Free |"
     assert passage.text == f"Open from nine & closed at six.\n\n{table}"
 
 

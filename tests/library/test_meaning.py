@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hallucibot_guard.actions.meaning import changed_meaning
+from hallucibot_guard.meaning.guard import changed_meaning
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from hallucibot_guard import Signals, decide, load_policy
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.offline.json_schema import json_schema
 from hallucibot_guard.policy.load import STARTERS, starter_path
-from hallucibot_guard.policy.schema import json_schema
 
 RULES = """
 rules:
@@ -83,6 +83,10 @@ def rule(body):
     return f"version: 1\nrules:\n  - name: a\n    {body}\n"
 
 
+def checked(settings):
+    return rule(f"action: pass\n    check: {{by: citations, {settings}}}")
+
+
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for i in range(1, 28))
 
 
@@ -120,6 +124,18 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
         (rule("action: pass\n    when: {model_gain: {below: 0}}"), "p.yaml:5: .*own 'model'"),
         (rule("action: pass\n    retriever: x"), "p.yaml:5: .*does not apply to the action"),
         (rule("action: pass\n    when: {retrieval: {below: 0.5}}"), "p.yaml:5: .*own 'retriever'"),
+        (rule("when: {context_gain: {at_least: 0.2}}"), "p.yaml:4: .*removed.*go by 'retrieval'"),
+        ("tests: [{signals: {risk_with_context: 0.2}, expect: pass}]", "1: .*go by 'retrieval'"),
+        ("tests: [{signals: {riks: 0.2}, expect: pass}]", "p.yaml:1: .*did you mean 'risk'"),
+        ("tests: [{ask: Why, expect: blok}]", "p.yaml:1: .*did you mean 'block'"),
+        ("\nextends: rag-when-needed", "p.yaml:2: extends: .*removed.*use rag-first"),
+        (rule("acton: block"), "p.yaml:4: .*did you mean 'action'"),
+        (rule("action: pass\n    check: {by: citation}"), "p.yaml:5: .*'citation' is not allowed"),
+        (
+            checked("stream: verdict, on_fail: {action: escalate, model: x}"),
+            "p.yaml:5: .*on_fail: 'escalate' cannot follow 'stream: verdict'; it needs 'hold'",
+        ),
+        (checked("stream: record, on_unchecked: {action: block}"), "'block' cannot follow"),
         (rule("when: {risk: 0.5}"), "p.yaml:4: .*say which side"),
         (rule("when:\n    action: block"), "p.yaml:4: .*when: has no value"),
         (rule("when: {risk: }"), "p.yaml:4: .*risk: has no value"),

@@ -2,10 +2,9 @@ import time
 
 import pytest
 
-from hallucibot_guard.audit.entry import to_entry
+from hallucibot_guard.audit.entry import Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord, Candidate
 from hallucibot_guard.audit.redaction import redacted
-from hallucibot_guard.config.schema import Retention
 
 SECRETS = {
     "[email]": ["zoë.o'neil+x@mail.example.co.uk"],

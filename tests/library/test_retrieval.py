@@ -3,8 +3,9 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hallucibot_guard.retrieval.documents import PASSAGE_CHARACTERS, read_folder, split_document
-from hallucibot_guard.retrieval.local import LocalSettings
+from hallucibot_guard.retrieval.chunks import PASSAGE_CHARACTERS, split_document
+from hallucibot_guard.retrieval.documents import read_folder
+from hallucibot_guard.retrieval.local import LocalRetriever
 
 
 def test_the_right_passage_is_found_and_unrelated_questions_get_none(tmp_path):
@@ -13,7 +14,7 @@ def test_the_right_passage_is_found_and_unrelated_questions_get_none(tmp_path):
     )
     (tmp_path / "b.txt").write_text("Refunds are paid within nine days.")
     (tmp_path / "the.txt").write_text("...")
-    retriever = LocalSettings(type="local", path=tmp_path).build(None)
+    (retriever := LocalRetriever(path=tmp_path)).open()
 
     def search(question):
         return [passage.id for passage in asyncio.run(retriever.search(question))]

@@ -1,7 +1,7 @@
 import pytest
 
-from hallucibot_guard.actions.meaning import changed_meaning
-from hallucibot_guard.actions.rewrite import EXAMPLES, parse_rewrite
+from hallucibot_guard.llm.rewording import EXAMPLES, parse_rewrite
+from hallucibot_guard.meaning.guard import changed_meaning
 
 ASKED = 'Who did not sing "Blue Moon" in Paris in 1961?'
 

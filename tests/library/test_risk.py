@@ -5,9 +5,9 @@ import pytest
 
 from hallucibot_guard import Guard
 from hallucibot_guard.errors import BundleError
+from hallucibot_guard.inference.queue import usable_cpus
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import BUNDLED, load_bundle
-from hallucibot_guard.risk.pool import usable_cpus
 from support.gateway import EASY, RISKY
 
 

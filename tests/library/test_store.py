@@ -9,11 +9,12 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
 
 from hallucibot_guard.audit.database import open_database, upgrade
-from hallucibot_guard.audit.entry import to_entry
+from hallucibot_guard.audit.entry import Retention, to_entry
+from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.record import FIELDS, SCHEMA_VERSION, AuditRecord
-from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
+from hallucibot_guard.audit.store import BATCH, AuditStore
 from hallucibot_guard.audit.tables import metadata, records
-from hallucibot_guard.config.schema import Config, Retention
+from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import StoreError
 
 URL = "sqlite:///audit.db"
@@ -52,7 +53,7 @@ def test_pruning_goes_by_team_and_in_batches():
         teams={"long": {"keys": "k", "audit": {"keep_days": 30}}},
         audit={"keep_days": 5},
     )
-    assert list(store.prune(config)) == [BATCH, 1]
+    assert list(store.prune(*config.keep_days)) == [BATCH, 1]
     assert [entry["team"] for entry in store.search(Filter())] == ["long", "gone"]
 
 

@@ -3,6 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hallucibot_guard.llm import derive
 from hallucibot_guard.question.types import Span
 from hallucibot_guard.wire.anthropic import Anthropic
 from hallucibot_guard.wire.chat import Chat
@@ -74,6 +75,6 @@ def test_a_span_across_parts_is_replaced_once_and_images_stay():
 
     image = {"type": "image_url"}
     body = {"messages": [{"role": "user", "content": [text("ab"), image, text("cd"), text("ef")]}]}
-    edited = Prompt.of(Chat(), body).with_text(Span(0, 1, 7), "X")
+    edited = derive.with_text(Prompt.of(Chat(), body), Span(0, 1, 7), "X")
     assert edited.body["messages"][0]["content"] == [text("aX"), image, text("f")]
     assert body["messages"][0]["content"][0] == text("ab")

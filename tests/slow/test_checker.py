@@ -5,8 +5,7 @@ import json
 import pytest
 
 from hallucibot_guard import Guard
-from hallucibot_guard.checks.manifest import read_manifest
-from hallucibot_guard.checks.nli import OnnxChecker
+from hallucibot_guard.context.checker import OnnxChecker, read_manifest
 from hallucibot_guard.errors import ConfigError
 from support.checked import checking
 from support.gateway import chat
@@ -19,6 +18,7 @@ REPORT = (
     "The company employs 410 people and will open a second plant in Tartu next spring."
 )
 FAITHFUL = "Revenue at Norvik Mills rose to 67 million euros in 2023 [1]. It has 410 employees."
+MISSED = pytest.mark.xfail(reason="another number of the same source stays under 0.8")
 UNRELATED = [
     f"The {bird} nests on cliffs and lays {eggs} eggs. It winters along the coast of Africa."
     for eggs, bird in enumerate(["tern", "gull", "auk", "skua", "shag", "petrel"] * 2, 2)
@@ -54,7 +54,32 @@ def test_a_number_of_the_source_in_the_wrong_place_is_doubted(guard, amount):
     assert [doubt.text for doubt in guard.verify(f"{FAITHFUL} {false}", REPORT).doubted] == [false]
 
 
-@pytest.mark.long
+@pytest.mark.parametrize(
+    ("answer", "status", "verdict"),
+    [
+        (FAITHFUL, 200, "pass"),
+        (f"{FAITHFUL} It will open a second plant in Riga next spring.", 400, "fail"),
+        (f"{FAITHFUL} Norvik Mills reported revenue of 67 billion euros in 2023.", 400, "fail"),
+        pytest.param(
+            f"{FAITHFUL} Norvik Mills reported revenue of 58 million euros in 2023.",
+            400,
+            "fail",
+            marks=MISSED,
+        ),
+        pytest.param("58.", 400, "fail", marks=MISSED),
+    ],
+    ids=["faithful", "name", "scale", "swapped", "short"],
+)
+def test_a_false_answer_fails_at_the_default_threshold(
+    guard, start, upstream, answer, status, verdict
+):
+    guard.verify(FAITHFUL, REPORT)  # Serving fetches nothing.
+    upstream.script(replying(completion(answer)))
+    asked = f"<context>{REPORT}</context>\nHow many people does Norvik Mills employ?"
+    reply = start(checking(on_fail={"action": "block"})).post(chat(asked))
+    assert (reply.status_code, reply.headers["x-hallucibot-check"]) == (status, verdict)
+
+
 def test_a_gpus_backend_agrees_with_the_cpu(guard, gpu):
     claims = [FAITHFUL, *UNRELATED[:2], "Anna Lund leads it.", "It employs 140 people.", "It grew."]
     expected = [guard.verify(claim, REPORT).inconsistency for claim in claims]

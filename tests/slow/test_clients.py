@@ -71,7 +71,6 @@ def test_the_node_sdk(start, upstream, tmp_path, reply, refused):
     assert said == ['"An answer.\\n\\n!"'] * 4 + [refused] * 4
 
 
-@pytest.mark.long
 def test_the_sidecar_behind_a_real_proxy(start, upstream, tmp_path):
     shutil.copytree(ROOT / "examples/litellm", tmp_path / "proxy")
     upstream.script(saying(**{"gpt-4o-mini": FAKE}))

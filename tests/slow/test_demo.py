@@ -11,7 +11,6 @@ from support.gateway import Client, eventually
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.long
 def test_the_demo_shows_four_actions_with_a_real_llm_and_stays_up(tmp_path):
     port, output = free_port(), tmp_path / "output"
     command = [sys.executable, "-m", "hallucibot_gateway", "demo", "--port", str(port)]
@@ -25,7 +24,8 @@ def test_the_demo_shows_four_actions_with_a_real_llm_and_stays_up(tmp_path):
                 "REWRITE",
                 "BLOCK",
             ], shown
-            assert "the model was asked: " in shown or "the rewrite was refused: " in shown
+            done = ["forwarded byte", "added the", "the model", "refused, with"]
+            assert re.findall(r"done +(\S+ \S+)", shown) == done, shown
             assert re.search(r"answer .*27", shown), "the answer should come from the handbook"
 
             stream = (

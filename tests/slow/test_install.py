@@ -36,7 +36,7 @@ def from_git(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, pytest.param(from_git, marks=pytest.mark.long)])
+@pytest.mark.parametrize("source", [from_a_wheel, from_git])
 def test_a_base_install_serves_at_once(tmp_path, upstream, source):
     venv.create(tmp_path / "venv", with_pip=source is from_git)
     programs = tmp_path / "venv/bin"
@@ -78,7 +78,6 @@ def test_a_base_install_serves_at_once(tmp_path, upstream, source):
         assert result.returncode and f'pip install ".[{extra}]"' in result.stderr
 
 
-@pytest.mark.long
 def test_the_gpu_install_leaves_one_runtime_that_scores(tmp_path):
     """From the files that a Docker build gets, and over an install for the CPU."""
     source = tmp_path / "source"

@@ -4,10 +4,10 @@ import shutil
 import httpx
 import pytest
 
-from hallucibot_guard.audit.store import AuditStore, Filter
+from hallucibot_guard.audit.filter import Filter
 from support.apis import API_ERRORS, APIS, ask, every_api
 from support.clients import MASTER_KEY, ROOT, litellm_config, litellm_proxy
-from support.contract import CITING, FAKE, Contract, Host, write_teams
+from support.contract import CITING, FAKE, Contract, Host, OnceContract, shared_config
 from support.gateway import BLOCK, EASY, RISKY, chat, eventually, when_risky
 from support.upstream import Upstream, delta, replying, streaming
 
@@ -33,10 +33,8 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def running(folder):
     upstream = Upstream()
-    ours = {
-        "retrievers": {"search": {"type": "http", "url": f"{upstream.origin}/search"}},
-        "teams": write_teams(folder, False) | {"late": {"policy": "late.yaml"}},
-    }
+    ours = shared_config(folder, upstream)
+    ours["teams"]["late"] = {"policy": "late.yaml"}
     (folder / "late.yaml").write_text("rules: []")
     (folder / "hallucibot.yaml").write_text(json.dumps(ours))
     (folder / "bills.py").write_text(BILLS)
@@ -48,7 +46,7 @@ def running(folder):
         folder, upstream, guardrail, litellm_settings={"callbacks": "bills.bills"}
     )
     with litellm_proxy(config) as origin:
-        yield Host(origin, upstream, AuditStore(f"sqlite:///{folder}/audit.db"))
+        yield Host("plugin", origin, upstream, folder)
     upstream.close()
 
 
@@ -62,6 +60,10 @@ def post(host, team, body, path="/v1/chat/completions"):
 
 
 class TestPlugin(Contract):
+    pass
+
+
+class TestPluginOnce(OnceContract):
     pass
 
 
@@ -146,7 +148,6 @@ def test_a_changed_policy_applies_without_a_restart(host, folder):
     eventually(lambda: post(host, "late", chat(RISKY)).status_code == 400)
 
 
-@pytest.mark.long
 def test_the_example(tmp_path, upstream):
     shutil.copytree(ROOT / "examples/litellm", tmp_path, dirs_exist_ok=True)
     given = {

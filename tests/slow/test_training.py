@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hallucibot_gateway.demo.processes import free_port
-from hallucibot_guard.cuda.choice import Device
+from hallucibot_guard.inference.device import Device
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import BUNDLED, load_bundle
 from hallucibot_guard.risk.onnx import OnnxScorer
@@ -129,7 +129,6 @@ def test_each_of_the_papers_variants_learns(cli, tmp_path, tiny_encoder, variant
     assert found["any_wrong"]["f1"] == found["any_wrong"]["top_3"] == 1
 
 
-@pytest.mark.long
 def test_a_killed_run_goes_on_from_its_last_whole_checkpoint(cli, data, tiny_encoder):
     flags = ["--data", data, *recipe(tiny_encoder, reader="static", width=8, max_steps=600)]
     with subprocess.Popen([COMMAND, "train", *flags]) as process:
@@ -143,7 +142,6 @@ def test_a_killed_run_goes_on_from_its_last_whole_checkpoint(cli, data, tiny_enc
     assert scored(cli, "comet")["risk"] > 0.7
 
 
-@pytest.mark.long
 def test_two_processes_train_one_model(cli, data, tiny_encoder):
     launch = [COMMAND.with_name("torchrun"), "--nproc-per-node", "2", "--no-python"]
     launch += ["--master-addr", "127.0.0.1", "--master-port", str(free_port())]
@@ -153,7 +151,6 @@ def test_two_processes_train_one_model(cli, data, tiny_encoder):
     assert done.stdout.count("Pooled test AUROC") == 1 and scored(cli, "comet")["risk"] > 0.7
 
 
-@pytest.mark.long
 def test_three_commands_fit_the_bundled_model_to_a_teams_llm(cli, upstream):
     """This LLM knows the obscure islands and not the everyday capitals."""
     rows = [

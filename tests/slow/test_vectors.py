@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from hallucibot_gateway.demo.processes import free_port
 from hallucibot_guard.errors import ConfigError
 from hallucibot_guard.retrieval.embedder import Embedder
-from hallucibot_guard.retrieval.local import LocalSettings
+from hallucibot_guard.retrieval.local import LocalRetriever
 from support.gateway import EASY, chat, write_config
 from support.postgres import postgres
 
@@ -37,7 +37,7 @@ def table(url, name):
 
 def test_vectors_find_what_shares_no_word(docs):
     for dense, expected in ((False, []), (True, ["leave.md#1"]), (True, ["leave.md#1"])):
-        retriever = LocalSettings(type="local", path=docs, dense=dense).build()
+        (retriever := LocalRetriever(path=docs, dense=dense)).open()
         assert [p.id for p in asyncio.run(retriever.search(IN_OTHER_WORDS))] == expected
         assert asyncio.run(retriever.search(EASY)) == []
 

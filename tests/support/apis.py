@@ -37,6 +37,8 @@ def ask(origin, key, api, stream, question, model="m", **fields):
         got = list(raw.parse()) if stream else raw.parse()
     if api == "responses":
         whole = got[-1].response if stream else got
+        if whole.error:  # The SDK leaves `response.failed` to its caller.
+            raise openai.APIError(whole.error.message, raw.http_request, body=None)
         return Asked(whole.output_text, raw.headers, whole.id)
     if stream:
         text = "".join(c.delta.content or "" for chunk in got for c in chunk.choices)

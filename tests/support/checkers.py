@@ -3,7 +3,7 @@
 import re
 import threading
 
-from hallucibot_guard.checks.manifest import CheckerManifest, Labels
+from hallucibot_guard.context.checker import CheckerManifest, Labels
 
 
 class Literal:

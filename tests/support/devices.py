@@ -2,16 +2,16 @@
 
 import pytest
 
-from hallucibot_guard.cuda import choice
-from hallucibot_guard.cuda.choice import Device, runtimes, why_no_gpu
+from hallucibot_guard.inference import device
+from hallucibot_guard.inference.device import Device, runtimes, why_no_gpu
 
 BACKENDS = ("onnxruntime", "torch")
 
 
 def runner_on_the_cpu(backend, graph):
-    from hallucibot_guard.cuda.bound import BoundSession
-    from hallucibot_guard.cuda.captured import TorchGraph
-    from hallucibot_guard.cuda.half import in_half_precision
+    from hallucibot_guard.inference.cuda.half_precision import in_half_precision
+    from hallucibot_guard.inference.cuda.onnx_runner import BoundSession
+    from hallucibot_guard.inference.cuda.torch_runner import TorchGraph
 
     half = in_half_precision(graph)
     assert not any("Integer" in node.op_type for node in half.graph.node)
@@ -21,8 +21,8 @@ def runner_on_the_cpu(backend, graph):
 
 
 def pretend_a_gpu(monkeypatch, open_runner=runner_on_the_cpu):
-    monkeypatch.setattr(choice, "why_no_gpu", lambda: None)
-    monkeypatch.setattr(choice, "open_runner", open_runner)
+    monkeypatch.setattr(device, "why_no_gpu", lambda: None)
+    monkeypatch.setattr(device, "open_runner", open_runner)
 
 
 @pytest.fixture(

@@ -13,15 +13,15 @@ import httpx
 from openai import OpenAI
 
 from hallucibot_gateway.addresses import listen
-from hallucibot_gateway.asgi import Application
+from hallucibot_gateway.app import create_app
 from hallucibot_gateway.console.access import Link
 from hallucibot_gateway.demo.processes import free_port, running
-from hallucibot_gateway.log import new_log
 from hallucibot_gateway.reload import Reloader
 from hallucibot_gateway.server import new_server
 from hallucibot_gateway.services import Services
 from hallucibot_guard import Guard
-from hallucibot_guard.audit.store import Filter
+from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.serving.log import Log
 
 KEY = "team-a-key-0123456789"
 OTHER_KEY = "team-b-key-0123456789"
@@ -100,11 +100,11 @@ class Client:
 
 
 class Gateway(Client):
-    def __init__(self, config, scorer, checker=None, make_app=Application):
+    def __init__(self, config, scorer, checker=None, make_app=create_app):
         self.folder = config.parent
         self.log = io.StringIO()
         reloader = Reloader(config, may_hold_keys_openly=True)
-        self.services = Services(Guard(reloader.load(), scorer, checker), new_log(self.log))
+        self.services = Services(Guard(reloader.load(), scorer, checker), Log(self.log))
         self.link, patience = Link(), self.services.guard.setup.config.limits.client_seconds
         self.server = new_server(make_app(self.services, reloader, self.link), patience)
         listener = listen("127.0.0.1", 0)

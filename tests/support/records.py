@@ -1,8 +1,7 @@
 """Audit records made without a gateway."""
 
-from hallucibot_guard.audit.entry import to_entry
+from hallucibot_guard.audit.entry import Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.config.schema import Retention
 
 ANSWERED = {"team": "a", "action": "pass", "decided": "pass", "status": 200, "mode": "enforce"}
 ANSWERED |= {"model": "m", "model_used": "m", "upstream": "main", "scenario": "abstractive"}

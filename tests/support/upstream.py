@@ -7,8 +7,6 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from hallucibot_guard.wire.responses import Responses
-
 REWRITTEN = "What was the exact crowd size at the 1931 Copa del Rey final?"
 
 
@@ -68,6 +66,39 @@ def named(kind, **fields):
     return f"event: {kind}\n".encode() + event({"type": kind, **fields})
 
 
+def full_response(text):
+    """With every field that the SDK's type requires."""
+    item = {**response(text)["output"][0], "status": "completed"}
+    usage = {"input_tokens": 4, "output_tokens": 3, "total_tokens": 7}
+    usage["input_tokens_details"] = {"cached_tokens": 0, "cache_write_tokens": 0}
+    usage["output_tokens_details"] = {"reasoning_tokens": 0}
+    settings = {"model": "m", "parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
+    return {**response(), **settings, "created_at": 1, "output": [item], "usage": usage}
+
+
+def response_events(text):
+    whole = full_response(text)
+    (item,), at = whole["output"], {"item_id": "msg_1", "output_index": 0, "content_index": 0}
+    (part,), begun = (
+        item["content"],
+        {**whole, "status": "in_progress", "output": [], "usage": None},
+    )
+    events = [
+        ("created", {"response": begun}),
+        ("output_item.added", {"output_index": 0, "item": {**item, "content": []}}),
+        ("content_part.added", {**at, "part": {**part, "text": ""}}),
+        *(("output_text.delta", {**at, "delta": d, "logprobs": []}) for d in (text[:3], text[3:])),
+        ("output_text.done", {**at, "text": text, "logprobs": []}),
+        ("content_part.done", {**at, "part": part}),
+        ("output_item.done", {"output_index": 0, "item": item}),
+        ("completed", {"response": whole}),
+    ]
+    return [
+        named(f"response.{kind}", sequence_number=number, **fields)
+        for number, (kind, fields) in enumerate(events)
+    ]
+
+
 def message(text="An answer."):
     return {
         **{"id": "msg_up", "type": "message", "role": "assistant", "model": "m"},
@@ -99,8 +130,7 @@ def saying(**by_model):
         if request.path.endswith("/messages"):
             whole, events = message(text), message_events(text)
         elif request.path.endswith("/responses"):
-            whole = Responses().own_reply(body, text, "up") | {"id": "resp_up"}
-            events = [Responses().own_stream(body, text, "up").replace(b"resp_hb_", b"resp_")]
+            whole, events = full_response(text), response_events(text)
         else:
             whole = completion(text)
             events = [
@@ -160,12 +190,13 @@ async def ordinary(request):
 
 
 class Upstream:
-    """`/search` is a retriever, and calls that carry the rewrite prompt go to `rewriter`."""
+    """`/search` is a retriever and `/v1/traces` a collector. The rewrite prompt is `rewriter`'s."""
 
     def __init__(self):
         self.handlers = {
             "answer": ordinary,
             "rewriter": replying(completion(json.dumps({"rewritten_query": REWRITTEN}))),
+            "traces": replying(b""),
             "search": replying({"passages": [{"id": "p1", "text": "It drew 20,000 people."}]}),
         }
         self.seen = {kind: [] for kind in self.handlers}
@@ -203,7 +234,7 @@ class Upstream:
     async def _handle(self, request):
         raw = await request.read()
         kind = "rewriter" if b"rewritten_query" in raw else "answer"
-        kind = "search" if request.path == "/search" else kind
+        kind = {"/search": "search", "/v1/traces": "traces"}.get(request.path, kind)
         headers = {name.lower(): value for name, value in request.headers.items()}
         self.seen[kind].append(Seen(request.raw_path, headers, raw))
         if kind == "rewriter" and request.path.endswith("/messages"):

@@ -10,8 +10,8 @@ from typing import Any
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.calibration import family_name
-from hallucibot_guard.rows import numbered_rows
-from hallucibot_guard.schema import nearest
+from hallucibot_guard.tools.rows import numbered_rows
+from hallucibot_guard.tools.schema import nearest
 from hallucibot_training.factual_labels import NOT_FACT_SEEKING, factual_label, taught_risk
 from hallucibot_training.labels import PaperLabels, paper_labels
 from hallucibot_training.outcomes import MAX_BYTES, Outcome, data_files, file_stem, read_outcomes

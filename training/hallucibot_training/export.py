@@ -9,8 +9,8 @@ from pathlib import Path
 import onnx
 import torch
 
+from hallucibot_guard.inference.session import import_onnxruntime
 from hallucibot_guard.risk.cues import CUES
-from hallucibot_guard.risk.onnx import import_onnxruntime
 from hallucibot_training.batches import INPUTS
 from hallucibot_training.grouped import GroupedLinear, SplitLinear
 from hallucibot_training.network import RiskNetwork

@@ -1,4 +1,4 @@
-"""Writing results so that a kill never leaves half a file."""
+"""Upsert results so that a kill never leaves half a file."""
 
 from collections.abc import Mapping
 from pathlib import Path

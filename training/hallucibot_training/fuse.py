@@ -10,9 +10,9 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from hallucibot_guard.graphs import Array, Builder, constants
+from hallucibot_guard.inference.graphs import Array, Builder, constants
 from hallucibot_guard.risk.cues import CUES
-from hallucibot_guard.risk.fused import LAYOUT
+from hallucibot_guard.risk.engines import LAYOUT
 from hallucibot_training.recipe import Recipe
 
 # Normalized states are cut off here, in standard deviations.

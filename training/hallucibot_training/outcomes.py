@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.given import GivenQuestion
 from hallucibot_guard.question.types import Question, scenario_of
-from hallucibot_guard.rows import read_rows
+from hallucibot_guard.tools.rows import read_rows
 from hallucibot_training.splits import GivenSplit
 
 MAX_BYTES = 2 << 30

@@ -8,8 +8,8 @@ from pydantic import Field, create_model
 
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.types import Scenario
-from hallucibot_guard.schema import Schema, nearest
-from hallucibot_guard.yamlfile import YamlReader
+from hallucibot_guard.tools.schema import Schema, nearest
+from hallucibot_guard.tools.yamlfile import YamlReader
 
 TAGS: dict[Scenario, str] = {
     "abstractive": "open",

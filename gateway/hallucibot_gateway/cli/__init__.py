@@ -5,15 +5,7 @@ import sys
 import typer
 
 from hallucibot_guard.errors import HallucibotError, InputError
-from hallucibot_guard.text import printable
-
-
-def __getattr__(name: str) -> typer.Typer:
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from hallucibot_gateway.cli.commands import app
-
-    return app
+from hallucibot_guard.tools.text import printable
 
 
 def _only_serve() -> typer.Typer:
@@ -27,7 +19,10 @@ def _only_serve() -> typer.Typer:
 
 
 def main() -> None:
-    app = _only_serve() if sys.argv[1:2] == ["serve"] else __getattr__("app")
+    if sys.argv[1:2] == ["serve"]:
+        app = _only_serve()
+    else:
+        from hallucibot_gateway.cli.commands import app
     try:
         app(prog_name="hallucibot")
     except (HallucibotError, OSError) as error:

@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, shorten
-from hallucibot_gateway.cli.records import ActionChoice as ActionChoice
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, print_table
 from hallucibot_gateway.cli.records import (
     Actions,
     Exact,
@@ -24,14 +23,13 @@ from hallucibot_gateway.cli.records import (
     during,
     opened,
 )
-from hallucibot_gateway.cli.tables import print_table
 from hallucibot_guard.audit import erasure
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.export import BOM, csv_lines, json_lines, why
-from hallucibot_guard.audit.filter import parse_time as parse_time
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import InputError, StoreError
+from hallucibot_guard.tools.text import shorten
 
 app = typer.Typer(help="Read the audit store, and remove from it.", no_args_is_help=True)
 
@@ -132,7 +130,7 @@ def prune(config: ConfigOption = None) -> None:
     """Delete the records that are past `keep_days`. A running gateway does this hourly."""
     settings = config_of(config)
     with opened(settings) as store:
-        typer.echo(f"Deleted {sum(store.prune(settings)):,} records.")
+        typer.echo(f"Deleted {sum(store.prune(*settings.keep_days)):,} records.")
 
 
 @app.command()

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, need_config, note, printable
+from hallucibot_gateway.cli.common import ConfigOption, need_config, note
 from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
-from hallucibot_guard.audit.store import Filter
-from hallucibot_guard.config.setup import Setup
+from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.risk.bundle import load_bundle
 from hallucibot_guard.risk.calibration import exact_name
+from hallucibot_guard.tools.text import printable
 from hallucibot_training import calibrate as fitting
 from hallucibot_training.learning import from_audit as learning
 

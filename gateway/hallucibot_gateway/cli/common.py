@@ -1,13 +1,17 @@
 """What several commands share."""
 
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.text import printable as printable
-from hallucibot_guard.text import shorten as shorten
+from hallucibot_guard.tools.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -41,3 +45,19 @@ def progress_bar() -> "Progress":
 
 def note(message: str) -> None:
     typer.echo(message, err=True)
+
+
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[object]], flexible: int = 0
+) -> None:
+    """Only the last `flexible` columns are cut to fit a terminal."""
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    table = Table(box=None, pad_edge=False)
+    for index, title in enumerate(columns):
+        is_fixed = index < len(columns) - flexible
+        width = max((len(row[index]) for row in cells), default=0) if is_fixed else None
+        table.add_column(title, no_wrap=is_fixed, min_width=width)
+    for row in cells:
+        table.add_row(*(Text(cell, no_wrap=True) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 400)
+    console.print(table, crop=False)

@@ -9,11 +9,12 @@ from typing import Annotated, Any
 import typer
 from pydantic import ValidationError
 
-from hallucibot_gateway.cli.common import note, printable, progress_bar, shorten
+from hallucibot_gateway.cli.common import note, progress_bar
 from hallucibot_gateway.cli.verify import load_checker
-from hallucibot_guard.checks.manifest import BUNDLED
+from hallucibot_guard.context.checker import BUNDLED
 from hallucibot_guard.errors import InputError, MissingExtraError
-from hallucibot_guard.schema import describe
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.text import printable, shorten
 from hallucibot_training.checker.evaluate import measure, rows_to_measure
 from hallucibot_training.checker.recipe import CheckerRecipe, load_recipe
 from hallucibot_training.checker.rows import read_datasets

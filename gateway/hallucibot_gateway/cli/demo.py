@@ -14,11 +14,11 @@ import typer
 from rich.console import Console
 
 from hallucibot_gateway.addresses import listen
-from hallucibot_gateway.cli.common import printable
 from hallucibot_gateway.demo import processes
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.setup import read_config
 from hallucibot_guard.errors import HallucibotError, InputError, MissingExtraError
+from hallucibot_guard.tools.text import printable
 
 PORT = 8080
 
@@ -85,7 +85,7 @@ def _tour(base_url: str, model: str, config: Path, console: Console) -> None:
     from hallucibot_gateway.demo import tour
 
     client = OpenAI(base_url=base_url, api_key="unused")
-    with closing(AuditStore(read_config(config)[0].audit.url)) as store:
+    with closing(AuditStore(read_config(config).audit.url)) as store:
         for question in tour.QUESTIONS:
             typer.secho(f"\n{question}", bold=True)
             try:

@@ -9,11 +9,12 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, JsonOption, find_config, printable
-from hallucibot_gateway.doctor.finding import Finding
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, find_config
+from hallucibot_gateway.doctor import Diagnosis
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import load_setup, setup_for_upstream
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.tools.text import printable
 
 _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
 
@@ -39,19 +40,21 @@ def doctor(
     raise typer.Exit(int(failed))
 
 
-def _findings(path: Path | None, upstream: str | None) -> Iterator[Finding]:
+def _findings(path: Path | None, upstream: str | None) -> Iterator[Diagnosis]:
     from hallucibot_gateway.doctor import machine, network, storage
 
     try:
         setup = load_setup(path) if path else setup_for_upstream(upstream or OPENAI_URL)
     except InputError as error:
         mend = "Correct that, or write a new config with `hallucibot init`; then run this again."
-        yield Finding("FAIL", "config", str(error), mend)
+        yield Diagnosis("FAIL", "config", str(error), mend)
         return
-    yield Finding("ok", "config", f"{path} and its policies are valid" if path else "the defaults")
+    yield Diagnosis(
+        "ok", "config", f"{path} and its policies are valid" if path else "the defaults"
+    )
     yield from machine.examine(setup)
     if path or upstream:
         yield from asyncio.run(network.examine(setup))
     else:
-        yield Finding("warn", "upstream", "none was named to try", "Give --upstream or --config.")
+        yield Diagnosis("warn", "upstream", "none was named to try", "Give --upstream or --config.")
     yield from storage.examine(setup)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, note, printable, shorten
+from hallucibot_gateway.cli.common import ConfigOption, note
 from hallucibot_gateway.cli.consistency import Task, TaskOption, evaluate_checker
 from hallucibot_gateway.cli.evaluate_policy import on_records, on_upstream, setup_for
 from hallucibot_gateway.cli.simulate import api_key, parse_extra_body
@@ -15,6 +15,7 @@ from hallucibot_gateway.cli.train import MaxRowsOption
 from hallucibot_guard.errors import InputError, MissingExtraError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.risk.onnx import OnnxScorer
+from hallucibot_guard.tools.text import printable, shorten
 from hallucibot_training.files import write_whole
 from hallucibot_training.proof.run import LiveRun
 from hallucibot_training.simulate.datasets import load_dataset

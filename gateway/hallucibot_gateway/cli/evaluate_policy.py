@@ -9,15 +9,16 @@ from typing import Any
 
 import typer
 
-from hallucibot_gateway.cli.common import find_config, note, printable, progress_bar
+from hallucibot_gateway.cli.common import find_config, note, progress_bar
 from hallucibot_guard.config.schema import OPENAI_URL
-from hallucibot_guard.config.setup import Setup, Team, check_policy, load_setup, setup_for_upstream
+from hallucibot_guard.config.setup import check_policy, load_setup, setup_for_upstream
+from hallucibot_guard.config.teams import Setup, Team
 from hallucibot_guard.errors import HallucibotError, InputError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.policy.load import load_policy
-from hallucibot_guard.policy.scores import check_scores
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.schema import nearest
+from hallucibot_guard.tools.schema import nearest
+from hallucibot_guard.tools.text import printable
 from hallucibot_training.files import write_whole
 from hallucibot_training.proof.recorded import Replay, load_recorded
 from hallucibot_training.proof.report import summary
@@ -45,7 +46,7 @@ def setup_for(
         (name,) = setup.teams
     if name is None or name not in setup.teams:
         raise InputError(f"name a team with --team; {nearest(name or '', setup.teams)}")
-    policy = load_policy(reference)
+    policy = load_policy(reference, registry=setup.registry)
     if not acting_rules(policy):
         raise InputError(f"the policy '{policy.name}' has no rule that acts, so it changes nothing")
     policy = replace(policy, settings=policy.settings.model_copy(update={"mode": "enforce"}))
@@ -64,8 +65,8 @@ def on_records(
     most: int | None,
     out: Path,
 ) -> None:
-    check_scores(team.policy, scorer, team.scored_as)
-    replay = Replay(team.policy, scorer, model, team.scored_as)
+    team.policy.load_features(scorer, team.scored_as)
+    replay = Replay(Guard(scorer=scorer), team, model)
     rows = load_recorded(data, [split])
     rows.sort(key=lambda row: stable_hash("rows", row.dataset, row.question.text))
     trials = replay.trials(rows)[:most]

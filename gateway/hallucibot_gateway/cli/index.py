@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, need_config, note, printable, progress_bar
+from hallucibot_gateway.cli.common import ConfigOption, need_config, note, progress_bar
 from hallucibot_guard.config.setup import read_config
 from hallucibot_guard.errors import HallucibotError, InputError
 from hallucibot_guard.retrieval.documents import documents_in
 from hallucibot_guard.retrieval.pgsync import sync
-from hallucibot_guard.retrieval.pgvector import PgvectorSettings, VectorTable
-from hallucibot_guard.schema import nearest
+from hallucibot_guard.retrieval.pgvector import PgvectorRetriever, VectorTable
+from hallucibot_guard.tools.schema import nearest
+from hallucibot_guard.tools.text import printable
 
 
 def index(
@@ -22,8 +23,8 @@ def index(
     config: ConfigOption = None,
 ) -> None:
     """Make a pgvector retriever's table mirror a folder. Run it again after a change."""
-    listed = read_config(need_config(config), need_keys=False)[0].retrievers
-    tables = {name: each for name, each in listed.items() if isinstance(each, PgvectorSettings)}
+    listed = read_config(need_config(config)).retrievers
+    tables = {name: each for name, each in listed.items() if isinstance(each, PgvectorRetriever)}
     if retriever is None and len(tables) == 1:
         (retriever,) = tables
     if retriever not in tables:

@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from hallucibot_gateway.cli.common import ConfigOption, note, printable
+from hallucibot_gateway.cli.common import ConfigOption, note
 from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
 from hallucibot_guard.audit.labels import GivenLabel, labelled, put_labels, records_named
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.rows import numbered_rows
-from hallucibot_guard.schema import describe
+from hallucibot_guard.tools.rows import numbered_rows
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.text import printable
 
 app = typer.Typer(help="Bring in and take out labels: right or wrong.", no_args_is_help=True)
 

@@ -4,14 +4,15 @@ from contextlib import suppress
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, find_config, printable
-from hallucibot_gateway.cli.verify import prepare
-from hallucibot_guard.checks.loading import must_be_fetched
-from hallucibot_guard.checks.nli import CheckerModel
+from hallucibot_gateway.cli.common import ConfigOption, find_config
+from hallucibot_gateway.cli.verify import must_be_fetched, prepare
 from hallucibot_guard.config.setup import load_setup
+from hallucibot_guard.context.checker import CheckerModel
 from hallucibot_guard.errors import MissingExtraError
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder
-from hallucibot_guard.retrieval.http import HttpSettings
+from hallucibot_guard.retrieval.local import LocalRetriever
+from hallucibot_guard.retrieval.pgvector import PgvectorRetriever
+from hallucibot_guard.tools.text import printable
 
 app = typer.Typer(help="Prepare the optional models.", no_args_is_help=True)
 
@@ -24,11 +25,12 @@ def fetch(config: ConfigOption = None) -> None:
     if path := find_config(config):
         setup = load_setup(path, need_keys=False)
         checker = setup.config.checker
-        must_be_fetched([team.policy for team in setup.teams.values()], checker)
+        must_be_fetched([team.policy for team in setup.every_team], checker)
         embedders = {
             settings.embedder
             for settings in setup.config.retrievers.values()
-            if not isinstance(settings, HttpSettings) and getattr(settings, "dense", True)
+            if isinstance(settings, LocalRetriever | PgvectorRetriever)
+            and getattr(settings, "dense", True)
         }
     for name in sorted(embedders):
         Embedder(name, download=True)

@@ -1,34 +1,34 @@
 """`hallucibot policy`."""
 
-import asyncio
 import json
-from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, find_config, note, printable, shorten
-from hallucibot_gateway.cli.explain import describe_decision, describe_policy
-from hallucibot_guard.asking import assess
-from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.checks.loading import must_be_fetched
-from hallucibot_guard.checks.nli import CheckerModel
-from hallucibot_guard.config.setup import Setup, Team, Upstream, check_policy, load_setup
+from hallucibot_gateway.cli.common import ConfigOption, find_config, note
+from hallucibot_gateway.cli.records import note_missing
+from hallucibot_gateway.cli.replay import guard_for
+from hallucibot_gateway.cli.verify import must_be_fetched
+from hallucibot_gateway.reload import require_workable
+from hallucibot_guard.config.setup import check_policy, load_plugins, load_setup
+from hallucibot_guard.config.teams import Setup, Team, Upstream
+from hallucibot_guard.context.checker import CheckerModel
 from hallucibot_guard.errors import InputError, RequestError
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.judging import looked_up
-from hallucibot_guard.policy.decide import decide
+from hallucibot_guard.offline.explain import describe_decision, describe_policy
+from hallucibot_guard.offline.json_schema import json_schema
+from hallucibot_guard.offline.policy_tests import Result, run_tests
 from hallucibot_guard.policy.load import Policy, load_policy
-from hallucibot_guard.policy.schema import Signals, json_schema
-from hallucibot_guard.policy.scores import check_scores
-from hallucibot_guard.policy.testing import Result, run_tests
+from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.schema import nearest
-from hallucibot_guard.text import decode_file, read_file
-from hallucibot_guard.wire.guess import format_of
-from hallucibot_guard.wire.jsonbody import Json, parse_body
+from hallucibot_guard.tools.schema import nearest
+from hallucibot_guard.tools.text import decode_file, printable, read_file, shorten
+from hallucibot_guard.tools.yamlfile import YamlReader
+from hallucibot_guard.wire.formats import format_of
+from hallucibot_guard.wire.jsonbody import parse_body
+from hallucibot_guard.wire.prompt import Prompt
 
 app = typer.Typer(help="Check, test, explain, replay and tune policies.", no_args_is_help=True)
 
@@ -46,10 +46,11 @@ def check(policies: Policies = None, config: ConfigOption = None) -> None:
     if must_be_fetched(loaded, setup.config.checker if setup else CheckerModel()):
         note("The checker is not on this machine yet. Before serving: hallucibot models fetch")
     if setup:
-        scorer = _without_checks(setup).scorer
+        require_workable(setup)
+        scorer = Guard(setup, serves=False).scorer
         for policy in loaded:
             user = _user(setup, policy)
-            check_scores(policy, scorer, user.scored_as if user else None)
+            policy.load_features(scorer, user.scored_as if user else None)
         typer.echo(f"ok  {setup.file.path}")
         if not setup.config.upstreams:
             note("It has no upstreams, so it can serve only LiteLLM.")
@@ -95,13 +96,14 @@ def explain(
     if team:
         if question:
             raise InputError("give a policy or --team, not both")
-        setup, question = _load_setup(config), policy
+        setup, question = _load_setup(config, need_plugins=False), policy
         if team not in setup.teams:
             raise InputError(f"no team is named '{team}'; {nearest(team, setup.teams)}")
         member = setup.teams[team]
         chosen = member.policy
+        note_missing(setup.registry)
     elif policy:
-        setup, (chosen,) = _load([policy], config)
+        setup, (chosen,) = _load([policy], config, need_plugins=False)
         member = _user(setup, chosen)
     else:
         raise InputError("name a policy, or a team with --team")
@@ -109,38 +111,47 @@ def explain(
     if question is None and request is None:
         typer.echo(describe_policy(chosen), nl=False)
         return
-    asked = {"model": model, "messages": [{"role": "user", "content": question}]}
     try:
-        body = _read_request(request) if request else asked
-        found = assess(_scoring_guard(setup).scorer, body, chosen, member)
-        signals = found.signals
+        prompt = _read_request(request) if request else Prompt.asking(question or "", model)
     except RequestError as error:
         raise InputError(f"{request or 'the question'}: {error}") from None
-    if setup and decide(signals, chosen).awaits:
-        signals = asyncio.run(_with_retrieval(_without_checks(setup), signals, chosen, body))
-    typer.echo(
-        "\n".join(map(printable, describe_decision(signals, chosen, found.question, found.score)))
-    )
+    guard = guard_for(setup, chosen) if setup else Guard()
+    found = guard.read(prompt, replace(member or guard.setup.team_named(""), policy=chosen))
+    ruling = guard.rule_on(found, chosen)
+    for failure in ruling.remarks:
+        note(printable(f"warning: {failure.cause}"))
+    lines = describe_decision(ruling.signals, chosen, found.question, found.score)
+    typer.echo("\n".join(map(printable, lines)))
 
 
 @app.command()
-def schema() -> None:
-    """Print the JSON Schema of a policy file, for editors."""
-    typer.echo(json.dumps(json_schema(), indent=2))
+def schema(config: ConfigOption = None) -> None:
+    """Print the JSON Schema of a policy file, with the config's plugins, for editors."""
+    (registry := _plugins(config)).add_installed()
+    typer.echo(json.dumps(json_schema(registry), indent=2))
 
 
-def _load(references: list[str] | None, config: Path | None) -> tuple[Setup | None, list[Policy]]:
-    """Named policies stand alone, unless --config asks to check them against one."""
-    if not references:
-        setup = _load_setup(config)
+def _load(
+    references: list[str] | None, config: Path | None, *, need_plugins: bool = True
+) -> tuple[Setup | None, list[Policy]]:
+    """Named policies take only the plugins of ./hallucibot.yaml, unless --config asks to check
+    them against one."""
+    setup = _load_setup(config, need_plugins=need_plugins) if config or not references else None
+    if setup and not references:
         return setup, list({team.policy.hash: team.policy for team in setup.every_team}.values())
-    policies = [load_policy(reference) for reference in references]
-    if not config:
-        return None, policies
-    setup = _load_setup(config)
-    for policy in policies:
-        check_policy(policy, setup.config)
+    registry = setup.registry if setup else _plugins(None, needed=need_plugins)
+    policies = [load_policy(reference, registry=registry) for reference in references or ()]
+    if setup:
+        for policy in policies:
+            check_policy(policy, setup.config)
+    note_missing(registry)
     return setup, policies
+
+
+def _plugins(config: Path | None, *, needed: bool = True) -> Registry:
+    if not (path := find_config(config)):
+        return Registry(tolerant=not needed)
+    return load_plugins(YamlReader().read(path), YamlReader(), needed=needed)
 
 
 def _user(setup: Setup | None, policy: Policy) -> Team | None:
@@ -153,25 +164,10 @@ def _user(setup: Setup | None, policy: Policy) -> Team | None:
     return next((team for team in teams if team.policy.hash == policy.hash), anyone)
 
 
-async def _with_retrieval(guard: Guard, signals: Signals, policy: Policy, body: Json) -> Signals:
-    record = AuditRecord()
-    async with aclosing(guard):
-        lookups = guard.lookups(signals.question, format_of(body).turns(body))
-        signals, _ = await looked_up(signals, policy, lookups, record)
-    if record.error:
-        note(printable(f"warning: {record.error}"))
-    return signals
-
-
-def _load_setup(config: Path | None) -> Setup:
+def _load_setup(config: Path | None, *, need_plugins: bool) -> Setup:
     if path := find_config(config):
-        return load_setup(path, need_keys=False)
+        return load_setup(path, need_keys=False, need_plugins=need_plugins)
     raise InputError("there is no hallucibot.yaml here; name a policy, or give --config")
-
-
-def _without_checks(setup: Setup) -> Guard:
-    """The config's model and retrievers. With no team, no policy asks for the checker."""
-    return Guard(replace(setup, teams={}, guest=None))
 
 
 def _scoring_guard(setup: Setup | None) -> Guard:
@@ -179,8 +175,9 @@ def _scoring_guard(setup: Setup | None) -> Guard:
     return Guard(scorer=OnnxScorer(setup.config.scorer.bundle if setup else None))
 
 
-def _read_request(path: Path) -> Json:
-    return parse_body(decode_file(read_file(path, MAX_REQUEST_BYTES), path).encode())
+def _read_request(path: Path) -> Prompt:
+    body = parse_body(decode_file(read_file(path, MAX_REQUEST_BYTES), path).encode())
+    return Prompt.of(format_of(body), body)
 
 
 def _describe_result(result: Result) -> str:

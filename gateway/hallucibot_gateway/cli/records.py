@@ -1,34 +1,37 @@
 """What the commands that read the audit store share: their filters, and opening it."""
 
 from contextlib import closing
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import find_config
+from hallucibot_gateway.cli.common import find_config, note
 from hallucibot_guard.audit.filter import Filter, parse_time
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.schema import OPENAI_URL, Config
-from hallucibot_guard.config.setup import Setup, load_setup, read_config, setup_for_upstream
+from hallucibot_guard.config.setup import load_setup, read_config, setup_for_upstream
+from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.registry import Registry
+from hallucibot_guard.tools.schema import near_miss
+from hallucibot_guard.tools.text import printable
 
 
-class ActionChoice(StrEnum):
-    PASS = "pass"
-    BLOCK = "block"
-    REWRITE = "rewrite"
-    ESCALATE = "escalate"
-    WARN = "warn"
-    RELAY = "relay"
-    REJECT = "reject"
+def _actions(names: list[str] | None) -> list[str]:
+    """A plugin's action can have any name, whether or not that plugin is here."""
+    ours = ("pass", "block", "rewrite", "escalate", "warn", "relay", "reject")
+    for name in (names := [name.strip().lower() for name in names or ()]):
+        if name not in ours and (meant := near_miss(name, ours)):
+            raise typer.BadParameter(f"did you mean '{meant}'?")
+    return names
 
 
 Exact = Annotated[str | None, typer.Option(help="Only records with this value.")]
 Actions = Annotated[
-    list[ActionChoice] | None,
-    typer.Option(case_sensitive=False, help="What was done. May be repeated."),
+    list[str] | None,
+    typer.Option(callback=_actions, help="What was done, such as block. May be repeated."),
 ]
 MinRisk = Annotated[float | None, typer.Option(min=0, max=1, help="At least this risk.")]
 Since = Annotated[str | None, typer.Option(help="From: 2026-03-01, an ISO time, or 2h, 7d.")]
@@ -49,12 +52,25 @@ def during(since: str | None, until: str | None, month: str | None = None) -> Fi
 
 def config_of(given: Path | None) -> Config:
     path = find_config(given)
-    return read_config(path, need_keys=False)[0] if path else setup_for_upstream(OPENAI_URL).config
+    return read_config(path) if path else setup_for_upstream(OPENAI_URL).config
 
 
 def setup_of(given: Path | None) -> Setup:
-    path = find_config(given)
-    return load_setup(path, need_keys=False) if path else setup_for_upstream(OPENAI_URL)
+    """For reading, which needs neither the keys nor the plugins."""
+    if path := find_config(given):
+        return load_setup(path, need_keys=False, need_plugins=False)
+    return setup_for_upstream(OPENAI_URL, need_plugins=False)
+
+
+def policy_for(setup: Setup, reference: str) -> Policy:
+    policy = load_policy(reference, registry=setup.registry)
+    note_missing(setup.registry)
+    return policy
+
+
+def note_missing(registry: Registry) -> None:
+    for missing in registry.missing:
+        note(printable(f"warning: {missing}"))
 
 
 def opened(config: Config) -> closing[AuditStore]:

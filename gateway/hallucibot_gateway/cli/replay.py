@@ -9,15 +9,16 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, printable, shorten
-from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, setup_of
-from hallucibot_gateway.cli.tables import print_table
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, print_table
+from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, policy_for, setup_of
 from hallucibot_guard.audit.record import UNKNOWN
-from hallucibot_guard.config.setup import Setup, check_policy
+from hallucibot_guard.config.setup import check_policy
+from hallucibot_guard.config.teams import Setup
+from hallucibot_guard.context.features import Signal
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.policy import replay as replaying
-from hallucibot_guard.policy.load import Policy, load_policy
-from hallucibot_guard.policy.scores import check_scores
+from hallucibot_guard.offline import replay as replaying
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.tools.text import printable, shorten
 
 
 @dataclass(slots=True)
@@ -60,7 +61,7 @@ def replay(
     as_json: JsonOption = False,
 ) -> None:
     """Run the audit log through a policy, and list the decisions that would change."""
-    setup, proposed = setup_of(config), load_policy(policy)
+    proposed = policy_for(setup := setup_of(config), policy)
     where, tally, examples = replace(during(since, until), team=team), _Tally(), list[list[str]]()
 
     async def run() -> None:
@@ -97,13 +98,13 @@ def replay(
 
 
 def guard_for(setup: Setup, policy: Policy | None) -> Guard:
-    """With no checker, and with retrievers only if the policy asks how well they match."""
-    looks_up = bool(policy and any(rule.when.retrieval for rule in policy.rules))
-    if policy and looks_up and setup.config.retrievers:
+    """With no checker, and with retrievers only if the policy's conditions look anything up."""
+    conditions = (each for rule in policy.rules for each in rule.when) if policy else ()
+    if not any(isinstance(each, Signal) and each.looks_up for each in conditions):
+        setup = replace(setup, config=setup.config.model_copy(update={"retrievers": {}}))
+    elif policy and setup.config.retrievers:
         check_policy(policy, setup.config)
-    config = setup.config if looks_up else setup.config.model_copy(update={"retrievers": {}})
-    guard = Guard(replace(setup, config=config, teams={}, guest=None))
-    guard.setup = replace(setup, config=config)
+    guard = Guard(setup, serves=False)
     if policy:
-        check_scores(policy, guard.scorer)
+        policy.load_features(guard.scorer)
     return guard

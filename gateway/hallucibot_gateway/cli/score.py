@@ -10,12 +10,13 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from hallucibot_gateway.cli.common import JsonOption, shorten
-from hallucibot_gateway.cli.rows import read_questions
+from hallucibot_gateway.cli.common import JsonOption
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.given import GivenQuestion
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scorer import Score, score_question
+from hallucibot_guard.tools.rows import read_rows
+from hallucibot_guard.tools.text import shorten
 
 
 class ScopeChoice(StrEnum):
@@ -40,7 +41,7 @@ def score(
     """Score questions, with no LLM and no network."""
     if (question is None) == (file is None):
         raise InputError("give either a question or --input FILE")
-    rows = read_questions(file) if file else [GivenQuestion(question=question or "")]
+    rows = read_rows(file, GivenQuestion) if file else [GivenQuestion(question=question or "")]
     scorer = OnnxScorer(bundle)
     console, output = Console(stderr=True), sys.stdout
     quiet = output.isatty() or not console.is_terminal

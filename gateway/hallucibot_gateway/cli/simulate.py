@@ -13,10 +13,11 @@ import httpx
 import typer
 from pydantic import TypeAdapter, ValidationError
 
-from hallucibot_gateway.cli.common import note, printable, progress_bar
+from hallucibot_gateway.cli.common import note, progress_bar
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.errors import HallucibotError, InputError, MissingExtraError
-from hallucibot_guard.schema import HttpUrl, describe
+from hallucibot_guard.tools.schema import HttpUrl, describe
+from hallucibot_guard.tools.text import printable
 from hallucibot_training.simulate import plan
 from hallucibot_training.simulate.caller import Caller
 from hallucibot_training.simulate.datasets import NAMES, load_dataset

@@ -10,19 +10,27 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note
-from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, print_table
+from hallucibot_gateway.cli.records import (
+    Checks,
+    Exact,
+    Since,
+    Until,
+    during,
+    opened,
+    policy_for,
+    setup_of,
+)
 from hallucibot_gateway.cli.replay import guard_for
-from hallucibot_gateway.cli.tables import print_table
+from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.labels import labelled
-from hallucibot_guard.audit.store import Filter
-from hallucibot_guard.config.setup import Setup
+from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.policy.conditions import Signals
-from hallucibot_guard.policy.decide import unmet
-from hallucibot_guard.policy.load import Policy, load_policy
-from hallucibot_guard.policy.replay import signals_today
-from hallucibot_guard.schema import nearest
+from hallucibot_guard.offline.replay import signals_today
+from hallucibot_guard.policy.decide import obstacles
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.values import Signals
+from hallucibot_guard.tools.schema import nearest
 from hallucibot_training.files import write_whole
 from hallucibot_training.learning.thresholds import STARTS, Point, Traffic
 from hallucibot_training.learning.trade_off import picture
@@ -53,9 +61,10 @@ def tune(
     if out.suffix.lower() != ".svg":
         raise InputError("--out must end in .svg")
     target = _share(share or max_wrong or "", "--share" if share else "--max-wrong")
-    error, chosen = 1 - _share(confidence, "--confidence"), _policy(policy, rule)
+    error, setup = 1 - _share(confidence, "--confidence"), setup_of(config)
+    chosen = _policy(setup, policy, rule)
     where = replace(during(since, until), team=team)
-    traffic, sources = _read(setup_of(config), where, model, chosen, rule, checks=checks)
+    traffic, sources = _read(setup, where, model, chosen, rule, checks=checks)
     if max_wrong and not sources:
         raise InputError(
             "--max-wrong needs labels, and these records have none; see docs/learning.md"
@@ -92,10 +101,10 @@ def _share(text: str, flag: str) -> float:
     return value
 
 
-def _policy(reference: str | None, rule: str | None) -> Policy | None:
+def _policy(setup: Setup, reference: str | None, rule: str | None) -> Policy | None:
     if bool(reference) != bool(rule):
         raise InputError("a policy and --rule go together")
-    policy = load_policy(reference) if reference else None
+    policy = policy_for(setup, reference) if reference else None
     if policy and rule not in (names := [each.name for each in policy.rules]):
         raise InputError(f"the policy has no rule named '{rule}'; {nearest(rule or '', names)}")
     return policy
@@ -103,7 +112,7 @@ def _policy(reference: str | None, rule: str | None) -> Policy | None:
 
 def _reaches(signals: Signals, policy: Policy, name: str | None) -> bool:
     for rule in policy.rules:
-        failed = set(unmet(rule.when, signals, rule))
+        failed = obstacles(rule, signals).keys()
         if rule.name == name or not failed:
             return rule.name == name and failed <= {"risk"}
     return False

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,13 +10,16 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from hallucibot_gateway.cli.common import JsonOption, note, printable, shorten
-from hallucibot_guard.checks.given import GivenClaim
-from hallucibot_guard.checks.nli import CheckerModel, OnnxChecker
-from hallucibot_guard.checks.verify import Verification
+from hallucibot_gateway.cli.common import JsonOption, note
+from hallucibot_guard.checks.verify import GivenClaim, Verification
 from hallucibot_guard.checks.verify import verify as verified
+from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.rows import read_rows
+from hallucibot_guard.guard import needs_checker
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.tools.rows import read_rows
+from hallucibot_guard.tools.text import printable, shorten
+from hallucibot_guard.tools.yamlfile import located
 
 CheckerOption = Annotated[
     str | None,
@@ -72,3 +76,11 @@ def _describe(found: Verification, row: GivenClaim) -> str:
     return "\n".join(
         [f"inconsistency {found.inconsistency:.2f}  {shorten(row.claim, 80)}", *doubts]
     )
+
+
+def must_be_fetched(policies: Iterable[Policy], settings: CheckerModel) -> bool:
+    """Raises when the extra that fetching needs is missing."""
+    if not (place := needs_checker(policies)):
+        return False
+    with located(*place):
+        return not settings.is_prepared()

@@ -1,13 +1,14 @@
 """The figures of the overview page."""
 
 import threading
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from typing import Any
+
+from cachetools import TTLCache
 
 from hallucibot_guard.audit import browsing
 from hallucibot_guard.audit.entry import timestamp
@@ -27,7 +28,7 @@ class Overview:
 
     def __init__(self, store: AuditStore) -> None:
         self._store = store
-        self._kept: dict[tuple[object, ...], tuple[float, list[Row]]] = {}
+        self._kept = TTLCache[object, list[Row]](MAX_KEPT, KEEP_SECONDS)
         self._one_at_a_time = threading.Lock()
 
     def figures(self, where: Filter) -> Row:
@@ -64,14 +65,11 @@ class Overview:
 
     def _tallies(self, scope: Filter, start: datetime, end: datetime, now: datetime) -> list[Row]:
         key = (scope, start, end)
-        when, rows = self._kept.get(key, (-KEEP_SECONDS - 1.0, []))
-        if time.monotonic() - when > KEEP_SECONDS:
+        if (rows := self._kept.get(key)) is None:
             rows = browsing.tallies(self._store, scope, start, end)
             # A small sum is cheap, and is never stale.
             if end < now - _SETTLED and _requests(rows) > browsing.PAGE**2:
-                if len(self._kept) >= MAX_KEPT:
-                    self._kept.clear()
-                self._kept[key] = time.monotonic(), rows
+                self._kept[key] = rows
         return rows
 
 

@@ -9,7 +9,7 @@ from hallucibot_guard.audit.entry import as_label, timestamp
 from hallucibot_guard.audit.filter import Filter, parse_time
 from hallucibot_guard.audit.store import Place
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.schema import describe
+from hallucibot_guard.tools.schema import describe
 
 Words = Annotated[str | None, Field(max_length=1000)]
 Risk = Annotated[float | None, Field(ge=0, le=1)]

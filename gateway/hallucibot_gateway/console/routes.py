@@ -12,22 +12,22 @@ from starlette.responses import FileResponse, RedirectResponse, Response, Stream
 from starlette.routing import Route
 
 from hallucibot_gateway import admission
+from hallucibot_gateway.admission import response_of
 from hallucibot_gateway.console import access, views
 from hallucibot_gateway.console.access import Link, Viewer
 from hallucibot_gateway.console.overview import Overview
 from hallucibot_gateway.console.query import Query
-from hallucibot_gateway.replies import error_reply, response_of
-from hallucibot_gateway.routes.score import judged
+from hallucibot_gateway.routes.score import preview
 from hallucibot_gateway.services import Services
 from hallucibot_guard.audit.export import BOM, csv_lines, json_lines
 from hallucibot_guard.audit.labels import GivenLabel, put_labels
-from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.store import BATCH
 from hallucibot_guard.errors import InputError, RequestError, StoreError
-from hallucibot_guard.policy.explain import rule_findings
-from hallucibot_guard.schema import describe
-from hallucibot_guard.serving.replies import json_reply
+from hallucibot_guard.offline.explain import rule_findings
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.jsonbody import Json, parse_body
+from hallucibot_guard.wire.reply import error_reply, json_reply
 
 STATIC = Path(__file__).parent / "static"
 MAX_BODY_MB = 1
@@ -144,12 +144,13 @@ class Console:
         team = guard.setup.teams.get(str(body.get("team")))
         if not (team and viewer.sees(team.name)):
             raise RequestError(404, "unknown_team", "There is no such team.", param="team")
-        found, signals = await judged(guard, team, body, record := AuditRecord())
+        found, ruling = await preview(guard, team, body, Trace())
+        error = "; ".join(failure.cause for failure in ruling.remarks) or None
         rules = [
             {"name": rule.name, "action": rule.action, "finding": finding}
-            for rule, finding in rule_findings(signals, team.policy)
+            for rule, finding in rule_findings(ruling.signals, team.policy)
         ]
-        return found | {"rules": rules, "mode": team.policy.settings.mode, "error": record.error}
+        return found | {"rules": rules, "mode": team.policy.settings.mode, "error": error}
 
 
 async def _answer(handler: Handler, request: Request) -> Response:

@@ -10,9 +10,9 @@ from hallucibot_guard.audit.entry import Entry, as_label
 from hallucibot_guard.audit.export import why
 from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.labels import labels_of
+from hallucibot_guard.audit.record import overall
 from hallucibot_guard.audit.store import AuditStore, Place
 from hallucibot_guard.audit.tables import ENTRIES, records
-from hallucibot_guard.audit.verdicts import overall
 from hallucibot_guard.errors import RequestError
 
 MAX_DIFF_WORDS = 2000

@@ -2,12 +2,12 @@
 
 from pydantic import ValidationError
 
-from hallucibot_gateway.call import Call
+from hallucibot_gateway.routes.call import Call
 from hallucibot_guard.audit.labels import GivenLabel, put_labels, records_named
-from hallucibot_guard.errors import MalformedRequestError, RequestError, StoreError
-from hallucibot_guard.schema import describe
-from hallucibot_guard.serving.replies import Reply, json_reply
+from hallucibot_guard.errors import Failure, MalformedRequestError, RequestError, StoreError
+from hallucibot_guard.tools.schema import describe
 from hallucibot_guard.wire.jsonbody import parse_body
+from hallucibot_guard.wire.reply import Reply, json_reply
 
 
 async def handle(call: Call) -> Reply:
@@ -15,10 +15,10 @@ async def handle(call: Call) -> Reply:
         given = GivenLabel.model_validate(await call.parse(parse_body))
     except ValidationError as error:
         raise MalformedRequestError(f"{describe(error)[:500]}.") from None
-    services = call.services
+    services, team = call.backend.services, call.backend.team.name
 
     def label() -> list[str]:
-        found = records_named(services.store, given.id, call.team.name)
+        found = records_named(services.store, given.id, team)
         if len(found) == 1:
             put_labels(services.store, {found[0]: given.wrong}, "feedback")
         elif not found and (services.writer.outage or services.spool.oldest()):
@@ -28,7 +28,7 @@ async def handle(call: Call) -> Reply:
     try:
         found = await services.read(label)
     except StoreError as error:
-        call.record.fail("audit", str(error))
+        call.flow.remark(Failure("audit", str(error)))
         message = "The audit store is away. Send the label again later."
         raise RequestError(
             503, "audit_unavailable", message, headers={"retry-after": "5"}
@@ -39,6 +39,6 @@ async def handle(call: Call) -> Reply:
         message = "The upstream gave several answers that id. Use the header x-hallucibot-id."
         raise RequestError(409, "ambiguous_id", message, param="id")
     word = "wrong" if given.wrong else "right"
-    call.record.action = "feedback"
-    services.metrics.labels.labels(call.team.name, word).inc()
-    return json_reply({"id": found[0], "label": word})
+    call.flow.note(handled="feedback")
+    services.metrics.labels.labels(team, word).inc()
+    return await call.flow.commit(json_reply({"id": found[0], "label": word}))

@@ -4,58 +4,48 @@ import asyncio
 
 from pydantic import ValidationError
 
-from hallucibot_gateway.call import Call
-from hallucibot_gateway.replies import Reply, json_reply
-from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.config.setup import Team
+from hallucibot_gateway.routes.call import Call
+from hallucibot_guard.config.teams import Team
 from hallucibot_guard.errors import MalformedRequestError, RequestError
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.judging import Judge
-from hallucibot_guard.policy.conditions import Signals
-from hallucibot_guard.question.finder import find_question
+from hallucibot_guard.llm.backend import Backend
+from hallucibot_guard.pipeline.request import Ruling, judge, read
 from hallucibot_guard.question.given import GivenQuestion
-from hallucibot_guard.question.types import Question
-from hallucibot_guard.schema import describe
-from hallucibot_guard.wire.guess import format_of
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire.formats import format_of
 from hallucibot_guard.wire.jsonbody import Json, parse_body, requested_model
+from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import Reply, json_reply
 
 
 async def handle(call: Call) -> Reply:
-    found, _ = await judged(call.guard, call.team, await call.parse(parse_body), call.record)
-    call.record.action = "score"
-    return json_reply(found)
+    flow, body = call.flow, await call.parse(parse_body)
+    found, ruling = await preview(flow.guard, call.backend.team, body, flow.trace)
+    flow.note(handled="score", remarks=ruling.remarks)
+    return await flow.commit(json_reply(found))
 
 
-async def judged(guard: Guard, team: Team, body: Json, record: AuditRecord) -> tuple[Json, Signals]:
-    """Only failures go into the record."""
-    policy, model = team.policy, requested_model(body)
-    scope = body.get("score") or policy.settings.score
-    if scope not in ("factual", "all"):
+async def preview(guard: Guard, team: Team, body: Json, trace: Trace) -> tuple[Json, Ruling]:
+    policy = team.policy
+    if (scope := body.get("score") or policy.settings.score) not in ("factual", "all"):
         raise MalformedRequestError("'score' must be 'factual' or 'all'.", param="score")
-    question = await asyncio.to_thread(_question, body, team, model)
-    judge = Judge(team, guard.pool, AuditRecord())
-    score, signals = await judge.score(question, model, scope)
-    if score.skipped == "error":
-        record.fail("score", str(judge.record.error))
-        raise RequestError(503, "guard_unavailable", f"Scoring failed: {judge.record.error}.")
-    turns = () if _is_bare(body) else await asyncio.to_thread(format_of(body).turns, body)
-    decision = await judge.decide(signals, guard.lookups(question.text, turns))
-    if judge.record.error:
-        record.fail("act", judge.record.error)
-    verdict = {"policy": policy.name, "rule": decision.rule_name, "action": decision.action}
-    signals = signals.model_copy(update=judge.record.signals)
-    return score.as_dict() | judge.record.signals | verdict, signals
+    prompt, given = await asyncio.to_thread(_asked, body)
+    request = await read(prompt, team, guard.resources, Backend(), given, scope)
+    for failure in request.remarks:
+        message = f"Scoring failed: {failure.cause}."
+        raise RequestError(503, "guard_unavailable", message, failure=failure)
+    ruling = await judge(request, policy, trace)
+    decision = ruling.decision
+    chosen = {"policy": policy.name, "rule": decision.rule_name, "action": decision.action}
+    return request.score.as_dict() | ruling.signals.measured | chosen, ruling
 
 
-def _is_bare(body: Json) -> bool:
-    return "question" in body or not ("messages" in body or "input" in body)
-
-
-def _question(body: Json, team: Team, model: str) -> Question:
-    options = {**team.policy.finder_options, "grounded": team.scored_as(model)[0]}
-    if not _is_bare(body):
-        return find_question(format_of(body).turns(body), **options)
+def _asked(body: Json) -> tuple[Prompt, GivenQuestion | None]:
+    if "question" not in body and ("messages" in body or "input" in body):
+        return Prompt.of(format_of(body), body), None
     try:
-        return GivenQuestion.model_validate(body).found(**options)
+        given = GivenQuestion.model_validate(body)
     except ValidationError as error:
         raise MalformedRequestError(f"{describe(error)[:500]}.") from None
+    return Prompt.asking(given.question, requested_model(body)), given

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from hallucibot_guard.checks.evidence import Evidence
-from hallucibot_guard.checks.manifest import CheckerManifest
 from hallucibot_guard.checks.novelty import CUES, Novelty
+from hallucibot_guard.context.checker import CheckerManifest
 from hallucibot_training.checker import network
 from hallucibot_training.checker.pairs import labelled_pair
 from hallucibot_training.checker.recipe import CheckerRecipe

@@ -1,6 +1,6 @@
 """A trained checker's model card."""
 
-from hallucibot_guard.checks.manifest import CheckerManifest
+from hallucibot_guard.context.checker import CheckerManifest
 from hallucibot_training.checker.recipe import CheckerRecipe
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from hallucibot_guard.checks.nli import Checker
+from hallucibot_guard.checks.grounding import Grounding
 from hallucibot_guard.checks.verify import verify
-from hallucibot_guard.policy.checks import THRESHOLDS
+from hallucibot_guard.context.checker import Checker
 from hallucibot_training.checker.rows import Labelled
 from hallucibot_training.metrics import auroc, classification, rounded
 from hallucibot_training.splits import stable_hash
@@ -43,7 +43,7 @@ def measure(checker: Checker, rows: Sequence[Labelled], on_row: Callable[[], Non
             "unchecked": scores.count(None),
             "inconsistent": wrong.mean(),
             "auroc": {n: auroc(each, wrong) if has_both else None for n, each in rankings.items()},
-            "at_threshold": classification(found >= THRESHOLDS["grounding"], wrong > 0),
+            "at_threshold": classification(found >= Grounding.default_threshold, wrong > 0),
             "median_ms": 1000 * np.median(seconds),
         }
     )

@@ -14,10 +14,16 @@ from typing import Any
 import onnx
 import torch
 
-from hallucibot_guard.checks.manifest import MANIFEST, CheckerManifest, labels_of, read_manifest
-from hallucibot_guard.checks.nli import GRAPH, TOKENIZER
+from hallucibot_guard.context.checker import (
+    GRAPH,
+    MANIFEST,
+    CheckerManifest,
+    labels_of,
+    read_manifest,
+)
 from hallucibot_guard.errors import HallucibotError, InputError
-from hallucibot_guard.risk.onnx import import_onnxruntime
+from hallucibot_guard.inference.session import import_onnxruntime
+from hallucibot_guard.inference.text_model import TOKENIZER
 from hallucibot_training.checker.network import load_base, load_trained
 from hallucibot_training.files import write_whole
 

@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import Trainer, TrainingArguments
 
-from hallucibot_guard.checks.manifest import Labels
+from hallucibot_guard.context.checker import Labels
 from hallucibot_training.checker.network import against, collate, encoded
 from hallucibot_training.checker.pairs import Pair
 from hallucibot_training.checker.recipe import CheckerRecipe

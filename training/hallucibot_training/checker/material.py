@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.outcomes import MAX_BYTES, data_files
 
 _CITATION = re.compile(r"(?:\xa0\d+)+|(?<=[a-z)])\d{1,3}(?=\.(?: |$))|\[\d+\]")

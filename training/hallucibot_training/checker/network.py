@@ -11,7 +11,7 @@ import torch
 from peft import LoraConfig, PeftModel, get_peft_model, prepare_model_for_kbit_training
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, BitsAndBytesConfig
 
-from hallucibot_guard.checks.manifest import Labels, read_manifest
+from hallucibot_guard.context.checker import Labels, read_manifest
 from hallucibot_guard.errors import InputError
 from hallucibot_training.checker.recipe import CheckerRecipe
 

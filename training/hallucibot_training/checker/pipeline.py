@@ -12,7 +12,7 @@ from peft import get_peft_model_state_dict
 from safetensors.torch import save
 from transformers import AutoConfig
 
-from hallucibot_guard.checks.manifest import (
+from hallucibot_guard.context.checker import (
     ADAPTER,
     MANIFEST,
     CheckerManifest,

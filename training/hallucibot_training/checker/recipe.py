@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from hallucibot_guard.checks.manifest import Reading
+from hallucibot_guard.context.checker import Reading
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.schema import Name, OneOrMore, Schema, nearest
-from hallucibot_guard.yamlfile import YamlReader
+from hallucibot_guard.tools.schema import Name, OneOrMore, Schema, nearest
+from hallucibot_guard.tools.yamlfile import YamlReader
 
 RECIPES = Path(__file__).parent / "recipes"
 Count = Annotated[int, Field(ge=1)]

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import field_validator
 
-from hallucibot_guard.checks.given import GivenClaim
+from hallucibot_guard.checks.verify import GivenClaim
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.rows import read_rows
-from hallucibot_guard.schema import nearest
+from hallucibot_guard.tools.rows import read_rows
+from hallucibot_guard.tools.schema import nearest
 from hallucibot_training.outcomes import MAX_BYTES, data_files, file_stem
 from hallucibot_training.splits import stable_hash
 

@@ -8,14 +8,15 @@ from itertools import islice
 
 import numpy as np
 
+from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.labels import labelled
-from hallucibot_guard.audit.store import AuditStore, Filter
-from hallucibot_guard.config.setup import Setup
+from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.risk.bundle import Bundle
 from hallucibot_guard.risk.calibration import exact_name, profile_for
 from hallucibot_guard.risk.fitted import Fit, FitsFile, Spread, features, fit_for
-from hallucibot_guard.yamlfile import MAX_BYTES
+from hallucibot_guard.tools.yamlfile import MAX_BYTES
 from hallucibot_training.files import write_whole
 from hallucibot_training.learning.refit import MIN_LABELS, MIN_OF_EACH, Refit, refit
 

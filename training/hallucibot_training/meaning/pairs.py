@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hallucibot_guard.actions.rewriter import parse_rewrite
+from hallucibot_guard.llm.rewording import parse_rewrite
 from hallucibot_guard.meaning.words import words_of
-from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.outcomes import MAX_BYTES, data_files, file_stem
 from hallucibot_training.splits import stable_hash
 

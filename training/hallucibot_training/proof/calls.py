@@ -3,17 +3,19 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from hallucibot_guard.actions.job import Completion
 from hallucibot_guard.errors import StageError
+from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import Reply as HttpReply
+from hallucibot_guard.wire.reply import json_reply
 from hallucibot_training.simulate.caller import Caller
 from hallucibot_training.simulate.journal import Reply, request_key
 
 
-class Calls:
+class Calls(Backend):
     """A reply may come from the journal or wait in our own queue, so the time that it took
     when it was made stands in for the wait. Calls that overlap count once."""
 
@@ -24,16 +26,19 @@ class Calls:
         self._since = self._longest = 0.0
         self.correction = 0.0
         """Seconds to add to the time on the clock."""
+        self.replies: dict[str, Reply] = {}
+        """By the id that each was given."""
         self.tokens = 0
         self.has_failed = False
 
-    async def complete(self, model: str, messages: Sequence[dict[str, str]]) -> Completion:
-        reply = await self.ask({"model": model, "messages": messages})
-        return Completion(reply.text, reply.tokens)
-
-    async def answer(self, prompt: Prompt) -> Completion:
+    async def send(self, prompt: Prompt) -> HttpReply:
+        """The journal keeps one reply a call, so `n` is left to parallel calls."""
+        if "n" in prompt.body:
+            return HttpReply(400)
         reply = await self.ask(prompt.body)
-        return Completion(reply.text, reply.tokens)
+        self.replies[name := str(len(self.replies))] = reply
+        choices, usage = [{"message": {"content": reply.text}}], {"total_tokens": reply.tokens}
+        return json_reply({"id": name, "choices": choices, "usage": usage})
 
     async def ask(self, body: Mapping[str, Any]) -> Reply:
         """The same request again is another sample."""

@@ -7,20 +7,19 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hallucibot_guard.actions.escalate import INSTRUCTION, fence
+from hallucibot_guard.actions.escalate import Escalate
+from hallucibot_guard.config.teams import Team
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.policy.decide import decide, signals_of
-from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.guard import Guard
+from hallucibot_guard.llm import derive
 from hallucibot_guard.policy.schema import Step
-from hallucibot_guard.policy.scores import ScoredAs, alternatives
-from hallucibot_guard.question.types import Question
-from hallucibot_guard.retrieval.retriever import Passage
+from hallucibot_guard.policy.values import Signals
+from hallucibot_guard.question.types import Passage, Question
 from hallucibot_guard.retrieval.terms import relevance, term_weights, terms_of
 from hallucibot_guard.risk.calibration import family_name
-from hallucibot_guard.risk.gains import gains
-from hallucibot_guard.risk.scorer import Scorer, score_question
-from hallucibot_guard.schema import nearest
-from hallucibot_guard.text import estimated_tokens
+from hallucibot_guard.tools.schema import nearest
+from hallucibot_guard.tools.text import estimated_tokens
+from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_training.outcomes import Outcome, read_outcomes
 from hallucibot_training.proof.trial import Result, Trial, acting_rules, is_flagged
 from hallucibot_training.splits import split_of
@@ -62,20 +61,21 @@ def load_recorded(data: Path, splits: Collection[str]) -> list[Recorded]:
 
 
 class Replay:
-    def __init__(self, policy: Policy, scorer: Scorer, model: str, scored_as: ScoredAs) -> None:
-        self._policy, self._scorer, self._model = policy, scorer, model
-        self._scored_as = scored_as
-        self._rules = acting_rules(policy)
-        self._needs_passage = any(rule.when.retrieval for rule in policy.rules)
-        if rewriting := [r.name for r in self._rules if r.action in ("rewrite", "pass")]:
+    def __init__(self, guard: Guard, team: Team, model: str) -> None:
+        self._guard, self._team, self._model = guard, team, model
+        self._scorer, self._scored_as = guard.scorer, team.scored_as
+        self._rules = acting_rules(team.policy)
+        conditions = (each for rule in team.policy.rules for each in rule.when)
+        self._needs_passage = any(each.name == "retrieval" for each in conditions)
+        if unseen := [r.name for r in self._rules if r.action not in ("block", "escalate")]:
             raise InputError(
-                f"the rule '{rewriting[0]}' rewrites or checks, which no record can show. "
+                f"the rule '{unseen[0]}' rewrites or checks, which no record can show. "
                 "Evaluate it live, with --input or --dataset"
             )
 
     def trials(self, rows: Sequence[Recorded]) -> list[Trial]:
         models = {family_name(o.model or "") for row in rows for o in row.outcomes}
-        for name in (self._model, *(rule.model for rule in self._rules if rule.model)):
+        for name in (self._model, *sorted(self._team.policy.models)):
             if (known := family_name(self._scored_as(name)[1])) not in models:
                 raise InputError(f"the data has no outcome of '{known}'; {nearest(known, models)}")
         if trials := [trial for row in rows if (trial := next(self._trials(row), None))]:
@@ -102,30 +102,33 @@ class Replay:
                     yield Trial(replace(plain, flagged=flagged), under, chosen, seconds)
 
     def _under(self, step: Step, row: Recorded, grading: Grading) -> Result | None:
-        if step.action == "block":
+        if not isinstance(action := step.feature, Escalate):
             return Result(0, 1, changed=True)
-        grounded, model = self._scored_as(step.model or self._model)
-        asked = row.with_documents if step.retriever or grounded else row
+        grounded, model = self._scored_as(action.model or self._model)
+        asked = row.with_documents if action.retriever or grounded else row
         if asked is None or not (result := asked.result(model, grading)):
             return None
         added = [Passage("1", text) for text in asked.question.sources if asked is not row]
         return replace(
             result,
-            tokens=estimated_tokens(fence(added) + INSTRUCTION) if added else 0,
+            tokens=estimated_tokens(derive.fence(added) + derive.PASSAGE_INSTRUCTION)
+            if added
+            else 0,
             changed=True,
             flagged=is_flagged(self._scorer.predict(asked.question, model)),
         )
 
     def _chosen(self, question: Question, sources: Sequence[str]) -> str | None:
-        policy, model = self._policy, self._scored_as(self._model)[1]
-        score, found = score_question(self._scorer, question, model, policy.settings.score), {}
-        if score.risk is not None:
-            wanted = alternatives(policy, self._scored_as)
-            found = gains(self._scorer, question, model, score.risk, wanted)
+        guard, policy = self._guard, self._team.policy
+        prompt = Prompt.asking(question.text, self._model)
+        request = guard.read(prompt, self._team, question)
+        signals = Signals.of(question, request.score, self._model)
         if self._needs_passage:
-            found["retrieval"] = passage_match(question.text, sources)
-        rule = decide(signals_of(question, score, self._model, **found), policy).rule
-        return rule.name if rule in self._rules and rule else None
+            signals = signals.model_copy(
+                update={"retrieval": passage_match(question.text, sources)}
+            )
+        rule = guard.rule_on(request, policy, signals).decision.rule
+        return rule.name if rule and rule in self._rules else None
 
 
 def passage_match(question: str, sources: Sequence[str]) -> float:

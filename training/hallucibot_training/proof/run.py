@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from hallucibot_guard.config.setup import Team
+from hallucibot_guard.config.teams import Team
 from hallucibot_guard.errors import HallucibotError, InputError
 from hallucibot_guard.guard import Guard
 from hallucibot_training.proof.live import Live

@@ -39,7 +39,7 @@ def acting_rules(policy: Policy) -> list[Rule]:
         rule
         for rule in policy.rules
         if (rule.action != "pass" or any(c.on_fail or c.on_unchecked for c in rule.check))
-        and not (rule.when.skipped and never.issuperset(rule.when.skipped))
+        and not (rule.skips and never.issuperset(rule.skips))
     ]
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from hallucibot_guard.errors import InputError, MissingExtraError
 from hallucibot_guard.question.types import Scenario
-from hallucibot_guard.rows import numbered_rows
-from hallucibot_guard.schema import nearest
+from hallucibot_guard.tools.rows import numbered_rows
+from hallucibot_guard.tools.schema import nearest
 from hallucibot_training.simulate import adapters
 from hallucibot_training.simulate.item import Item, merged
 from hallucibot_training.splits import Split

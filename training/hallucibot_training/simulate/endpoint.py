@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import random
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,9 +9,10 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
+import tenacity
 
 from hallucibot_guard.errors import HallucibotError
-from hallucibot_guard.text import well_formed
+from hallucibot_guard.tools.text import well_formed
 from hallucibot_training.simulate.budget import prompt_tokens, text_tokens
 from hallucibot_training.simulate.journal import Reply
 
@@ -24,6 +24,10 @@ _FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
 
 class CallError(HallucibotError):
     """This call failed. It is not an answer, and the next run tries it again."""
+
+
+class _PassingError(CallError):
+    """A retry could help."""
 
 
 class EndpointError(HallucibotError):
@@ -40,8 +44,16 @@ class Endpoint:
         self._limit_name = "max_tokens"
 
     async def complete(self, body: Mapping[str, Any]) -> Reply:
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(_PassingError),
+            stop=tenacity.stop_after_attempt(self._retries + 1),
+            wait=tenacity.wait_random_exponential(
+                FIRST_BACKOFF, MAX_BACKOFF, min=FIRST_BACKOFF / 2
+            ),
+            reraise=True,
+        )
         try:
-            reply = await self._retrying(body)
+            reply: Reply = await retrying(self._attempt, body)
         except CallError as error:
             self._failures += 1
             if self._failures >= MAX_FAILURES_IN_A_ROW:
@@ -50,25 +62,19 @@ class Endpoint:
         self._failures = 0
         return reply
 
-    async def _retrying(self, body: Mapping[str, Any]) -> Reply:
-        cause, backoff = "", 0.0
-        for attempt in range(self._retries + 1):
-            await asyncio.sleep(backoff)
-            backoff = min(FIRST_BACKOFF * 2**attempt, MAX_BACKOFF) * random.uniform(0.5, 1)
-            # A rate limit is the whole run's, so every worker waits.
-            while (pause := self._not_before - time.monotonic()) > 0:
-                await asyncio.sleep(pause)
-            try:
-                response = await self._post(body)
-            except httpx.HTTPError as error:
-                cause = f"no reply from {self._url.host} ({type(error).__name__})"
-                continue
-            if reply := _reply(response, body):
-                return reply
-            cause = self._cause(response)
-            if self._judge_failure(response, cause):
-                backoff = 0.0
-        raise CallError(cause)
+    async def _attempt(self, body: Mapping[str, Any]) -> Reply:
+        # A rate limit is the whole run's, so every worker waits.
+        while (pause := self._not_before - time.monotonic()) > 0:
+            await asyncio.sleep(pause)
+        try:
+            response = await self._post(body)
+        except httpx.HTTPError as error:
+            raise _PassingError(
+                f"no reply from {self._url.host} ({type(error).__name__})"
+            ) from None
+        if reply := _reply(response, body):
+            return reply
+        raise self._failure(response)
 
     async def _post(self, body: Mapping[str, Any]) -> httpx.Response:
         name = self._limit_name
@@ -83,19 +89,17 @@ class Endpoint:
             return await self._post(body)
         return response
 
-    def _judge_failure(self, response: httpx.Response, cause: str) -> bool:
-        """Raises unless a retry could help. True when the endpoint said how long to wait."""
-        status = response.status_code
+    def _failure(self, response: httpx.Response) -> HallucibotError:
+        status, cause = response.status_code, self._cause(response)
         out_of_credit = status == 429 and "insufficient_quota" in response.text
         if response.is_redirect or status in (401, 402, 403, 404, 405) or out_of_credit:
-            raise EndpointError(cause)
+            return EndpointError(cause)
         if response.is_client_error and status not in (408, 409, 429):
-            raise CallError(cause)
-        wait = retry_after(response.headers)
-        if wait > MAX_RETRY_AFTER:
-            raise EndpointError(f"{cause}. It asks for a wait of {wait:,.0f} s")
+            return CallError(cause)
+        if (wait := retry_after(response.headers)) > MAX_RETRY_AFTER:
+            return EndpointError(f"{cause}. It asks for a wait of {wait:,.0f} s")
         self._not_before = max(self._not_before, time.monotonic() + wait)
-        return wait > 0
+        return _PassingError(cause)
 
     def _cause(self, response: httpx.Response) -> str:
         message = response.text

@@ -10,7 +10,7 @@ from pydantic import field_validator, model_validator
 
 from hallucibot_guard.question.given import GivenQuestion
 from hallucibot_guard.question.types import scenario_of
-from hallucibot_guard.rows import read_rows
+from hallucibot_guard.tools.rows import read_rows
 from hallucibot_training.simulate.item import Item, merged
 from hallucibot_training.splits import GivenSplit
 

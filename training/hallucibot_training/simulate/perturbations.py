@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
-from hallucibot_guard.actions.meaning import changed_meaning
-from hallucibot_guard.question.prose import asks
+from hallucibot_guard.meaning.guard import changed_meaning
+from hallucibot_guard.question.marks import asks
 from hallucibot_training.simulate.words import content_words
 from hallucibot_training.splits import question_key
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.rows import numbered_rows
+from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.files import write_whole
 from hallucibot_training.outcomes import MAX_BYTES
 from hallucibot_training.simulate.item import Item

@@ -3,10 +3,12 @@ import { bars, heat, legend, spark, tenth } from "./charts.js";
 import { badge, card, clock, empty, field, fixed, h, notice, number, percent, row, select, sum, table } from "./dom.js";
 
 const ACTED = ["escalate", "rewrite", "warn", "block"];
-const ACTIONS = ["pass", ...ACTED, "reject"];
+const UNTOUCHED = ["pass", "reject", "unknown"];
 const VERDICTS = ["pass", "fail", "skipped", "error", "pending"];
 const RANGES = [["1h", "Last hour"], ["24h", "Last 24 hours"], ["7d", "Last 7 days"], ["30d", "Last 30 days"], ["all", "All time"]];
-const acted = (counts) => sum(ACTED.map((kind) => counts[kind]));
+// A plugin's actions have names of their own.
+const actedIn = (counts) => [...new Set([...ACTED, ...Object.keys(counts)])].filter((kind) => !UNTOUCHED.includes(kind));
+const acted = (counts) => sum(actedIn(counts).map((kind) => counts[kind]));
 
 export async function overview({ team = "", since = "7d" }, session, signal) {
   const scope = { team, since: since === "all" ? "" : since };
@@ -39,13 +41,13 @@ function tiles({ total, latency }) {
 function charts({ series, step, total }) {
   const [from, to] = step >= 604800 ? [0, 10] : step >= 86400 ? [5, 10] : step >= 21600 ? [5, 16] : [11, 16];
   const label = ({ time }) => clock(time).slice(from, to);
-  const labels = series.map(label);
+  const labels = series.map(label), actions = ["pass", ...actedIn(total.actions), "reject"];
   const stacked = (kinds, name) => series.map((each) => kinds.map((kind) => [kind, each[name][kind]]));
   const single = (kind, name) => series.map((each) => [[kind, each[name]]]);
   const chart = (name, draw, ...rest) => card(name, draw(name, ...rest));
   const small = { width: 370, height: 160 }, wide = { width: 1180, height: 190 };
   return [
-    card("Requests by action (UTC)", legend(ACTIONS, total.actions), bars("Requests by action", labels, stacked(ACTIONS, "actions"), wide)),
+    card("Requests by action (UTC)", legend(actions, total.actions), bars("Requests by action", labels, stacked(actions, "actions"), wide)),
     h("div", { class: "pair" },
       chart("Distribution of risk", bars, total.risk.map((_, bin) => tenth(bin)), total.risk.map((count) => [["requests", count]]), { width: 570 }),
       chart("Risk over time", heat, labels, series.map((each) => each.risk))),
@@ -60,7 +62,7 @@ function charts({ series, step, total }) {
 function tables({ teams, rules }, scope) {
   const toAudit = (text, more) => h("a", { href: link("audit", { ...scope, ...more }) }, text);
   const ofTeam = ({ team, requests, actions, would, risk, verdicts, tokens, ms }) => row([
-    toAudit(team, { team }), number(requests), spark(risk), ACTED.map((kind) => actions[kind] > 0 && badge(kind, `${kind} ${percent(actions[kind], requests)}`)),
+    toAudit(team, { team }), number(requests), spark(risk), actedIn(actions).map((kind) => actions[kind] > 0 && badge(kind, `${kind} ${percent(actions[kind], requests)}`)),
     number(acted(would)), number(verdicts.fail ?? 0), number(tokens), `${fixed(ms, 1)} ms`]);
   const ofRule = ({ team, rule, decided, requests }) => row([toAudit(rule, { team, rule }), team, badge(decided), number(requests)]);
   return [

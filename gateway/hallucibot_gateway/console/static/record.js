@@ -58,7 +58,7 @@ function check(verdict) {
   const said = [`by ${verdict.by}`, verdict.attempt > 1 && `answer ${verdict.attempt}`, verdict.score != null && `score ${fixed(verdict.score)}`,
     verdict.threshold != null && `threshold ${verdict.threshold}`, verdict.reason, verdict.acted && `then: ${verdict.acted}`];
   const doubt = ({ text, at, score }) => quote(
-    text ? h("mark", {}, text) : `Characters ${at.join(" to ")}; the text needs audit.answers.`, h("small", {}, `doubt ${fixed(score)}`));
+    text ? h("mark", {}, text) : `${at ? `Characters ${at.join(" to ")}; the` : "The"} text needs audit.answers.`, h("small", {}, `doubt ${fixed(score)}`));
   return [h("p", {}, badge(verdict.verdict ?? verdict.status), said.filter(Boolean).join(" · ")), (verdict.doubted ?? []).map(doubt)];
 }
 

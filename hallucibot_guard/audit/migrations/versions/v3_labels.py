@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from hallucibot_guard.audit.verdicts import overall
+from hallucibot_guard.audit.record import overall
 
 revision = "3"
 down_revision = "2"

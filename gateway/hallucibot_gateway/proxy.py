@@ -1,0 +1,151 @@
+"""One request to `/v1`, from the socket through its flow and back."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import Receive, Scope, Send
+
+from hallucibot_gateway import admission
+from hallucibot_gateway.backend import UpstreamBackend
+from hallucibot_gateway.dialects import client_route
+from hallucibot_gateway.routes import feedback, relayed, score
+from hallucibot_gateway.routes.call import Call
+from hallucibot_gateway.server import CUT_OFF
+from hallucibot_gateway.services import Services
+from hallucibot_guard.errors import Failure, RequestError, describe_crash
+from hallucibot_guard.serving.flow import Flow, Host
+from hallucibot_guard.wire.format import WireFormat
+from hallucibot_guard.wire.formats import FORMATS, MESSAGES
+from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import Reply
+
+PROXY = Host("the gateway")
+
+
+async def guarded(wire: WireFormat, call: Call) -> Reply:
+    """The generating routes: one path for every API, streamed or not."""
+    flow, prompt = call.flow, await call.parse(partial(Prompt.parse, wire))
+    if (named := call.with_deployment(prompt.body)) is not prompt.body:
+        prompt = Prompt.of(wire, named)
+    sent = await flow.request(prompt, call.backend)
+    if isinstance(sent, Reply):
+        return sent
+    with flow.trace.stage("upstream"):
+        reply = await call.backend.send(sent)
+    return await flow.response(reply)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    handle: Callable[[Call], Awaitable[Reply]]
+    method: str = "POST"
+    stored: bool = True
+
+
+# What is not listed is refused, so that nothing gets round the guard.
+ROUTES = {
+    **{path: Route(partial(guarded, wire)) for path, wire in FORMATS.items()},
+    "/messages/count_tokens": Route(relayed.post),
+    "/embeddings": Route(relayed.post),
+    "/moderations": Route(relayed.post),
+    "/rerank": Route(relayed.post),
+    "/models": Route(relayed.list_models, "GET"),
+    "/models/{model}": Route(relayed.get_model, "GET"),
+    "/guard/score": Route(score.handle, stored=False),
+    "/guard/feedback": Route(feedback.handle, stored=False),
+}
+
+
+class Proxy:
+    """Plain ASGI, because Starlette's responses neither see a disconnect early nor clean up."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The guard is taken once, so that a reload cannot change a request in flight.
+        request, guard = Request(scope, receive), self._services.guard
+        key, path = admission.presented_key(request), client_route(scope["path"])[0]
+        flow = Flow(guard, self._services, PROXY, scope["path"], request.headers, key)
+        if path.startswith(MESSAGES.path) or "anthropic-version" in request.headers:
+            flow.wire = MESSAGES
+        try:
+            try:
+                route, call = await self._admit(flow, request, path, key)
+            except RequestError as error:
+                await _deliver(flow, await flow.refuse(error), send)
+            except ClientDisconnect:
+                if late := scope.get(CUT_OFF):
+                    await flow.refuse(late)
+            else:
+                async with call.backend.streams:
+                    await _while_connected(request, partial(_serve, route, call, send))
+        except Exception as error:  # noqa: BLE001 - the server would log its message
+            flow.remark(Failure("gateway", describe_crash(error)))
+            await flow.close("failed")
+        finally:
+            await flow.close()
+
+    async def _admit(self, flow: Flow, request: Request, path: str, key: str) -> tuple[Route, Call]:
+        setup = flow.guard.setup
+        team = admission.authenticate(setup, key).on(path)
+        flow.note(team=team)
+        route = _route(request.method, path)
+        await flow.admit(team, admission.end_user(request, team), stored=route.stored)
+        body = await admission.read_body(request, setup.config.limits.max_body_mb)
+        backend = UpstreamBackend(self._services, setup, team, request, path, key)
+        return route, Call(flow, backend, request, body)
+
+
+async def _serve(route: Route, call: Call, send: Send) -> None:
+    try:
+        reply = await route.handle(call)
+    except Exception as error:  # noqa: BLE001 - the client still gets a reply and a record
+        reply = await call.flow.refuse(error)
+    await _deliver(call.flow, reply, send)
+
+
+async def _deliver(flow: Flow, reply: Reply, send: Send) -> None:
+    headers = reply.headers + flow.headers()
+    if not reply.events:
+        headers.append((b"content-length", b"%d" % len(reply.body)))
+    await send({"type": "http.response.start", "status": reply.status, "headers": headers})
+    if reply.events:
+        async with aclosing(reply.events) as events:
+            async for chunk in events:
+                await send({"type": "http.response.body", "body": chunk, "more_body": True})
+    await send({"type": "http.response.body", "body": reply.body})
+
+
+async def _while_connected(request: Request, work: Callable[[], Awaitable[None]]) -> None:
+    """Whatever stage the work has reached, it stops when the client leaves."""
+
+    async def watch() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        deadline.reschedule(0)
+
+    watching = asyncio.create_task(watch())
+    try:
+        async with asyncio.timeout(None) as deadline:
+            await work()
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+    finally:
+        watching.cancel()
+
+
+def _route(method: str, path: str) -> Route:
+    if route := ROUTES.get("/models/{model}" if path.startswith("/models/") else path):
+        if route.method == method:
+            return route
+        message = f"This route takes {route.method}."
+        raise RequestError(405, "method_not_allowed", message, headers={"allow": route.method})
+    served = ", ".join(f"/v1{each}" for each in ROUTES)
+    message = f"This route is not served, as it would bypass the guard. These are: {served}."
+    raise RequestError(404, "unknown_route", message)

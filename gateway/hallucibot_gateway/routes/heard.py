@@ -1,4 +1,0 @@
-"""The library's reader of answers, under the gateway's name."""
-
-from hallucibot_guard.serving.heard import Events as Events
-from hallucibot_guard.serving.heard import Heard as Heard

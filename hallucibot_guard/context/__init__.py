@@ -1,0 +1,1 @@
+"""The features' base classes, what they are given, and what they return."""

@@ -1,0 +1,127 @@
+"""An answer as checks see it, what they find, and what a reaction can make of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Literal
+
+from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
+from hallucibot_guard.wire.completion import Completion
+from hallucibot_guard.wire.sources import Sources, sources_of
+
+
+class Answer:
+    """All checks of one attempt share it."""
+
+    def __init__(self, request: Request, sent: Forward, completion: Completion) -> None:
+        self.request, self.sent, self.completion = request, sent, completion
+        self.question, self.text = request.question.text, completion.text
+        turns, patterns = request.prompt.turns, request.question_patterns
+        self._sources = cache(partial(sources_of, turns, sent.passages, patterns))
+
+    @property
+    def sources(self) -> Sources:
+        """Read on first use. Raises UncheckableError when there are none."""
+        return self._sources()
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    text: str
+    """A sentence or a citation of the answer."""
+    score: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "score", _as_score(self.score))
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    score: float
+    """From 0 to 1. Higher is worse."""
+    doubted: Sequence[Doubt] = ()
+    note: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "score", _as_score(self.score))
+        if not all(isinstance(doubt, Doubt) for doubt in self.doubted):
+            raise TypeError("a finding's `doubted` holds Doubt objects")
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A finding held against the policy's threshold, or the reason why there is none."""
+
+    by: str
+    status: Literal["pending", "checked", "skipped", "failed"]
+    reason: str | None = None
+    finding: Finding | None = None
+    threshold: float | None = None
+    acted: str | None = None
+
+    @property
+    def fails(self) -> bool:
+        if self.finding is None:
+            return False
+        least = self.threshold
+        return bool(self.finding.doubted) if least is None else self.finding.score >= least
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    """Deliver the answer as it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Append:
+    """Deliver it with a paragraph more. JSON and tool calls are left as they are."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replace:
+    """Deliver this text in its place."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Retry:
+    """Ask once more, and check that answer too."""
+
+    forward: Forward
+
+
+Response = Keep | Append | Replace | Retry | Refuse
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """One request that was sent, its answer as far as it came, and what became of that."""
+
+    number: int
+    request: Request
+    sent: Forward
+    upstream: str | None
+    verdicts: tuple[Verdict, ...] = ()
+    completion: Completion = Completion()  # noqa: RUF009 - it is frozen
+    remarks: tuple[Remark, ...] = ()
+    complaint: str = ""
+    """For a reaction. It ends the sentence "This answer …"."""
+    response: Response = Keep()
+    fails_closed: bool = False
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(self.request, self.sent, self.completion)
+
+    def remarking(self, *remarks: Remark) -> "Attempt":
+        return replace(self, remarks=(*self.remarks, *remarks))
+
+
+def _as_score(value: float) -> float:
+    """NumPy's numbers would not go into a record."""
+    if not 0 <= value <= 1:
+        raise ValueError("a score runs from 0 to 1")
+    return float(value)

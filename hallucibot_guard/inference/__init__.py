@@ -1,0 +1,1 @@
+"""Sessions, devices and queues, for every model."""

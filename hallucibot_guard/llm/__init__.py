@@ -1,0 +1,1 @@
+"""Calls to an LLM that the guard makes itself."""

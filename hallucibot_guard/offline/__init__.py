@@ -1,0 +1,1 @@
+"""Policies apart from live traffic: explained, tested, and replayed on the audit log."""

@@ -1,0 +1,169 @@
+"""Once the LLM has answered: check the answer, and react to the verdicts."""
+
+import asyncio
+import random
+from dataclasses import dataclass, replace
+
+from hallucibot_guard.audit.record import NOT_SAMPLED
+from hallucibot_guard.context.answer import (
+    Answer,
+    Append,
+    Attempt,
+    Finding,
+    Keep,
+    Replace,
+    Response,
+    Retry,
+    Verdict,
+)
+from hallucibot_guard.context.features import STREAM_MODES, Reaction, StreamMode
+from hallucibot_guard.context.request import Decline, Remark
+from hallucibot_guard.errors import Failure, StageError, UncheckableError
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.schema import CheckStep, ReactionStep, Rule
+from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire.json_prose import is_json
+from hallucibot_guard.wire.prompt import Prompt
+
+A_TOOL_CALL = "the answer is a tool call"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """The checks that one request gets."""
+
+    checks: tuple[CheckStep, ...] = ()
+    unsampled: tuple[Verdict, ...] = ()
+    blocks_on_error: bool = False
+
+    @classmethod
+    def of(cls, rule: Rule | None, policy: Policy) -> "Plan":
+        if not (rule and rule.check):
+            return NO_CHECKS
+        drawn = [(step, random.random() < step.share) for step in rule.check]
+        return cls(
+            tuple(step for step, is_in in drawn if is_in),
+            tuple(Verdict(step.by, "skipped", NOT_SAMPLED) for step, is_in in drawn if not is_in),
+            policy.blocks_on_error(rule),
+        )
+
+    @property
+    def stream_mode(self) -> StreamMode:
+        """The strictest of its checks'."""
+        modes = (step.stream_mode for step in self.checks)
+        return max(modes, key=STREAM_MODES.index, default="record")
+
+    @property
+    def pending(self) -> tuple[Verdict, ...]:
+        return (*(Verdict(step.by, "pending") for step in self.checks), *self.unsampled)
+
+
+NO_CHECKS = Plan()
+
+
+async def prepare(attempt: Attempt, plan: Plan) -> tuple[Attempt, Prompt]:
+    """The prompt to send, with whatever the checks need from the upstream."""
+    prompt = attempt.sent.prompt
+    for check in (step.feature for step in plan.checks):
+        try:
+            asked = replace(attempt.request, prompt=prompt)
+            prompt = await check.call(check.prepare, asked, Prompt, check.timeout)
+        except StageError as error:
+            attempt = _failed(attempt, plan, Failure("check", str(error)))
+    return attempt, prompt
+
+
+async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
+    """Runs the checks side by side, on one reading of the answer and its sources."""
+    answer = attempt.answer
+    with trace.stage("check"):
+        verdicts = await asyncio.gather(*(_verdict(step, answer) for step in plan.checks))
+    remarks: list[Remark] = [
+        *(
+            Failure("check", f"the check by {v.by}: {v.reason}")
+            for v in verdicts
+            if v.status == "failed"
+        ),
+        *(v.finding.note for v in verdicts if v.finding and v.finding.note),
+    ]
+    return replace(attempt.remarking(*remarks), verdicts=(*verdicts, *plan.unsampled))
+
+
+async def react(attempt: Attempt, plan: Plan, trace: Trace, *, may_ask_again: bool) -> Attempt:
+    """The most severe reaction that is due goes first. One that declines gives way to its
+    `otherwise`, which takes its turn among the rest."""
+    due: list[tuple[int, ReactionStep]] = []
+    for place, (step, verdict) in enumerate(zip(plan.checks, attempt.verdicts, strict=False)):
+        is_only_recorded = attempt.sent.prompt.stream and step.stream_mode == "record"
+        if (
+            is_only_recorded
+            or verdict.reason == A_TOOL_CALL
+            or (verdict.finding and not verdict.fails)
+        ):
+            continue
+        if reaction := step.on_fail if verdict.fails else step.on_unchecked:
+            due.append((place, reaction))
+        elif verdict.status == "failed" and plan.blocks_on_error:
+            return replace(attempt, fails_closed=True)
+
+    while due and not attempt.fails_closed:
+        due.sort(key=lambda each: -each[1].feature.severity)
+        place, reaction = due.pop(0)
+        verdict, response = attempt.verdicts[place], None
+        complaint = (
+            plan.checks[place].feature.complaint if verdict.fails else "could not be checked"
+        )
+        try:
+            if may_ask_again or reaction.feature.needs != "ask again":
+                with trace.stage("check"):
+                    response = await _response(
+                        reaction.feature, replace(attempt, complaint=complaint), plan
+                    )
+        except StageError as error:
+            attempt = _failed(attempt, plan, Failure("act", str(error)))
+        if isinstance(response, Decline):
+            attempt = attempt.remarking(response.reason)
+        elif isinstance(response, Keep):
+            continue
+        elif response and (may_ask_again or not isinstance(response, Retry)):
+            verdicts = list(attempt.verdicts)
+            verdicts[place] = replace(verdict, acted=reaction.action)
+            return replace(attempt, verdicts=tuple(verdicts), response=response)
+        due += [(place, reaction.otherwise)] if reaction.otherwise else []
+    return attempt
+
+
+async def without_second_answer(first: Attempt, plan: Plan, trace: Trace, cause: str) -> Attempt:
+    """`first` is as `check` left it."""
+    failed = _failed(first, plan, Failure("act", cause))
+    return await react(failed, plan, trace, may_ask_again=False)
+
+
+async def _verdict(step: CheckStep, answer: Answer) -> Verdict:
+    check = step.feature
+    if answer.completion.calls_tool and not answer.text.strip():
+        return Verdict(step.by, "skipped", A_TOOL_CALL)
+    try:
+        answer.completion.require_whole()
+        finding = await check.call(check.measure, answer, Finding, check.timeout)
+    except UncheckableError as error:
+        return Verdict(step.by, "skipped", str(error))
+    except StageError as error:
+        return Verdict(step.by, "failed", str(error))
+    return Verdict(step.by, "checked", None, finding, step.threshold or check.default_threshold)
+
+
+async def _response(reaction: Reaction, attempt: Attempt, plan: Plan) -> Response | Decline:
+    response = await reaction.call(reaction.react, attempt, Response | Decline)
+    prompt, completion = attempt.sent.prompt, attempt.completion
+    if isinstance(response, Replace | Retry) and prompt.stream and plan.stream_mode != "hold":
+        raise StageError(f"the reaction '{reaction.name}' cannot take back text that has left")
+    if isinstance(response, Append) and (
+        completion.calls_tool or prompt.expects_json or is_json(completion.choices[0])
+    ):
+        return Decline("no warning is appended to JSON or a tool call")
+    return response
+
+
+def _failed(attempt: Attempt, plan: Plan, failure: Failure) -> Attempt:
+    return replace(attempt.remarking(failure), fails_closed=plan.blocks_on_error)

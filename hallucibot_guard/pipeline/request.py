@@ -1,0 +1,162 @@
+"""Before the LLM is asked: find the question, score it, decide, and act."""
+
+import asyncio
+import math
+from dataclasses import dataclass, replace
+
+from hallucibot_guard.audit.record import Candidate
+from hallucibot_guard.config.teams import Team
+from hallucibot_guard.context.features import Action, Value
+from hallucibot_guard.context.request import Decline, Forward, Refuse, Remark, Request, Resources
+from hallucibot_guard.errors import Failure, StageError
+from hallucibot_guard.llm.backend import LLM, Backend
+from hallucibot_guard.policy.decide import Decision, decide
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.schema import Rule, chain_of
+from hallucibot_guard.policy.values import Signals
+from hallucibot_guard.question.finder import find_question
+from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.question.types import Question
+from hallucibot_guard.retrieval.retriever import Lookups
+from hallucibot_guard.risk.scorer import Scope, Score
+from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire.prompt import Prompt
+
+# Up to this size, reading a text is quicker than a hop to a thread.
+INLINE_CHARACTERS = 32_000
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    signals: Signals
+    decision: Decision
+    remarks: tuple[Failure, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Acted:
+    action: str
+    result: Forward | Refuse | None
+    """None when an action failed, and the policy blocks on errors."""
+    remarks: tuple[Remark, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    earlier_rule: str | None = None
+    """Of a tool turn: the rule that chose the model for its question."""
+
+
+def find(prompt: Prompt, team: Team, given: GivenQuestion | None = None) -> Question:
+    options = {"grounded": team.scored_as(prompt.model)[0], **team.policy.finder_options}
+    return given.found(**options) if given else find_question(prompt.turns, **options)
+
+
+async def read(
+    prompt: Prompt,
+    team: Team,
+    resources: Resources,
+    backend: Backend,
+    given: GivenQuestion | None = None,
+    scope: Scope | None = None,
+) -> Request:
+    """Finds the question and scores it."""
+    size = sum(len(part) for turn in prompt.turns for part in turn.parts + turn.attached)
+    if size > INLINE_CHARACTERS:
+        question = await asyncio.to_thread(find, prompt, team, given)
+    else:
+        question = find(prompt, team, given)
+    request = unscored_request(prompt, question, team, resources, backend)
+    try:
+        score = await request.scoring.score(question, scope or team.policy.settings.score)
+        return replace(request, score=score)
+    except StageError as error:
+        failure = Failure("score", str(error))
+        return replace(request, score=Score(question.scenario, "error"), remarks=(failure,))
+
+
+def unscored_request(
+    prompt: Prompt, question: Question, team: Team, resources: Resources, backend: Backend
+) -> Request:
+    return Request(
+        prompt,
+        question,
+        Score(question.scenario),
+        team.name,
+        team.scoring(resources.scoring, prompt.model),
+        Lookups(resources.retrievers, question.text, prompt.turns),
+        LLM(backend, prompt.model, resources.lacking_n),
+        resources,
+        team.policy.settings.question_patterns,
+    )
+
+
+async def judge(
+    request: Request,
+    policy: Policy,
+    trace: Trace,
+    known: Signals | None = None,
+    *,
+    looks_up: bool = True,
+) -> Ruling:
+    """Decides, and measures a signal whenever the decision waits for it."""
+    signals = known or Signals.of(request.question, request.score, request.prompt.model)
+    remarks: list[Failure] = []
+    while True:
+        if len(signals.question) > INLINE_CHARACTERS:
+            decision = await asyncio.to_thread(decide, signals, policy)
+        else:
+            decision = decide(signals, policy)
+        signal = next((each for each in decision.unmeasured if looks_up or not each.looks_up), None)
+        if signal is None:
+            return Ruling(signals, decision, tuple(remarks))
+        try:
+            with trace.stage("act"):
+                value = await signal.call(signal.measure, request, Value)
+            if isinstance(value, float) and not math.isfinite(value):
+                raise StageError(f"the signal '{signal.name}' returned {value}")
+            signals = signals.having(signal, float(value) if isinstance(value, float) else value)
+        except StageError as error:
+            remarks.append(Failure("act", str(error)))
+            signals = signals.having(signal, None)
+
+
+async def act(request: Request, rule: Rule | None, policy: Policy, trace: Trace) -> Acted:
+    """Takes the rule's action, then each `otherwise`, until one applies."""
+    remarks, candidates = list[Remark](), list[Candidate]()
+    for _, step in chain_of(rule):
+        try:
+            with trace.stage("act"):
+                result = await _run(step.feature, request)
+        except StageError as error:
+            remarks.append(Failure("act", str(error)))
+            if policy.blocks_on_error(rule):
+                return Acted("block", None, tuple(remarks), tuple(candidates))
+            # A retriever's `otherwise` says that nothing was found, which an outage cannot show.
+            if step.feature.declines_on_error:
+                continue
+            break
+        if isinstance(result, Refuse):
+            return Acted("block", result, tuple(remarks), tuple(candidates))
+        candidates += result.candidates
+        if isinstance(result, Forward):
+            return Acted(step.action, result, tuple(remarks), tuple(candidates))
+        remarks.append(result.reason)
+    return Acted("pass", Forward(request.prompt), tuple(remarks), tuple(candidates))
+
+
+async def rehearse(request: Request, rule: Rule | None, trace: Trace) -> Acted:
+    """Shadow mode's `act`. It finds the passages that would be added, and changes nothing."""
+    sent = Forward(request.prompt)
+    try:
+        if rule and (action := rule.feature).is_rehearsed:
+            with trace.stage("act"):
+                result = await action.call(action.run, request, Forward | Refuse | Decline)
+            sent = replace(result, prompt=request.prompt) if isinstance(result, Forward) else sent
+    except StageError as error:
+        return Acted("pass", sent, (Failure("act", str(error)),))
+    return Acted("pass", sent)
+
+
+async def _run(action: Action, request: Request) -> Forward | Refuse | Decline:
+    result = await action.call(action.run, request, Forward | Refuse | Decline)
+    if isinstance(result, Forward) and result.prompt.model != request.prompt.model:
+        await request.llm.backend.require_reach(result.prompt.model)
+    return result

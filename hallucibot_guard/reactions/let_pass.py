@@ -1,0 +1,11 @@
+from hallucibot_guard.context.answer import Attempt, Keep
+from hallucibot_guard.context.features import STREAM_MODES, Reaction
+
+
+class Pass(Reaction, name="pass"):
+    """Delivers the answer as it is."""
+
+    streams, severity, may_decline = STREAM_MODES, 0, False
+
+    async def react(self, attempt: Attempt) -> Keep:
+        return Keep()

@@ -1,0 +1,15 @@
+from hallucibot_guard.context.answer import Append, Attempt
+from hallucibot_guard.context.features import Reaction
+from hallucibot_guard.tools.schema import Message
+
+
+class Warn(Reaction, name="warn"):
+    """Appends a warning."""
+
+    streams, severity, may_decline = ("verdict", "hold"), 1, False
+
+    message: Message | None = None
+    """What is appended."""
+
+    async def react(self, attempt: Attempt) -> Append:
+        return Append(self.message or f"Caution: this answer {attempt.complaint}.")

@@ -1,0 +1,188 @@
+"""A request's history, and the one function that makes an audit record of it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, Outcome, VerdictRow
+from hallucibot_guard.config.teams import Team
+from hallucibot_guard.context.answer import Append, Attempt, Doubt, Verdict
+from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
+from hallucibot_guard.errors import Failure
+from hallucibot_guard.pipeline.request import Acted, Ruling
+from hallucibot_guard.policy.schema import NO_RULE
+
+MAX_DOUBTED = 50
+NO_ANSWER = "no whole answer reached the client"
+
+
+class History(NamedTuple):
+    """The values that the stages have returned so far. A request that is cut short thus still has
+    a record of how far it got."""
+
+    id: str
+    time: datetime
+    route: str
+    team: Team | None = None
+    user: str | None = None
+    model: str | None = None
+    stream: bool = False
+    handled: str = "reject"
+    """The action, for as long as no policy has taken one."""
+    upstream: str | None = None
+    """Of a request that is only relayed."""
+    call_id: str | None = None
+    """The host's name for a call whose completion we never see."""
+    request: Request | None = None
+    question_key: str | None = None
+    ruling: Ruling | None = None
+    acted: Acted | None = None
+    attempts: tuple[Attempt, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+    status: int | None = None
+    outcome: Outcome = "complete"
+    awaits_verdicts: bool = True
+
+    @property
+    def delivered(self) -> Attempt | None:
+        """A second attempt gets verdicts only once its answer has come whole."""
+        whole = (each for each in reversed(self.attempts) if each.verdicts or each.number == 1)
+        return next(whole, None)
+
+    @property
+    def every_remark(self) -> list[Remark]:
+        stages = (self.request, self.ruling, self.acted, *self.attempts, self)
+        return [remark for stage in stages if stage for remark in stage.remarks]
+
+    @property
+    def error(self) -> str:
+        return "; ".join(each.cause for each in self.every_remark if isinstance(each, Failure))
+
+
+def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
+    remarks, policy = history.every_remark, history.team.policy if history.team else None
+    failures = [each for each in remarks if isinstance(each, Failure)]
+    return AuditRecord(
+        id=history.id,
+        time=history.time,
+        team=history.team.name if history.team else None,
+        user=history.user,
+        route=history.route,
+        stream=history.stream,
+        model=history.model,
+        policy=policy.name if policy else None,
+        policy_hash=policy.hash if policy else None,
+        mode=policy.settings.mode if policy else None,
+        action=_action(history),
+        note="; ".join(each for each in remarks if isinstance(each, str)) or None,
+        status=history.status,
+        outcome=history.outcome,
+        failed_stage=failures[-1].stage if failures else None,
+        error=history.error if failures else None,
+        timings_ms=dict(timings_ms),
+        question_key=history.question_key,
+        **_of_the_question(history.request),
+        **_of_the_decision(history.ruling, history.acted),
+        **_of_the_answer(history),
+    )
+
+
+def verdict_rows(history: History) -> list[VerdictRow]:
+    return [
+        _verdict_row(verdict, attempt, history.awaits_verdicts)
+        for attempt in history.attempts
+        for verdict in attempt.verdicts
+    ]
+
+
+def _action(history: History) -> str:
+    action = history.acted.action if history.acted else history.handled
+    for attempt in history.attempts:
+        if attempt.fails_closed or isinstance(attempt.response, Refuse):
+            return "block"
+        # A warning says less of a request than a rewrite or an escalation does.
+        if action == "pass" or not isinstance(attempt.response, Append):
+            action = next((verdict.acted for verdict in attempt.verdicts if verdict.acted), action)
+    return action
+
+
+def _of_the_question(request: Request | None) -> dict[str, Any]:
+    if request is None:
+        return {}
+    score, scorer = request.score, request.scoring.scorer
+    return {
+        "question": request.question.text or None,
+        "scenario": request.question.scenario,
+        "risk": score.risk,
+        "factual": score.factual,
+        "skipped": score.skipped,
+        "raw_outputs": dict(score.prediction.raw) if score.prediction else {},
+        "bundle_id": scorer.bundle_id,
+        "calibration_id": scorer.calibration_id,
+    }
+
+
+def _of_the_decision(ruling: Ruling | None, acted: Acted | None) -> dict[str, Any]:
+    if ruling is None:
+        return {}
+    decision, earlier = ruling.decision, acted.earlier_rule if acted else None
+    rule, sent = decision.awaits or decision.rule, acted.result if acted else None
+    return {
+        "decided": "escalate" if earlier else UNKNOWN if decision.awaits else decision.action,
+        "rule": rule.name if rule else None if earlier == NO_RULE else earlier,
+        "threshold": (rule.thresholds or None) if rule else None,
+        "signals": ruling.signals.measured,
+        "candidates": list(acted.candidates) if acted else [],
+        "rewritten_question": sent.rewritten_question if isinstance(sent, Forward) else None,
+    }
+
+
+def _of_the_answer(history: History) -> dict[str, Any]:
+    """The record describes the answer that was delivered. The others are among its attempts."""
+    side_calls = history.request.llm.tokens if history.request else 0
+    if (delivered := history.delivered) is None:
+        upstream, used = history.upstream, history.model if history.upstream else None
+        relayed = {"upstream": upstream, "model_used": used}
+        return relayed | {"extra_tokens": side_calls, "completion_id": history.call_id}
+    others = [each for each in history.attempts if each is not delivered]
+    return _attempt_row(delivered) | {
+        "completion_id": history.call_id or delivered.completion.id,
+        "passages": [asdict(passage) for passage in delivered.sent.passages],
+        "verdicts": verdict_rows(history),
+        "extra_tokens": side_calls + sum(each.completion.tokens for each in others),
+        "attempts": [_attempt_row(each) for each in history.attempts] if others else [],
+    }
+
+
+def _attempt_row(attempt: Attempt) -> dict[str, Any]:
+    sent, completion = attempt.sent, attempt.completion
+    return {
+        "model_used": sent.prompt.model or None,
+        "upstream": attempt.upstream,
+        "completion_id": completion.id,
+        "retriever": sent.retriever,
+        "passage_ids": [passage.id for passage in sent.passages],
+        "usage": dict(completion.usage),
+        "answer": completion.text or None,
+    }
+
+
+def _verdict_row(verdict: Verdict, attempt: Attempt, may_come: bool) -> VerdictRow:
+    if verdict.status == "pending" and not may_come:
+        verdict = Verdict(verdict.by, "skipped", NO_ANSWER)
+    row = {"by": verdict.by, "attempt": attempt.number, "status": verdict.status, "verdict": None}
+    if finding := verdict.finding:
+        doubted = [
+            _doubt_row(each, attempt.completion.text) for each in finding.doubted[:MAX_DOUBTED]
+        ]
+        row |= {"verdict": "fail" if verdict.fails else "pass", "score": finding.score}
+        row |= {"threshold": verdict.threshold, "doubted": doubted}
+    return row | {k: v for k, v in (("reason", verdict.reason), ("acted", verdict.acted)) if v}
+
+
+def _doubt_row(doubt: Doubt, answer: str) -> dict[str, Any]:
+    """`at` points into the answer, for a log that keeps no text."""
+    start = answer.find(doubt.text)
+    at = [start, start + len(doubt.text)] if start >= 0 else None
+    return {"text": doubt.text, "score": doubt.score, "at": at}

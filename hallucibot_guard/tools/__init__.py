@@ -1,0 +1,1 @@
+"""Text, files and limits: what every other layer uses."""

@@ -1,0 +1,96 @@
+"""A request's stages: always timed, and given spans when OpenTelemetry is set up."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from hallucibot_guard.errors import MissingExtraError
+
+HEADERS = ("traceparent", "tracestate")
+_VARIABLES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+_PRINTABLE = re.compile(r"[ -~]{1,512}")
+_SHOWN = ("id", "team", "policy", "rule", "decided", "action", "risk", "skipped", "failed_stage")
+_carried = ContextVar[Mapping[str, str]]("trace_headers")
+
+
+class Tracing:
+    def __init__(self, endpoint: str | None = None) -> None:
+        self.tracer: Any = None
+        if not (endpoint or any(map(os.environ.get, _VARIABLES))):
+            return
+        try:
+            from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+            from opentelemetry.sdk.resources import Resource
+            from opentelemetry.sdk.trace import TracerProvider
+            from opentelemetry.sdk.trace.export import BatchSpanProcessor
+        except ImportError:
+            if endpoint:
+                raise MissingExtraError("Tracing", "otel") from None
+            return  # A cluster may set those variables for every process.
+        name = os.environ.get("OTEL_SERVICE_NAME", "hallucibot-guard")
+        url = endpoint and f"{endpoint.rstrip('/').removesuffix('/v1/traces')}/v1/traces"
+        self._provider = TracerProvider(resource=Resource.create({"service.name": name}))
+        self._provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(url, timeout=3)))
+        self.tracer = self._provider.get_tracer("hallucibot")
+
+    def close(self) -> None:
+        if self.tracer:
+            self._provider.shutdown()
+
+
+class Trace:
+    """One request's. It holds its own span, since a host may call from several tasks."""
+
+    def __init__(self, tracer: Any = None, headers: Mapping[str, str] | None = None) -> None:
+        self.timings_ms: dict[str, float] = {}
+        given = ((name, headers.get(name)) for name in HEADERS) if headers else ()
+        self._given = {n: value for n, value in given if value and _PRINTABLE.fullmatch(value)}
+        self._tracer = tracer
+        if tracer:
+            from opentelemetry.trace import SpanKind, set_span_in_context
+            from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
+            self._propagator = TraceContextTextMapPropagator()
+            parent = self._propagator.extract(self._given)
+            self._root = tracer.start_span("hallucibot.request", parent, SpanKind.SERVER)
+            self._context = set_span_in_context(self._root)
+
+    @contextmanager
+    def stage(self, name: str, *, timed: bool = True) -> Iterator[None]:
+        headers, span, start = self._given, None, time.perf_counter()
+        if self._tracer:
+            from opentelemetry.trace import set_span_in_context
+
+            headers, span = {}, self._tracer.start_span(f"hallucibot.{name}", self._context)
+            self._propagator.inject(headers, set_span_in_context(span))
+        token = _carried.set(headers)
+        try:
+            yield
+        finally:
+            _carried.reset(token)
+            if timed:
+                spent = self.timings_ms.get(name, 0) + 1000 * (time.perf_counter() - start)
+                self.timings_ms[name] = round(spent, 2)
+            if span:
+                span.end()
+
+    def end(self, entry: Mapping[str, Any]) -> None:
+        """The request's span holds no text and no user."""
+        if self._tracer:
+            from opentelemetry.trace import StatusCode
+
+            values = {f"hallucibot.{name}": entry[name] for name in _SHOWN}
+            values["http.response.status_code"] = entry["status"]
+            self._root.set_attributes({n: v for n, v in values.items() if v is not None})
+            if entry["outcome"] == "failed":
+                self._root.set_status(StatusCode.ERROR)
+            self._root.end()
+
+
+def carried() -> Mapping[str, str]:
+    """The headers for a call that we make within a stage."""
+    return _carried.get({})

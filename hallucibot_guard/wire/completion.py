@@ -1,0 +1,175 @@
+"""The one reading of what an LLM answered, from a whole reply or from a stream as it passes."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from hallucibot_guard.errors import UncheckableError, UpstreamError
+from hallucibot_guard.tools.text import well_formed
+from hallucibot_guard.wire.format import Progress, WireFormat
+from hallucibot_guard.wire.jsonbody import Json, parse_to_read
+from hallucibot_guard.wire.reply import Events, error_object
+from hallucibot_guard.wire.sse import EventBuffer, event_data, event_object, split_events
+
+MAX_CHARACTERS = 200_000
+MAX_EVENT_BYTES = 64 << 20
+_ADDED_UP = (
+    *("input_tokens", "output_tokens"),
+    *("cache_creation_input_tokens", "cache_read_input_tokens"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    choices: tuple[str, ...] = ("",)
+    """What the user reads of each choice: no reasoning, and no tool traffic."""
+    id: str | None = None
+    usage: Mapping[str, int] = field(default_factory=dict)
+    calls_tool: bool = False
+    is_too_long: bool = False
+    error: str | None = None
+    """Why its stream broke off."""
+
+    @property
+    def text(self) -> str:
+        """Of every choice, so that asking for several lets none escape a check."""
+        return "\n\n".join(self.choices)
+
+    @property
+    def tokens(self) -> int:
+        usage = self.usage
+        return usage.get("total_tokens") or sum(usage.get(name, 0) for name in _ADDED_UP)
+
+    def require_whole(self) -> None:
+        if self.error:
+            raise UncheckableError("the answer broke off")
+        if self.is_too_long:
+            raise UncheckableError(f"the answer is longer than {MAX_CHARACTERS:,} characters")
+        if not any(self.choices):
+            raise UncheckableError("the answer has no text")
+
+
+class Reader:
+    """Follows one reply. Of a stream, it can keep back the events that end it."""
+
+    def __init__(self, wire: WireFormat) -> None:
+        self._wire = wire
+        self._choices = defaultdict[int, list[str]](list, {0: []})
+        self._size, self._calls_tool, self._may_end = 0, False, False
+        self._id: str | None = None
+        self._error: str | None = None
+        self._usage: dict[str, int] = {}
+        self.has_ended = False
+        self.count = 0
+        self.first: Json = {}
+        """An early event, from which ours take their id."""
+        self.ending: list[bytes] = []
+
+    @property
+    def completion(self) -> Completion:
+        """As far as it has come."""
+        texts = (_without_reasoning(well_formed("".join(each))) for each in self._choices.values())
+        is_too_long = self._size > MAX_CHARACTERS
+        return Completion(
+            tuple(texts), self._id, dict(self._usage), self._calls_tool, is_too_long, self._error
+        )
+
+    def read(self, body: bytes) -> Completion:
+        self._add(self._wire.read_reply(parse_to_read(body)))
+        return self.completion
+
+    async def relay(self, chunks: Events, source: str, *, keep_ending: bool) -> Events:
+        """Whole events, unchanged. A stream that breaks gets an error event.
+
+        `has_ended` is set before the last of them is yielded.
+        """
+        buffer, take = EventBuffer(), self._before_the_ending if keep_ending else self._all
+        try:
+            async with aclosing(chunks):
+                async for chunk in chunks:
+                    if events := take(buffer.feed(chunk)):
+                        yield events
+                    if len(buffer) > MAX_EVENT_BYTES:
+                        limit = f"{MAX_EVENT_BYTES >> 20} MiB"
+                        raise UpstreamError(f"{source} sent an event of more than {limit}.")
+            ending = list(self.ending)
+            rest = take(buffer.rest())
+            if not (self.has_ended or self._may_end):
+                self.ending = ending  # Half an event must not come before our error.
+                raise UpstreamError(f"{source} ended its stream before the answer's end.")
+            self.has_ended = True
+            yield rest
+        except UpstreamError as error:
+            if not self.has_ended:
+                self._error, self.has_ended = str(error), True
+                yield take(self._wire.error_event(error_object(error), self.count))
+
+    def with_verdict(self, ending: Sequence[bytes], verdict: bytes) -> bytes:
+        """The verdict goes before the stream's last event."""
+        last = next((n for n, event in enumerate(ending) if self._is_last(event)), len(ending))
+        return b"".join([*ending[:last], verdict, *ending[last:]])
+
+    def _is_last(self, event: bytes) -> bool:
+        """One with no blank line after it must stay last, too."""
+        states = {self._wire.read_event(data).state for data in event_data(event)}
+        is_open = bool(states) and not event.endswith((b"\n\n", b"\r\n\r\n", b"\r\r"))
+        return is_open or bool(states & {"ended", "failed"})
+
+    def _all(self, events: bytes) -> bytes:
+        for data in event_data(events):
+            self._read_event(data)
+        return events
+
+    def _before_the_ending(self, events: bytes) -> bytes:
+        released: list[bytes] = []
+        for event in split_events(events):
+            read = [self._read_event(data) for data in event_data(event)]
+            if self.count <= 5 and not self.first.get("id"):
+                self.first = event_object(event)
+            waits = self.ending and all(each.is_filler for each in read)
+            if self.has_ended or self._may_end or waits or any(each.ends_block for each in read):
+                self.ending.append(event)
+            else:
+                released += [*self.ending, event]
+                self.ending.clear()
+        return b"".join(released)
+
+    def _read_event(self, data: bytes) -> Progress:
+        self.count += 1
+        self._add(progress := self._wire.read_event(data))
+        if progress.state == "may_end":
+            self._may_end = True
+        elif progress.state != "open" and not self.has_ended:
+            self.has_ended = True
+            if progress.state == "failed":
+                self._error = "The upstream sent an error event."
+        return progress
+
+    def _add(self, progress: Progress) -> None:
+        self._id = self._id or progress.completion_id
+        self._calls_tool |= progress.calls_tool
+        if progress.usage:
+            self._usage |= progress.usage
+        for index, text in ((0, progress.text), *progress.other_choices):
+            if text and self._size <= MAX_CHARACTERS:
+                self._size += len(text)
+                self._choices[index].append(text)
+
+
+def completion_of(text: str) -> Completion:
+    """For an answer that comes as bare text."""
+    return Completion(
+        (_without_reasoning(well_formed(text)),), is_too_long=len(text) > MAX_CHARACTERS
+    )
+
+
+def _without_reasoning(text: str) -> str:
+    """Some servers leave it in the text. Their template may hold the opening tag, and an answer
+    that was cut off has no closing one. A tag that the answer only mentions hides nothing."""
+    before, closing, after = text.partition("</think>")
+    if text.lstrip().startswith("<think>") or (
+        closing and not ("<think>" in before or before.endswith("`"))
+    ):
+        return after.lstrip()
+    return text

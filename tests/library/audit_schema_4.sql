@@ -1,0 +1,87 @@
+BEGIN TRANSACTION;
+CREATE TABLE alembic_version (
+	version_num VARCHAR(32) NOT NULL,
+	PRIMARY KEY (version_num)
+);
+INSERT INTO "alembic_version" VALUES('4');
+CREATE TABLE erasures (
+	id TEXT NOT NULL,
+	time DATETIME NOT NULL,
+	user_hash TEXT NOT NULL,
+	team TEXT,
+	removed JSON NOT NULL,
+	PRIMARY KEY (id)
+);
+CREATE TABLE labels (
+	id TEXT NOT NULL,
+	wrong BOOLEAN NOT NULL,
+	source TEXT NOT NULL,
+	time DATETIME NOT NULL,
+	PRIMARY KEY (id),
+	FOREIGN KEY(id) REFERENCES records (id) ON DELETE CASCADE
+);
+INSERT INTO "labels" VALUES('44444444444444444444444444444444',0,'import','2026-12-30 00:24:09.570867');
+CREATE TABLE policies (
+	hash TEXT NOT NULL,
+	name TEXT NOT NULL,
+	files JSON NOT NULL,
+	PRIMARY KEY (hash)
+);
+CREATE TABLE records (
+	schema_version INTEGER NOT NULL,
+	id TEXT NOT NULL,
+	time DATETIME NOT NULL,
+	team TEXT,
+	user TEXT,
+	route TEXT,
+	stream BOOLEAN,
+	policy TEXT,
+	policy_hash TEXT,
+	mode TEXT,
+	rule TEXT,
+	threshold TEXT,
+	decided TEXT,
+	action TEXT,
+	note TEXT,
+	status INTEGER,
+	outcome TEXT,
+	failed_stage TEXT,
+	error TEXT,
+	risk DOUBLE,
+	factual DOUBLE,
+	scenario TEXT,
+	skipped TEXT,
+	raw_outputs JSON,
+	bundle_id TEXT,
+	calibration_id TEXT,
+	model TEXT,
+	model_used TEXT,
+	upstream TEXT,
+	completion_id TEXT,
+	retriever TEXT,
+	passage_ids JSON,
+	verdicts JSON,
+	usage JSON,
+	extra_tokens BIGINT,
+	timings_ms JSON,
+	question TEXT,
+	rewritten_question TEXT,
+	candidates JSON,
+	answer TEXT,
+	signals JSON DEFAULT '{}',
+	question_key TEXT,
+	passages JSON DEFAULT '[]',
+	attempts JSON DEFAULT '[]',
+	revision BIGINT DEFAULT '0',
+	verdict TEXT,
+	guard_ms DOUBLE,
+	PRIMARY KEY (id)
+);
+INSERT INTO "records" VALUES(4,'44444444444444444444444444444444','2026-03-01 00:00:00.000000','a','zoë',NULL,0,NULL,NULL,'enforce',NULL,NULL,'pass','escalate',NULL,200,'complete',NULL,NULL,NULL,NULL,'abstractive',NULL,'{}',NULL,NULL,'m','m','main',NULL,NULL,'[]','[]','{}',0,'{}','Who won?',NULL,'[]','Ann.','{}',NULL,'[]','[{"model_used":"m","upstream":"main","completion_id":"c-m","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Bob."},{"model_used":"strong","upstream":"main","completion_id":"c-strong","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Ann."}]',1798590249569236478,NULL,0.0);
+CREATE INDEX records_by_time ON records (time, id, team, action, decided, rule, risk, verdict, extra_tokens, guard_ms);
+CREATE INDEX records_by_question ON records (question_key, time);
+CREATE INDEX records_by_user ON records (user, time, id);
+CREATE INDEX records_by_team ON records (team, time, id);
+CREATE INDEX records_by_completion ON records (completion_id);
+CREATE INDEX erasures_by_time ON erasures (time);
+COMMIT;
