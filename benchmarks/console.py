@@ -11,9 +11,8 @@ from datetime import UTC, datetime, timedelta
 from hallucibot_gateway.console.overview import Overview
 from hallucibot_gateway.console.views import listing
 from hallucibot_guard.audit.entry import Retention, timestamp, to_entry
-from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.record import AuditRecord
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter
 
 BATCH, DAYS = 5000, 30
 

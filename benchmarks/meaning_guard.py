@@ -14,7 +14,7 @@ from hallucibot_guard.meaning.guard import changed_meaning
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.tools.rows import numbered_rows
-from hallucibot_training.meaning.pairs import edited, read_pairs
+from hallucibot_training.meaning import edited, read_pairs
 from hallucibot_training.simulate.grading import is_refusal
 from hallucibot_training.simulate.matching import matches
 

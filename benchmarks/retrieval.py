@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from hallucibot_guard.retrieval.local import LocalRetriever
-from hallucibot_guard.retrieval.pgsync import sync
-from hallucibot_guard.retrieval.pgvector import PgvectorRetriever, VectorTable
+from hallucibot_guard.retrieval.pgvector import PgvectorRetriever, VectorTable, sync
 from hallucibot_guard.retrieval.retriever import Retriever
 from hallucibot_guard.tools.rows import numbered_rows
 

@@ -1,7 +1,8 @@
 """The one tree of errors. The gateway maps it to HTTP, and the command line to exit codes."""
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -38,6 +39,14 @@ class DeviceError(InputError):
 class MissingExtraError(HallucibotError):
     def __init__(self, feature: str, extra: str) -> None:
         super().__init__(f'{feature} needs the {extra} extra. In a clone: pip install ".[{extra}]"')
+
+
+@contextmanager
+def importing_for(feature: str, extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(feature, extra) from error
 
 
 class StoreError(HallucibotError):

@@ -25,7 +25,7 @@ from hallucibot_guard.pipeline.request import Ruling, find, judge, unscored_requ
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.values import Signals
-from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.question.types import Question, Scenario
 from hallucibot_guard.retrieval.retriever import Retriever
 from hallucibot_guard.risk.onnx import OnnxScorer

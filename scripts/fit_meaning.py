@@ -8,9 +8,8 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from hallucibot_guard.meaning.trees import PATH
-from hallucibot_training.meaning.fit import fit_trees
-from hallucibot_training.meaning.pairs import edited, read_pairs
+from hallucibot_guard.meaning.guard import PATH
+from hallucibot_training.meaning import edited, fit_trees, read_pairs
 
 if __name__ == "__main__":
     pairs = [pair for pair in read_pairs(Path(sys.argv[1])) if not pair.is_test]

@@ -12,8 +12,7 @@ import servers
 from load import Connection, Reply, percentile, request
 from servers import Server
 
-from hallucibot_guard.audit.filter import Filter
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter
 
 
 @dataclass

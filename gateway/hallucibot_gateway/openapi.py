@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from pydantic.json_schema import models_json_schema
 
 from hallucibot_gateway import sidecar
-from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.question.types import Scenario, SkipReason
 from hallucibot_guard.risk.scorer import Scope
 from hallucibot_guard.wire.jsonbody import Json
@@ -73,7 +73,7 @@ _ROUTES: dict[str, tuple[str, type[BaseModel] | None, type[BaseModel] | None]] =
 
 
 def with_our_routes(description: Json) -> Json:
-    models = [
+    models: list[type[BaseModel]] = [
         Error,
         *(each for _, takes, gives in _ROUTES.values() for each in (takes, gives) if each),
     ]

@@ -9,11 +9,10 @@ from functools import partial
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive, Scope, Send
 
-from hallucibot_gateway import admission
+from hallucibot_gateway import admission, routes
 from hallucibot_gateway.backend import UpstreamBackend
 from hallucibot_gateway.dialects import client_route
-from hallucibot_gateway.routes import feedback, relayed, score
-from hallucibot_gateway.routes.call import Call
+from hallucibot_gateway.routes import Call
 from hallucibot_gateway.server import CUT_OFF
 from hallucibot_gateway.services import Services
 from hallucibot_guard.errors import Failure, RequestError, describe_crash
@@ -49,14 +48,14 @@ class Route:
 # What is not listed is refused, so that nothing gets round the guard.
 ROUTES = {
     **{path: Route(partial(guarded, wire)) for path, wire in FORMATS.items()},
-    "/messages/count_tokens": Route(relayed.post),
-    "/embeddings": Route(relayed.post),
-    "/moderations": Route(relayed.post),
-    "/rerank": Route(relayed.post),
-    "/models": Route(relayed.list_models, "GET"),
-    "/models/{model}": Route(relayed.get_model, "GET"),
-    "/guard/score": Route(score.handle, stored=False),
-    "/guard/feedback": Route(feedback.handle, stored=False),
+    "/messages/count_tokens": Route(routes.relay),
+    "/embeddings": Route(routes.relay),
+    "/moderations": Route(routes.relay),
+    "/rerank": Route(routes.relay),
+    "/models": Route(routes.list_models, "GET"),
+    "/models/{model}": Route(routes.get_model, "GET"),
+    "/guard/score": Route(routes.score, stored=False),
+    "/guard/feedback": Route(routes.feedback, stored=False),
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from hallucibot_gateway.upstream import upstream_error
 from hallucibot_guard.config.teams import Upstream
-from hallucibot_guard.errors import MalformedRequestError, MissingExtraError, RequestError
+from hallucibot_guard.errors import MalformedRequestError, RequestError, importing_for
 from hallucibot_guard.wire.formats import CHAT, FORMATS
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty
 from hallucibot_guard.wire.litellm_objects import DONE, as_events, as_json
@@ -29,10 +29,8 @@ FIELDS = frozenset(
 def import_litellm() -> Any:
     # It would fetch its price list from the internet as it loads.
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-    try:
+    with importing_for("An upstream with 'protocol: litellm'", "litellm"):
         import litellm
-    except ImportError:
-        raise MissingExtraError("An upstream with 'protocol: litellm'", "litellm") from None
     litellm.suppress_debug_info = True
     return litellm
 

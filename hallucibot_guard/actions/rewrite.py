@@ -20,8 +20,7 @@ from hallucibot_guard.meaning.guard import changed_meaning, load_word_tables
 from hallucibot_guard.question.finder import MAX_QUESTION
 from hallucibot_guard.question.follow_up import earlier_turns, may_lack_subject, points_back
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.language import is_foreign
-from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.risk.scorer import Scorer, is_foreign
 from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.tools.schema import Name, Seconds
 

@@ -8,8 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from hallucibot_guard.audit.entry import Entry, timestamp
-from hallucibot_guard.audit.filter import Clause, Filter
-from hallucibot_guard.audit.store import AuditStore, Place, before
+from hallucibot_guard.audit.store import AuditStore, Clause, Filter, Place, before
 from hallucibot_guard.audit.tables import ENTRIES, records
 
 PAGE, STRIDE, SEARCH_SECONDS = 50, 50_000, 0.3

@@ -7,11 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from hallucibot_guard.audit.entry import as_label, timestamp
-from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.spool import Spool
-from hallucibot_guard.audit.store import AuditStore
-from hallucibot_guard.audit.tables import erasures, labels, records
-from hallucibot_guard.audit.upsert import user_hash
+from hallucibot_guard.audit.store import AuditStore, Filter
+from hallucibot_guard.audit.tables import erasures, labels, records, user_hash
 
 Receipt = dict[str, Any]
 

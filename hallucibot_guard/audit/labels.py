@@ -10,10 +10,8 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
-from hallucibot_guard.audit.filter import Filter
-from hallucibot_guard.audit.store import BATCH, AuditStore
-from hallucibot_guard.audit.tables import labels, records
-from hallucibot_guard.audit.upsert import insert_into
+from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
+from hallucibot_guard.audit.tables import insert_into, labels, records
 
 Source = Literal["feedback", "import", "console"]
 CHECK = "check"

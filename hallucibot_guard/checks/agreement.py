@@ -24,9 +24,8 @@ from hallucibot_guard.meaning.guard import changed_meaning, load_word_tables
 from hallucibot_guard.meaning.literals import NUMBER_WORDS
 from hallucibot_guard.meaning.vocabulary import LIGHT, NEGATIONS
 from hallucibot_guard.question.finder import find_question
-from hallucibot_guard.retrieval.terms import term_weights, terms_of
-from hallucibot_guard.risk.language import is_foreign
-from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.retrieval.ranker import term_weights, terms_of
+from hallucibot_guard.risk.scorer import Scorer, is_foreign
 from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.wire.json_prose import as_prose
 from hallucibot_guard.wire.prompt import Prompt

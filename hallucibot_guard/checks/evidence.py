@@ -1,13 +1,14 @@
-"""For each claim, the few sentences of the sources that bear on it."""
+"""For each claim, the few sentences of the sources that bear on it, and what they lack."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hallucibot_guard.checks.sentences import sentences
-from hallucibot_guard.meaning.thesaurus import thesaurus
-from hallucibot_guard.retrieval.terms import term_weights, terms_of
+from hallucibot_guard.checks.claims import sentences
+from hallucibot_guard.meaning.literals import NUMBER_WORDS
+from hallucibot_guard.meaning.words import thesaurus
+from hallucibot_guard.retrieval.ranker import term_weights, terms_of
 from hallucibot_guard.tools.text import well_formed
 
 EVIDENCE_WORDS = 130
@@ -17,6 +18,11 @@ CONTEXT, SYNONYM, AGAIN, BESIDE = 0.2, 0.4, 0.3, 0.25
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _WRAPPED = re.compile(r"(?<=[a-z,]) ?\r?\n(?=[a-z])")
+CUES = ("number", "name", "words")
+
+_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_SCALED = re.compile(r"(?<![\d.,])(\d[\d.,]{0,20}) (thousand|[mb]illion|trillion)")
+_NAME = re.compile(r"\b[A-Z][a-z]{2,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +102,46 @@ class Evidence:
         units = self._units
         near = (n for n in (place - 1, place + 1) if 0 <= n < len(units))
         return [n for n in near if units[n].paragraph == units[place].paragraph]
+
+
+class Novelty:
+    def __init__(self, sources: Sequence[str], evidence: Evidence, question: str | None) -> None:
+        text = " ".join(sources)
+        spelled = {NUMBER_WORDS.get(word) for word in re.findall(r"[a-z]+", text.lower())}
+        self._numbers = _numbers(text) | {_bare(n) for n in re.findall(r"\d+", text)} | spelled
+        self._scaled = set(_SCALED.findall(text))
+        self._evidence = evidence
+        self._asked = frozenset(terms_of(question or ""))
+
+    def cues(self, claim: str) -> dict[str, float]:
+        """Whether a number is new, whether a name is, and the share of new words by rarity."""
+        weights = term_weights(claim)
+        new = {t for t in weights if t not in self._evidence and t not in self._asked}
+        names = [
+            name[0]
+            for name in _NAME.finditer(claim)
+            if name.start() or not thesaurus().parts_of_speech(thesaurus().lemmas(name[0].lower()))
+        ]
+        names = [name for name in names if not self._has_other_form(name)]
+        rescaled = {number for number, _ in set(_SCALED.findall(claim)) - self._scaled}
+        is_rescaled = any(number in rescaled for number, _ in self._scaled)
+        return {
+            "number": float(is_rescaled or not _numbers(claim) <= self._numbers),
+            "name": float(not new.isdisjoint(terms_of(" ".join(names)))),
+            "words": sum(weights[term] for term in new) / (sum(weights.values()) + 3),
+        }
+
+    def _has_other_form(self, name: str) -> bool:
+        """As "German" is of "Germany"."""
+        forms = thesaurus().same(frozenset({name.lower()}))
+        alike = " ".join(form for form in forms if form[:2] == name[:2].lower())
+        return any(term in self._evidence for term in terms_of(alike))
+
+
+def _numbers(text: str) -> set[str | None]:
+    return {_bare(number) for number in _NUMBER.findall(text)}
+
+
+def _bare(number: str) -> str:
+    whole, _, fraction = number.replace(",", "").partition(".")
+    return f"{whole.lstrip('0')}.{fraction.rstrip('0')}".rstrip(".") or "0"

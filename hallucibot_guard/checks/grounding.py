@@ -5,10 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from hallucibot_guard.checks.claims import claims_of, hypothesis
-from hallucibot_guard.checks.evidence import Evidence
-from hallucibot_guard.checks.novelty import Novelty
-from hallucibot_guard.checks.sentences import sentences
+from hallucibot_guard.checks.claims import claims_of, hypothesis, sentences
+from hallucibot_guard.checks.evidence import Evidence, Novelty
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
 from hallucibot_guard.context.checker import Checker
 from hallucibot_guard.context.features import Check
@@ -16,8 +14,7 @@ from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.meaning.guard import load_word_tables
 from hallucibot_guard.question.marks import asks
 from hallucibot_guard.risk.bundle import sigmoid
-from hallucibot_guard.risk.language import is_foreign
-from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.risk.scorer import Scorer, is_foreign
 from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.wire.json_prose import as_prose
 from hallucibot_guard.wire.sources import Sources

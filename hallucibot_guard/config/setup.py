@@ -16,7 +16,7 @@ from hallucibot_guard.errors import ConfigError, InputError
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.retrieval.retriever import DEFAULT_RETRIEVER, retriever_name
-from hallucibot_guard.risk.fitted import parse_fits
+from hallucibot_guard.risk.calibration import parse_fits
 from hallucibot_guard.tools.schema import Location, Schema, nearest, problems
 from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader
 

@@ -8,7 +8,7 @@ from hallucibot_guard.config import keys
 from hallucibot_guard.config.schema import Config, TeamSettings, UpstreamSettings
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.registry import Registry
-from hallucibot_guard.risk.fitted import Fit
+from hallucibot_guard.risk.calibration import Fit
 from hallucibot_guard.risk.scoring import Scoring, ScoringPool
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.yamlfile import YamlFile

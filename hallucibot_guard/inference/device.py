@@ -93,7 +93,7 @@ def open_runner(backend: str, graph: bytes) -> Runner:
         raise DeviceError(f"onnxruntime-gpu {state}. {INSTALL}")
     if lacking := [name for name in ("onnx", backend) if not find_spec(name)]:
         raise DeviceError(f"the package {lacking[0]} is not installed")
-    from hallucibot_guard.inference.cuda.half_precision import in_half_precision
+    from hallucibot_guard.inference.cuda.onnx_runner import in_half_precision
 
     if backend == "onnxruntime":
         from hallucibot_guard.inference.cuda.onnx_runner import BoundSession

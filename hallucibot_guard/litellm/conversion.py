@@ -1,18 +1,27 @@
-"""Between LiteLLM's objects and bytes. What we did not change goes back as the same object."""
+"""Between LiteLLM's objects and bytes. What we did not change goes back as it came."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from litellm import ModelResponse, ModelResponseStream, ResponsesAPIResponse
+from litellm.proxy.hooks.responses_id_security import (
+    ADDRESSED_RESPONSE_ID_FIELD,
+    ResponsesIDSecurity,
+)
 
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
-from hallucibot_guard.wire.jsonbody import object_or_empty
+from hallucibot_guard.wire.jsonbody import Json, object_or_empty
 from hallucibot_guard.wire.litellm_objects import DONE, as_events, as_json
+from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Events, Reply, json_reply
+from hallucibot_guard.wire.responses import Responses
 from hallucibot_guard.wire.sse import event_object, split_events
+
+PREVIOUS = "previous_response_id"
 
 
 class Converter:
@@ -67,3 +76,28 @@ class Converter:
             yield events
         if self._is_chat:
             yield DONE
+
+
+async def skip_our_refusal(data: Json, identity: Any) -> None:
+    """LiteLLM judges whose response it is, before and after."""
+    security = ResponsesIDSecurity()
+    await security.async_pre_call_hook(identity, None, data, "aresponses")
+    if (prepared := Responses().prepare(data)) is not data:
+        del data[PREVIOUS], data[ADDRESSED_RESPONSE_ID_FIELD]
+        data.update({key: value for key, value in prepared.items() if key == PREVIOUS})
+        await security.async_pre_call_hook(identity, None, data, "aresponses")
+
+
+async def as_litellms(
+    refusal: Reply, prompt: Prompt, record_id: str, data: Json, identity: Any
+) -> Reply:
+    """Its id carries the previous one as the client gave it. LiteLLM seals only a whole reply's."""
+    given = data.get(ADDRESSED_RESPONSE_ID_FIELD) if data.get(PREVIOUS) else None
+    ours = prompt.format.own_reply(prompt.body, "", record_id)["id"]
+    reply = prompt.format.own_reply(
+        prompt.body | ({PREVIOUS: given} if given else {}), "", record_id
+    )
+    whole = ResponsesAPIResponse(**reply)
+    if prompt.stream:
+        whole = await ResponsesIDSecurity().async_post_call_success_hook({}, identity, whole)
+    return replace(refusal, body=refusal.body.replace(ours.encode(), whole.id.encode()))

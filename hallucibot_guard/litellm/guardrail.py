@@ -11,9 +11,8 @@ from litellm.proxy._types import ProxyException
 
 from hallucibot_guard.errors import Failure, RequestError
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.litellm import response_ids
 from hallucibot_guard.litellm.backend import IS_OWN_CALL, RouterBackend, metadata_key
-from hallucibot_guard.litellm.conversion import Converter
+from hallucibot_guard.litellm.conversion import Converter, as_litellms, skip_our_refusal
 from hallucibot_guard.litellm.options import config_watch, refuse_unguarded
 from hallucibot_guard.serving.flow import CLIENT_LEFT, Flow, Host
 from hallucibot_guard.serving.runtime import Runtime
@@ -137,7 +136,7 @@ class _Call:
         """Edits `data`, or raises what LiteLLM turns into our error."""
         flow, wire, is_responses = self.flow, self._wire, isinstance(self._wire, Responses)
         if is_responses:
-            await response_ids.skip_our_refusal(data, who)
+            await skip_our_refusal(data, who)
         body = {key: value for key, value in data.items() if not key.startswith(_OF_THE_PROXY)}
         try:
             prompt = Prompt.of(wire, body)
@@ -154,9 +153,7 @@ class _Call:
         if sent.status != 200:
             raise self._error(sent)
         self._own = (
-            await response_ids.as_litellms(sent, prompt, flow.history.id, data, who)
-            if is_responses
-            else sent
+            await as_litellms(sent, prompt, flow.history.id, data, who) if is_responses else sent
         )
         # LiteLLM's own canned answers have no headers, and on one route no valid stream.
         data.update(mock_response="-", stream=False)

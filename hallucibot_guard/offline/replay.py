@@ -13,8 +13,7 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import NO_RULE, Rule
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.calibration import calibrated
-from hallucibot_guard.risk.fitted import FittedScorer, fitted_scorer
+from hallucibot_guard.risk.calibration import FittedScorer, calibrated, fitted_scorer
 from hallucibot_guard.risk.scorer import Prediction, score_question
 from hallucibot_guard.signals.model_gain import ModelGain
 from hallucibot_guard.wire.prompt import Prompt

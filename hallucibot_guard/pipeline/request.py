@@ -14,8 +14,7 @@ from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import Rule, chain_of
 from hallucibot_guard.policy.values import Signals
-from hallucibot_guard.question.finder import find_question
-from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.question.finder import GivenQuestion, find_question
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.retrieval.retriever import Lookups
 from hallucibot_guard.risk.scorer import Scope, Score

@@ -1,14 +1,28 @@
-"""From a conversation to the one question that the policy judges."""
+"""From a conversation, or a question that is handed to us, to the one that the policy judges."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from hallucibot_guard.question import labels, marks, prose, wrappers
-from hallucibot_guard.question.follow_up import MAX_TURNS
-from hallucibot_guard.question.region import Region
-from hallucibot_guard.question.subject import standalone
+from pydantic import BaseModel, ConfigDict, field_validator
+
+from hallucibot_guard.question import marks
+from hallucibot_guard.question.follow_up import MAX_TURNS, standalone
+from hallucibot_guard.question.region import (
+    MIN_DOCUMENT,
+    Region,
+    blank_harness,
+    by_choices,
+    by_labels,
+    by_pattern,
+    by_position,
+    by_tags,
+    is_background,
+)
 from hallucibot_guard.question.types import (
     Question,
+    Scenario,
     SkipReason,
     Span,
     Turn,
@@ -48,7 +62,7 @@ def find_question(
     skipped: SkipReason | None = None
     if is_tool_turn:
         skipped = "tool_turn"
-    elif honour_background and wrappers.is_background(typed):
+    elif honour_background and is_background(typed):
         skipped = "background"
     elif not text or len(text) > MAX_QUESTION:
         # A score of a long text's two ends would be a score of boilerplate.
@@ -69,14 +83,14 @@ def find_question(
 
 def _unwrap(turn: Turn, patterns: Sequence[Regex]) -> Region:
     typed = well_formed(turn.text)
-    region = Region(wrappers.blank_harness(typed), 0, len(typed))
-    if custom := wrappers.by_pattern(region, patterns):
-        return prose.by_choices(custom)
-    region = labels.by_labels(wrappers.by_tags(region.narrow(0, len(typed))))
-    region = prose.by_choices(region)
+    region = Region(blank_harness(typed), 0, len(typed))
+    if custom := by_pattern(region, patterns):
+        return by_choices(custom)
+    region = by_labels(by_tags(region.narrow(0, len(typed))))
+    region = by_choices(region)
     if region.choices and len(region.text) <= MAX_QUESTION:
         return region
-    return prose.by_position(region)
+    return by_position(region)
 
 
 def _asking_turn(
@@ -117,7 +131,7 @@ def _history(
 
 def _is_document(region: Region) -> bool:
     text = region.text
-    is_long = len(text) >= prose.MIN_DOCUMENT and not (region.sources or region.choices)
+    is_long = len(text) >= MIN_DOCUMENT and not (region.sources or region.choices)
     return is_long and not marks.only_instructs(text) and not marks.asks(text[:200] + text[-200:])
 
 
@@ -132,3 +146,42 @@ def _is_about(text: str, documents: Sequence[str]) -> bool:
 def _system_sources(turns: Sequence[Turn]) -> list[str]:
     system = (well_formed(turn.text) for turn in turns if turn.role == "system")
     return [s.strip() for text in system for s in marks.marked_sources(text) if s.strip()]
+
+
+class GivenQuestion(BaseModel):
+    """Other fields are ignored, so that rows of a dataset can be scored as they are."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    question: str
+    context: str | None = None
+    choices: tuple[str, ...] | None = None
+    scenario: Scenario | None = None
+    model: str | None = None
+
+    @field_validator("question", "context", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> Any:
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            value = "\n\n".join(value)
+        return well_formed(value) if isinstance(value, str) else value
+
+    @field_validator("scenario", mode="before")
+    @classmethod
+    def _any_spelling(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return "_".join(value.lower().replace("-", " ").split()) or None
+
+    def found(self, **finder_options: Any) -> Question:
+        """The text goes through the same finder as live traffic, and so gets the same score."""
+        question = find_question([Turn("user", (self.question,))], **finder_options)
+        context = (self.context or "").strip()
+        if self.choices and self.question.strip():
+            question = Question(self.question.strip(), choices=self.choices)
+        scenario = self.scenario or scenario_of(
+            has_sources=bool(context) or question.scenario == "extractive",
+            has_choices=bool(question.choices),
+        )
+        sources = (*question.sources, context) if context else question.sources
+        return replace(question, scenario=scenario, sources=sources)

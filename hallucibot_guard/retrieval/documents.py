@@ -1,10 +1,11 @@
-"""A folder of Markdown, text, HTML and PDF, read as passages."""
+"""A folder of Markdown, text, HTML and PDF, cut into passages."""
 
 import io
 import logging
 import os
 import re
 import stat
+import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,9 +13,19 @@ from typing import Any
 
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.types import Passage
-from hallucibot_guard.retrieval.chunks import split_document
 from hallucibot_guard.tools.text import read_file, well_formed
 
+PASSAGE_CHARACTERS = 1200
+
+_HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+_UNDERLINE = re.compile(r"(={3,})|-{3,}")
+_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n|[ \t-].*\n){1,100}?)---\n")
+_TITLE = re.compile(r"^title:[ \t\"']*(.*[^\s\"'])", re.M)
+_TABLE_HEAD = re.compile(r"\|.{0,300}\n\|[ :|-]{1,300}\n")
+_BREAKS = (
+    re.compile(r"(?<=[.!?])\s+|(?<=[\u3002\uff01\uff1f])|\n(?=\s{0,8}[-*\d])"),
+    re.compile(r"\n"),
+)
 SUFFIXES = (".md", ".markdown", ".txt", ".html", ".htm", ".pdf")
 MAX_FILE_BYTES = 20 << 20
 MAX_PAGES = 5000
@@ -31,11 +42,78 @@ _PAGE_OPTIONS: dict[str, Any] = {
 _BROKEN_WORD = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
 
 
-def read_folder(folder: Path) -> list[Passage]:
-    passages = [p for name, _ in documents_in(folder) for p in read_document(folder, name)]
-    if not passages:
-        raise no_text(folder)
-    return passages
+def split_document(text: str) -> Iterator[tuple[str, str]]:
+    """Passages with the headings above them. None crosses a heading."""
+    for title, body in _sections(text):
+        chunk = ""
+        for separator, piece in _pieces(body):
+            if chunk and len(chunk) + len(separator) + len(piece) > PASSAGE_CHARACTERS:
+                yield title, chunk
+                chunk = ""
+            chunk = f"{chunk}{separator}{piece}" if chunk else piece
+        if chunk:
+            yield title, chunk
+
+
+def _sections(text: str) -> Iterator[tuple[str, str]]:
+    headings: dict[int, str] = {}
+    text = "".join(f"{line.rstrip()}\n" for line in text.splitlines())
+    if front := _FRONT_MATTER.match(text):
+        text, headings = text[front.end() :], dict(enumerate(_TITLE.findall(front[1])[:1]))
+    lines: list[str] = []
+    in_code = False
+    for line in text.splitlines():
+        in_code ^= line.lstrip().startswith(("```", "~~~"))
+        if in_code or not (heading := _heading(line, lines)):
+            lines.append(line)
+            continue
+        yield " > ".join(dict.fromkeys(headings.values())), "\n".join(lines)
+        level, lines = heading[0], []
+        headings = {k: v for k, v in headings.items() if k < level}
+        headings[level] = heading[1].strip()[:200]
+    yield " > ".join(dict.fromkeys(headings.values())), "\n".join(lines)
+
+
+def _heading(line: str, above: list[str]) -> tuple[int, str] | None:
+    """Takes an underlined heading off the lines above."""
+    if marked := _HEADING.fullmatch(line):
+        return len(marked[1]), marked[2]
+    stands_alone = bool(above) and 0 < len(above[-1]) < 80 and not "".join(above[-2:-1])
+    if stands_alone and above[-1][-1] != "." and (underline := _UNDERLINE.fullmatch(line)):
+        return 1 if underline[1] else 2, above.pop()
+    return None
+
+
+def _pieces(body: str) -> Iterator[tuple[str, str]]:
+    for paragraph in filter(None, map(str.strip, body.split("\n\n"))):
+        if len(paragraph) <= PASSAGE_CHARACTERS:
+            yield "\n\n", paragraph
+        elif head := _TABLE_HEAD.match(paragraph):
+            yield from (("\n\n", part) for part in _table_parts(head[0], paragraph[head.end() :]))
+        else:
+            yield from (("\n", piece) for piece in _short_pieces(paragraph, 0))
+
+
+def _table_parts(head: str, rows: str) -> Iterator[str]:
+    """Each part repeats the header, without which its cells mean nothing."""
+    room, part = PASSAGE_CHARACTERS - len(head), ""
+    for row in (piece for line in rows.split("\n") for piece in textwrap.wrap(line, room - 1)):
+        if len(part) + len(row) >= room:
+            yield head + part.rstrip()
+            part = ""
+        part += f"{row}\n"
+    yield head + part.rstrip()
+
+
+def _short_pieces(text: str, level: int) -> Iterator[str]:
+    """Cut at sentences, then at line ends, then at spaces."""
+    if len(text) <= PASSAGE_CHARACTERS:
+        yield from filter(None, [text.strip()])
+    elif level == len(_BREAKS):
+        yield from textwrap.wrap(text, PASSAGE_CHARACTERS)
+    else:
+        for piece in _BREAKS[level].split(text):
+            yield from _short_pieces(piece, level + 1)
 
 
 def no_text(folder: Path) -> InputError:

@@ -1,14 +1,27 @@
-"""From the graph's outputs to chances, for the LLM that will answer."""
+"""From the graph's outputs to chances: for the LLM that will answer, and refitted to a team."""
 
+import hashlib
+import math
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Literal
 
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from hallucibot_guard.errors import ConfigError
+from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Manifest, Profile, sigmoid
-from hallucibot_guard.risk.scorer import Prediction
+from hallucibot_guard.risk.scorer import Prediction, Scorer
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.text import decode_file
 
 MAX_NAME = 200
 _RELEASE = re.compile(r"[-@](?:20\d\d-\d\d-\d\d|\d\d-\d\d-\d\d|20\d{6}|\d{4}|00\d|latest)(?=-|$)")
+SCENARIOS = ("abstractive", "extractive", "multiple_choice")
 
 
 def exact_name(model: str) -> str:
@@ -55,3 +68,103 @@ def calibrated(raw: Mapping[str, float], manifest: Manifest, model: str | None) 
         chances.get("disagreement"),
         profile,
     )
+
+
+def features(raw: Mapping[str, float], scenario: str | None) -> dict[str, float]:
+    return {**raw, **{name: float(name == scenario) for name in SCENARIOS}}
+
+
+class Spread(BaseModel):
+    """How the model's raw `risk` was spread over bins."""
+
+    edges: tuple[float, ...]
+    shares: tuple[float, ...]
+
+    @classmethod
+    def of(cls, values: Sequence[float], edges: Sequence[float] | None = None) -> "Spread":
+        if edges is None:
+            ordered = sorted(values)
+            # A hair under each decile, so that a repeated question never sits on an edge.
+            edges = sorted({round(ordered[len(values) * n // 10] - 0.02, 3) for n in range(1, 10)})
+        counts = [0.5] * (len(edges) + 1)
+        for value in values:
+            counts[bisect_right(edges, value)] += 1
+        return cls(edges=tuple(edges), shares=tuple(round(c / sum(counts), 6) for c in counts))
+
+    def distance(self, values: Sequence[float]) -> float:
+        """The population stability index."""
+        pairs = zip(self.shares, Spread.of(values, self.edges).shares, strict=False)
+        return sum((now - then) * math.log(max(now, 1e-6) / max(then, 1e-6)) for then, now in pairs)
+
+
+class Fit(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    team: str
+    model: str
+    bundle_id: str
+    time: AwareDatetime
+    profile: Profile
+    prior: Profile
+    """The bundle's own, for this model."""
+    traffic: Spread
+
+    @cached_property
+    def id(self) -> str:
+        return hashlib.sha256(self.profile.model_dump_json().encode()).hexdigest()[:12]
+
+
+class FitsFile(BaseModel):
+    format_version: Literal[1] = 1
+    fits: tuple[Fit, ...] = ()
+
+
+def parse_fits(content: bytes | None, path: Path) -> tuple[Fit, ...]:
+    try:
+        return FitsFile.model_validate_json(decode_file(content, path)).fits if content else ()
+    except ValidationError as error:
+        raise ConfigError(f"{path}:1: not a calibration file: {describe(error)[:300]}") from None
+
+
+def fit_for(fits: Sequence[Fit], model: str | None, bundle_id: str | None) -> Fit | None:
+    name = exact_name(model or "")
+    return next((fit for fit in fits if fit.model == name and fit.bundle_id == bundle_id), None)
+
+
+def refitted(found: Prediction, scenario: str | None, own: Fit | None, asked: Fit) -> Prediction:
+    """A model with no fit moves as the asked one does, so that gains between them stay fair."""
+    known = features(found.raw, scenario)
+    before = _logit(found.risk)
+    moved = before + asked.profile.logit(known) - asked.prior.logit(known)
+    after = own.profile.logit(known) if own else moved
+    risk, any_wrong = round(sigmoid(after), 4), found.any_wrong
+    if any_wrong is not None:
+        any_wrong = max(risk, round(sigmoid(_logit(any_wrong) + after - before), 4))
+    return replace(found, risk=risk, any_wrong=any_wrong)
+
+
+@dataclass(slots=True)
+class FittedScorer:
+    base: Scorer
+    fits: Sequence[Fit]
+    asked: Fit
+    bundle_id: str
+    calibration_id: str
+
+    def predict(self, question: Question, model: str | None) -> Prediction:
+        return self.adjusted(self.base.predict(question, model), question, model)
+
+    def adjusted(self, found: Prediction, question: Question, model: str | None) -> Prediction:
+        own = fit_for(self.fits, model, self.bundle_id)
+        return refitted(found, question.scenario, own, self.asked)
+
+
+def fitted_scorer(base: Scorer, fits: Sequence[Fit], model: str | None) -> Scorer:
+    """`fits` are one team's, and `model` is the one that its request names."""
+    asked = fit_for(fits, model, base.bundle_id) if fits else None
+    return FittedScorer(base, fits, asked, base.bundle_id, asked.id) if asked else base
+
+
+def _logit(chance: float) -> float:
+    chance = min(max(chance, 5e-5), 1 - 5e-5)
+    return math.log(chance / (1 - chance))

@@ -12,9 +12,9 @@ from hallucibot_guard.inference.device import CPU, Device, Placement
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle, load_bundle
 from hallucibot_guard.risk.calibration import calibrated
+from hallucibot_guard.risk.cues import Lexicon
 from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder, read_parts
 from hallucibot_guard.risk.engines import Engine, GpuEngine, cpu_engine
-from hallucibot_guard.risk.lexicon import Lexicon
 from hallucibot_guard.risk.scorer import Prediction
 
 TOLERANCE = 0.02

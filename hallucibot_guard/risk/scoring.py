@@ -6,8 +6,7 @@ from functools import partial
 
 from hallucibot_guard.inference.queue import Batcher, WorkQueue, usable_cpus
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.calibration import calibrated
-from hallucibot_guard.risk.fitted import Fit, FittedScorer, fitted_scorer
+from hallucibot_guard.risk.calibration import Fit, FittedScorer, calibrated, fitted_scorer
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scorer import Prediction, Scope, Score, Scorer, scored, unscored
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from hallucibot_guard.audit.filter import Filter
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.risk.calibration import exact_name
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from hallucibot_guard.errors import MissingExtraError, RequestError, StoreError
+from hallucibot_guard.errors import RequestError, StoreError, importing_for
 from hallucibot_guard.serving.log import Log
 from hallucibot_guard.serving.metrics import Metrics
 
@@ -90,12 +90,10 @@ class HostWindow:
 
 class RedisWindow:
     def __init__(self, url: str) -> None:
-        try:
+        with importing_for("A rate limit in Redis", "redis"):
             from limits.aio.storage import RedisStorage
             from limits.aio.strategies import MovingWindowRateLimiter
             from redis.asyncio import BlockingConnectionPool
-        except ImportError:
-            raise MissingExtraError("A rate limit in Redis", "redis") from None
         try:
             self._pool = BlockingConnectionPool.from_url(url, max_connections=32)
         except (TypeError, ValueError):

@@ -12,7 +12,7 @@ from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
-from hallucibot_guard.audit.upsert import POLICY_FILES
+from hallucibot_guard.audit.tables import POLICY_FILES
 from hallucibot_guard.audit.writer import AuditWriter
 from hallucibot_guard.errors import StoreAwayError, StoreError, cause_of
 from hallucibot_guard.guard import Guard

@@ -5,10 +5,18 @@ from dataclasses import replace
 from typing import ClassVar
 
 from hallucibot_guard.errors import MalformedRequestError
+from hallucibot_guard.question.region import blank_harness
 from hallucibot_guard.question.types import Turn
-from hallucibot_guard.question.wrappers import blank_harness
-from hallucibot_guard.wire import messages
-from hallucibot_guard.wire.format import Progress, StoredId, WireFormat, progress_of
+from hallucibot_guard.wire.format import (
+    Progress,
+    StoredId,
+    WireFormat,
+    attached_texts,
+    progress_of,
+    read_message,
+    text_parts,
+    with_message_parts,
+)
 from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
 from hallucibot_guard.wire.sse import encode_event, event_object
 
@@ -38,10 +46,10 @@ class Anthropic(WireFormat):
         if not isinstance(system, str | list | None):
             raise MalformedRequestError("'system' must be a string or an array.", param="system")
         turns = (_read_message(m, f"messages[{i}]") for i, m in enumerate(listed))
-        return [Turn("system", messages.text_parts(system)), *turns]
+        return [Turn("system", text_parts(system)), *turns]
 
     def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
-        return {**body, "messages": messages.with_message_parts(body["messages"], turn - 1, parts)}
+        return {**body, "messages": with_message_parts(body["messages"], turn - 1, parts)}
 
     def stored_ids(self, body: Json) -> list[StoredId]:
         found = [StoredId("container")] if body.get("container") else []
@@ -90,7 +98,7 @@ class Anthropic(WireFormat):
 
     def read_reply(self, reply: Json) -> Progress:
         blocks = objects(reply.get("content"))
-        text = "".join(messages.text_parts([b for b in blocks if b.get("type") == "text"]))
+        text = "".join(text_parts([b for b in blocks if b.get("type") == "text"]))
         calls_tool = any(block.get("type") == "tool_use" for block in blocks)
         return replace(progress_of(reply, text), calls_tool=calls_tool)
 
@@ -132,13 +140,13 @@ class Anthropic(WireFormat):
 
 def _read_message(message: object, param: str) -> Turn:
     """Tools' results come in the user's turn, which is the user's only if they typed more."""
-    turn = messages.read_message(message, param)
+    turn = read_message(message, param)
     blocks = objects(message.get("content")) if isinstance(message, dict) else []
     results = [block.get("content") for block in blocks if block.get("type") == "tool_result"]
     if not results:
         return turn
-    texts = tuple(text for result in results for text in messages.text_parts(result) if text)
-    files = tuple(text for result in results for text in messages.attached_texts(result))
+    texts = tuple(text for result in results for text in text_parts(result) if text)
+    files = tuple(text for result in results for text in attached_texts(result))
     if blank_harness(turn.text).strip():
         return replace(turn, attached=(*turn.attached, *texts, *files))
     return Turn("tool", texts, files)

@@ -6,8 +6,16 @@ from dataclasses import replace
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
-from hallucibot_guard.wire import messages
-from hallucibot_guard.wire.format import Progress, StoredId, WireFormat, progress_of
+from hallucibot_guard.wire.format import (
+    Progress,
+    StoredId,
+    WireFormat,
+    file_ids,
+    progress_of,
+    read_message,
+    text_parts,
+    with_message_parts,
+)
 from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
 from hallucibot_guard.wire.responses import Responses
 from hallucibot_guard.wire.sse import encode_event, event_object
@@ -24,19 +32,19 @@ class Chat(WireFormat):
         listed = body.get("messages")
         if not isinstance(listed, list) or not listed:
             raise MalformedRequestError("'messages' must be a non-empty array.", param="messages")
-        return [messages.read_message(m, f"messages[{i}]") for i, m in enumerate(listed)]
+        return [read_message(m, f"messages[{i}]") for i, m in enumerate(listed)]
 
     def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
         if _is_responses_body(body):
             return Responses().with_parts(body, turn, parts)
-        return {**body, "messages": messages.with_message_parts(body["messages"], turn, parts)}
+        return {**body, "messages": with_message_parts(body["messages"], turn, parts)}
 
     def stored_ids(self, body: Json) -> list[StoredId]:
         if _is_responses_body(body):
             return Responses().stored_ids(body)
         listed = objects(body["messages"])
         audio = [StoredId("audio") for m in listed if isinstance(m.get("audio"), dict)]
-        return messages.file_ids(listed) + audio
+        return file_ids(listed) + audio
 
     def own_reply(self, body: Json, text: str, request_id: str) -> Json:
         message = {"role": "assistant", "content": text, "refusal": None}
@@ -141,7 +149,7 @@ def _progress(reply: Json, key: str) -> Progress:
         for message in objects([choice.get(key)]):
             # A chunk may hold any choice, but a whole reply holds them all.
             index = choice.get("index") if key == "delta" else place
-            said = "".join(messages.text_parts(message.get("content")))
+            said = "".join(text_parts(message.get("content")))
             calls_tool |= bool(message.get("tool_calls") or message.get("function_call"))
             if index and isinstance(index, int):
                 others.append((index, said))

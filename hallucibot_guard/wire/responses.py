@@ -7,8 +7,16 @@ from dataclasses import replace
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.tools.text import well_formed
-from hallucibot_guard.wire import messages
-from hallucibot_guard.wire.format import Progress, StoredId, WireFormat, progress_of
+from hallucibot_guard.wire.format import (
+    Progress,
+    StoredId,
+    WireFormat,
+    file_ids,
+    progress_of,
+    read_message,
+    text_parts,
+    with_message_parts,
+)
 from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
 from hallucibot_guard.wire.sse import encode_event, event_object
 
@@ -33,7 +41,7 @@ class Responses(WireFormat):
         return {**rest, _PREVIOUS: earlier} if earlier else rest
 
     def turns(self, body: Json) -> list[Turn]:
-        system = Turn("system", messages.text_parts(body.get("instructions")))
+        system = Turn("system", text_parts(body.get("instructions")))
         items = body.get("input")
         if isinstance(items, str):
             return [system, Turn("user", (items,))]
@@ -44,11 +52,11 @@ class Responses(WireFormat):
     def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
         if isinstance(body["input"], str):
             return {**body, "input": parts[0]}
-        return {**body, "input": messages.with_message_parts(body["input"], turn - 1, parts)}
+        return {**body, "input": with_message_parts(body["input"], turn - 1, parts)}
 
     def stored_ids(self, body: Json) -> list[StoredId]:
         items, tools = objects(body.get("input")), objects(body.get("tools"))
-        found = messages.file_ids(items)
+        found = file_ids(items)
         if previous := body.get(_PREVIOUS):
             found.append(StoredId(_PREVIOUS, well_formed(str(previous))))
         found += [StoredId(key) for key in ("conversation", "prompt") if body.get(key)]
@@ -101,7 +109,7 @@ class Responses(WireFormat):
 
     def read_reply(self, reply: Json) -> Progress:
         said = [item for item in objects(reply.get("output")) if item.get("type") == "message"]
-        text = "".join(t for item in said for t in messages.text_parts(item.get("content")))
+        text = "".join(t for item in said for t in text_parts(item.get("content")))
         return replace(progress_of(reply, text), calls_tool=_calls_tool(reply))
 
     def read_event(self, data: bytes) -> Progress:
@@ -174,9 +182,9 @@ def _message(id_: str, text: str) -> Json:
 def _read_item(item: object, param: str) -> Turn:
     if isinstance(item, dict) and "role" not in item and ("type" in item or "id" in item):
         if str(item.get("type")).endswith(("_output", "_response")):
-            return Turn("tool", messages.text_parts(item.get("output")))
+            return Turn("tool", text_parts(item.get("output")))
         return Turn("assistant")
-    return messages.read_message(item, param)
+    return read_message(item, param)
 
 
 def _calls_tool(reply: Json) -> bool:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.labels import labels_of, put_labels
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter
 from support.gateway import KEY, OTHER_KEY, write_config
 from support.records import entry
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.labels import labelled, labels_of
+from hallucibot_guard.audit.store import Filter
 from hallucibot_training.outcomes import read_outcomes
 from support.gateway import EASY, KEY, OTHER_KEY, RETRIEVE, RISKY, chat, eventually, when_risky
 from support.upstream import completion, replying

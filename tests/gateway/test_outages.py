@@ -6,9 +6,8 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.spool import Spool
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.errors import StoreError
 from support.gateway import BLOCK, RISKY, chat, eventually, when_risky
 

@@ -9,9 +9,9 @@ from tokenizers import Tokenizer
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import load_bundle
+from hallucibot_guard.risk.encoding import WordReader
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scoring import ScoringPool
-from hallucibot_guard.risk.words import WordReader
 from support.gateway import EASY, RISKY
 from support.questions import gap, varied
 

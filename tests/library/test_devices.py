@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hallucibot_gateway.doctor import machine
+from hallucibot_gateway import doctor
 from hallucibot_guard.errors import DeviceError
 from hallucibot_guard.inference import device
 from hallucibot_guard.inference.device import Device, why_no_gpu
@@ -40,7 +40,7 @@ def test_a_gpu_that_computes_wrongly_is_never_used(monkeypatch, scorer):
 
 
 def test_both_runtimes_together_are_spotted(monkeypatch, cli):
-    for module in (device, machine):
+    for module in (device, doctor):
         monkeypatch.setattr(module, "runtimes", lambda: ["onnxruntime", "onnxruntime-gpu"])
     with pytest.raises(DeviceError, match="beside onnxruntime"):
         device.open_runner("onnxruntime", b"")

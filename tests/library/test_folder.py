@@ -6,9 +6,9 @@ from fpdf import FPDF
 
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.retrieval import local
-from hallucibot_guard.retrieval.chunks import split_document
-from hallucibot_guard.retrieval.documents import read_folder
+from hallucibot_guard.retrieval.documents import split_document
 from hallucibot_guard.retrieval.local import LocalRetriever
+from support.documents import read_folder
 
 PAGE = """<html><head><meta charset="windows-1252"><title>Shop</title><style>p {}</style></head>
 <body><nav><a>Home</a></nav><h2>Caf\xe9 <b>hours</b></h2><p>Open from

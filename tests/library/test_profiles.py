@@ -14,7 +14,7 @@ from hallucibot_guard.guard import Guard
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import BUNDLED, checksum
 from hallucibot_guard.risk.calibration import family_name
-from hallucibot_guard.risk.lexicon import Lexicon
+from hallucibot_guard.risk.cues import Lexicon
 from hallucibot_guard.risk.onnx import OnnxScorer
 from support.gateway import EASY, RISKY, chat, write_config
 

@@ -3,9 +3,9 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hallucibot_guard.retrieval.chunks import PASSAGE_CHARACTERS, split_document
-from hallucibot_guard.retrieval.documents import read_folder
+from hallucibot_guard.retrieval.documents import PASSAGE_CHARACTERS, split_document
 from hallucibot_guard.retrieval.local import LocalRetriever
+from support.documents import read_folder
 
 
 def test_the_right_passage_is_found_and_unrelated_questions_get_none(tmp_path):

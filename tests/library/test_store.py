@@ -10,9 +10,8 @@ from sqlalchemy import create_engine
 
 from hallucibot_guard.audit.database import open_database, upgrade
 from hallucibot_guard.audit.entry import Retention, to_entry
-from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.record import FIELDS, SCHEMA_VERSION, AuditRecord
-from hallucibot_guard.audit.store import BATCH, AuditStore
+from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import metadata, records
 from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import StoreError

@@ -1,9 +1,8 @@
 import pytest
 
-from hallucibot_training.simulate import perturbations
-from hallucibot_training.simulate.choices import picked
 from hallucibot_training.simulate.grading import is_refusal
-from hallucibot_training.simulate.matching import matches
+from hallucibot_training.simulate.matching import matches, picked
+from hallucibot_training.simulate.trial import parse_rewordings, qualities_of
 
 
 @pytest.mark.parametrize(
@@ -81,7 +80,7 @@ def test_a_hedged_guess_is_not_a_refusal():
     ],
 )
 def test_rewordings_are_found_in_any_kind_of_list(reply):
-    assert perturbations.parse(reply, 5) == ["One?", "Two?"]
+    assert parse_rewordings(reply, 5) == ["One?", "Two?"]
 
 
 def test_each_rewording_gets_one_verdict():
@@ -91,7 +90,7 @@ def test_each_rewording_gets_one_verdict():
         "Who won the 1970 World Cup?": "drifted",
         "England won the 1966 World Cup.": "ill_formed",
     }
-    found = perturbations.qualities("Who won the 1966 World Cup?", list(rewordings), 5)
+    found = qualities_of("Who won the 1966 World Cup?", list(rewordings), 5)
     assert found == [*rewordings.values(), "missing"]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from hallucibot_guard.errors import InputError
 from hallucibot_training.simulate.datasets import NAMES, load_dataset
-from hallucibot_training.simulate.own import load_own
+from hallucibot_training.simulate.item import load_own
 
 Q = "What is it?"
 LABELLED = {"text": ["bad", "good"], "label": ["1", "2"]}

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import entropy
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from hallucibot_training.simulate.measures import Ratings, measures
+from hallucibot_training.simulate.report import Ratings, measures
 
 
 def rated(*rows, allowed=3):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from hallucibot_training.simulate.endpoint import retry_after
+from hallucibot_training.simulate.caller import retry_after
 from support.quiz import asked, quiz_master
 from support.upstream import completion, replying
 

@@ -62,7 +62,7 @@ def test_a_base_install_serves_at_once(tmp_path, upstream, source):
 
     assert list((tmp_path / "venv").glob("lib/*/*/hallucibot_gateway/console/static/main.js"))
     assert subprocess.run([programs / "hallucibot", "init"]).returncode == 0
-    rewrite = "from hallucibot_guard.actions.meaning import changed_meaning as c; exit(c(*%r))"
+    rewrite = "from hallucibot_guard.meaning.guard import changed_meaning as c; exit(c(*%r))"
     subprocess.run([programs / "python", "-c", rewrite % ((RISKY, REWRITTEN),)], check=True)
     no_models = {**os.environ, "HALLUCIBOT_CACHE": str(tmp_path / "cache")}
     Path("p.yaml").write_text("rules: [{name: a, action: pass, check: {by: grounding}}]")

@@ -4,7 +4,7 @@ import shutil
 import httpx
 import pytest
 
-from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.audit.store import Filter
 from support.apis import API_ERRORS, APIS, ask, every_api
 from support.clients import MASTER_KEY, ROOT, litellm_config, litellm_proxy
 from support.contract import CITING, FAKE, Contract, Host, OnceContract, shared_config

@@ -173,7 +173,7 @@ def test_three_commands_fit_the_bundled_model_to_a_teams_llm(cli, upstream):
 def test_the_ordinal_layer_is_the_papers():
     import torch
 
-    from hallucibot_training.heads import ordinal_log_chances
+    from hallucibot_training.network import ordinal_log_chances
 
     # With the first cut at 0 and a step of ln 3, a score of 0 splits at 1/2 and 3/4.
     steps = torch.tensor([0.0, torch.tensor(2.0).log()])

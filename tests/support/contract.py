@@ -11,8 +11,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from ruamel.yaml import YAML
 
 from hallucibot_guard import Guard
-from hallucibot_guard.audit.filter import Filter
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter
 from support.apis import API_ERRORS, APIS, ask, every_api
 from support.gateway import BLOCK, EASY, RETRIEVE, REWRITE, RISKY, chat, eventually, when_risky
 from support.upstream import REWRITTEN, saying

@@ -9,8 +9,7 @@ BACKENDS = ("onnxruntime", "torch")
 
 
 def runner_on_the_cpu(backend, graph):
-    from hallucibot_guard.inference.cuda.half_precision import in_half_precision
-    from hallucibot_guard.inference.cuda.onnx_runner import BoundSession
+    from hallucibot_guard.inference.cuda.onnx_runner import BoundSession, in_half_precision
     from hallucibot_guard.inference.cuda.torch_runner import TorchGraph
 
     half = in_half_precision(graph)

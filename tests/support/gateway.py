@@ -20,7 +20,7 @@ from hallucibot_gateway.reload import Reloader
 from hallucibot_gateway.server import new_server
 from hallucibot_gateway.services import Services
 from hallucibot_guard import Guard
-from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.audit.store import Filter
 from hallucibot_guard.serving.log import Log
 
 KEY = "team-a-key-0123456789"

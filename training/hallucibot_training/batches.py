@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from hallucibot_guard.risk.encoding import QuestionEncoder
 from hallucibot_training.examples import Example, Record
-from hallucibot_training.heads import Catalogue
+from hallucibot_training.network import Catalogue
 from hallucibot_training.recipe import Recipe
 
 INPUTS = ("input_ids", "attention_mask", "rarity", "choice_ids", "cues")

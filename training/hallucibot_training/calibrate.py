@@ -11,8 +11,8 @@ from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk import bundle
 from hallucibot_guard.risk.bundle import Profile
 from hallucibot_guard.risk.calibration import exact_name, family_name, profile_for
-from hallucibot_guard.risk.language import is_foreign
 from hallucibot_guard.risk.onnx import OnnxScorer
+from hallucibot_guard.risk.scorer import is_foreign
 from hallucibot_training import metrics
 from hallucibot_training.files import write_bundle
 from hallucibot_training.metrics import Floats

@@ -1,4 +1,4 @@
-"""Training on the Hugging Face Trainer, which resumes from its own checkpoints."""
+"""The loss, and training on the Hugging Face Trainer, which resumes from its own checkpoints."""
 
 import hashlib
 import io
@@ -7,27 +7,168 @@ import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, nll_loss, softplus
 from transformers import Trainer, TrainingArguments
 
-from hallucibot_guard.errors import InputError
+from hallucibot_guard.errors import BundleError, InputError
+from hallucibot_guard.risk.bundle import WEIGHTS, Bundle, checksum, load_bundle
 from hallucibot_guard.risk.encoding import QuestionEncoder
-from hallucibot_training.batches import Row, catalogue_of, collate, rows_of, teaches
+from hallucibot_training.batches import LABELS, Row, catalogue_of, collate, rows_of, teaches
 from hallucibot_training.examples import Example
 from hallucibot_training.files import write_whole
-from hallucibot_training.network import RiskNetwork
-from hallucibot_training.objective import Objective
+from hallucibot_training.labels import CLASSES
+from hallucibot_training.network import Catalogue, RiskNetwork
 from hallucibot_training.readers import StaticReader
-from hallucibot_training.recipe import AFTER_TRAINING, Recipe
-from hallucibot_training.stages import Stage
+from hallucibot_training.recipe import AFTER_TRAINING, ARCHITECTURE, Recipe
 
+OUTCOME_WEIGHT, KIND_WEIGHT, SIDE_WEIGHT = 2.0, 0.3, 0.3
+# Keeps an LLM with few outcomes near the typical one.
+PRIOR = 2e-4
 CHECKPOINT_STEPS = 200
 LEVELS_LEARNING_RATE = 0.01
+
+
+class Objective(nn.Module):
+    binary_weights: Tensor
+    class_weights: Tensor
+
+    def __init__(self, network: RiskNetwork, rows: Sequence[Row]) -> None:
+        super().__init__()
+        self.network = network
+        labels = dict(zip(LABELS, np.array([row["targets"] for row in rows]).T, strict=True))
+        binary, classes = np.ones((2, 2)), np.ones(CLASSES)
+        if network.recipe.class_weights:
+            known = [labels[name][~np.isnan(labels[name])] for name in LABELS[1:4]]
+            binary = np.array([_inverse([(1 - x).sum(), x.sum()]) for x in known[:2]])
+            classes = _inverse(np.bincount(known[2].astype(int), minlength=CLASSES).tolist())
+        self.register_buffer("binary_weights", torch.tensor(binary).float(), persistent=False)
+        self.register_buffer("class_weights", torch.tensor(classes).float(), persistent=False)
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        targets: Tensor,
+        kind: Tensor,
+        outcomes: Tensor,
+        rarity: Tensor | None = None,
+        choice_ids: Tensor | None = None,
+        cues: Tensor | None = None,
+    ) -> dict[str, Tensor]:
+        inputs = [x for x in (input_ids, attention_mask, rarity, choice_ids, cues) if x is not None]
+        labels = dict(zip(LABELS, targets.unbind(1), strict=True))
+        members = self.network.members(*inputs)
+        each = [dict(zip(members, own, strict=True)) for own in zip(*members.values(), strict=True)]
+        losses = [self._loss(found, labels, kind, outcomes).mean() for found in each]
+        levels = self.network.levels
+        spread = sum(
+            x.square().sum() for x in (levels.weakness / 4, levels.loadings, levels.strictness)
+        )
+        return {"loss": torch.stack(losses).mean() + PRIOR * spread}
+
+    def _loss(
+        self, found: dict[str, Tensor], labels: dict[str, Tensor], kind: Tensor, outcomes: Tensor
+    ) -> Tensor:
+        side = 1.0
+        if "kind" in found:
+            loss, side = self._share_loss(found, labels, kind, outcomes), SIDE_WEIGHT
+        elif "classes" in found:
+            wanted = labels["class"].nan_to_num(-100).long()
+            loss = nll_loss(found["classes"], wanted, self.class_weights, reduction="none")
+        else:
+            loss = _binary(found["any"], labels["any_wrong"], self.binary_weights[0])
+        if "disagreement" in found:
+            weights = self.binary_weights[1]
+            loss = loss + side * _binary(found["disagreement"], labels["disagreement"], weights)
+        if "factual" in found:
+            loss = loss + labels["factual_weight"] * _binary(found["factual"], labels["factual"])
+        return loss
+
+    def _share_loss(
+        self, found: dict[str, Tensor], labels: dict[str, Tensor], kind: Tensor, outcomes: Tensor
+    ) -> Tensor:
+        """Each outcome is explained by the question, by the LLM, and by who graded it."""
+        levels = self.network.levels
+        harder = found["harder"].gather(1, kind)
+        model, grading, share, n = outcomes.unbind(2)
+        model, grading, named = model.long(), grading.long(), model > 0
+        own = levels.weakness[model] + (levels.loadings[model] * found["traits"][:, None]).sum(2)
+        logits = levels.difficulty[kind] + harder + own * named + levels.strictness[grading]
+        # Answers to one question are far from independent, so more of them count for little more.
+        weights = n.sqrt()
+        each = binary_cross_entropy_with_logits(logits, share, weights, reduction="none").sum(1)
+        each = each / weights.sum(1) * (1 + 0.3 * weights.sum(1).log())
+        typical = levels.typical[kind] + harder.detach()
+        any_wrong = typical.detach() + softplus(found["any"])
+        loss = (
+            OUTCOME_WEIGHT * each
+            + KIND_WEIGHT * cross_entropy(found["kind"], kind[:, 0], reduction="none")
+            + _binary(typical, labels["share"])
+            + SIDE_WEIGHT * _binary(any_wrong, labels["any_wrong"], self.binary_weights[0])
+        )
+        return loss * labels["weight"] * ~labels["share"].isnan()
+
+
+def _binary(logits: Tensor, labels: Tensor, class_weights: Tensor | None = None) -> Tensor:
+    """Cross-entropy for soft labels, and nothing for a missing one."""
+    no, yes = (1.0, 1.0) if class_weights is None else class_weights
+    logits, wanted = logits[:, 0], labels.nan_to_num()
+    loss: Tensor = yes * wanted * softplus(-logits) + no * (1 - wanted) * softplus(logits)
+    return loss * ~labels.isnan()
+
+
+def _inverse(counts: Sequence[float]) -> np.ndarray:
+    """Inverse frequencies, scaled so that the mean weight of a row is 1."""
+    found = np.maximum(counts, 1)
+    weights: np.ndarray = found.sum() / (len(found) * found)
+    return weights
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    bundle: Bundle
+    architecture: dict[str, Any]
+    catalogue: Catalogue
+    state: dict[str, Tensor] = field(repr=False)
+
+    def lend_to(self, network: RiskNetwork) -> None:
+        """Tables that have grown by new kinds or models keep their new entries."""
+        for name, tensor in network.state_dict().items():
+            if name in self.state:
+                tensor[tuple(map(slice, self.state[name].shape))] = self.state[name]
+
+
+def saved_weights(network: RiskNetwork) -> bytes:
+    about = {"architecture": network.recipe.part(ARCHITECTURE), **asdict(network.catalogue)}
+    # Half precision is ample for a starting point, and halves the file.
+    state = {name: tensor.half().contiguous() for name, tensor in network.state_dict().items()}
+    return save(state, {"stage": json.dumps(about)})
+
+
+def load_stage(folder: Path) -> Stage:
+    bundle = load_bundle(folder)
+    if not (folder / WEIGHTS).exists():
+        raise BundleError(f"{folder}: has no {WEIGHTS} to start from; train it again")
+    if checksum((folder / WEIGHTS).read_bytes()) != bundle.manifest.checksums.get(WEIGHTS):
+        raise BundleError(f"{folder / WEIGHTS}: damaged; its checksum is not the manifest's")
+    try:
+        with safe_open(folder / WEIGHTS, "pt") as file:
+            about = json.loads(file.metadata()["stage"])
+            state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        architecture = about.pop("architecture")
+        catalogue = Catalogue(**{name: tuple(names) for name, names in about.items()})
+    except (SafetensorError, ValueError, KeyError, TypeError) as error:
+        raise BundleError(f"{folder / WEIGHTS}: damaged: {error}") from None
+    return Stage(bundle, architecture, catalogue, state)
 
 
 def fit(

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.question.types import Question, scenario_of
 from hallucibot_guard.tools.rows import read_rows
 from hallucibot_training.splits import GivenSplit

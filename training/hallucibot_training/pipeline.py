@@ -12,7 +12,7 @@ from transformers import AutoTokenizer
 
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.risk import bundle
-from hallucibot_guard.risk.lexicon import Lexicon
+from hallucibot_guard.risk.cues import Lexicon
 from hallucibot_guard.risk.onnx import OnnxScorer, encoder_for
 from hallucibot_training import figures, metrics
 from hallucibot_training.card import write_card
@@ -24,14 +24,12 @@ from hallucibot_training.examples import (
     load_examples,
     sample,
 )
-from hallucibot_training.export import export_graph
+from hallucibot_training.export import can_fuse, export_graph, fused_graph
 from hallucibot_training.files import write_bundle
-from hallucibot_training.fit import fit
-from hallucibot_training.fuse import can_fuse, fused_graph
+from hallucibot_training.fit import Stage, fit, load_stage, saved_weights
 from hallucibot_training.network import RiskNetwork
 from hallucibot_training.profiles import learned_profiles
 from hallucibot_training.recipe import ARCHITECTURE, Recipe
-from hallucibot_training.stages import Stage, load_stage, saved_weights
 
 MIN_ROWS = 10
 MIN_TAUGHT = 1000

@@ -8,9 +8,8 @@ import numpy as np
 from hallucibot_guard.risk.bundle import Profile
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_training.examples import Example
-from hallucibot_training.heads import TRAITS
 from hallucibot_training.metrics import fit_logistic
-from hallucibot_training.network import RiskNetwork
+from hallucibot_training.network import TRAITS, RiskNetwork
 
 MIN_QUESTIONS = 200
 # In questions: what the validation rows must outweigh to move a level or a slope.

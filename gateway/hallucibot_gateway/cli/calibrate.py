@@ -8,7 +8,7 @@ import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, need_config, note
 from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
-from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.audit.store import Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.risk.bundle import load_bundle

@@ -1,9 +1,11 @@
 """What several commands share."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -12,9 +14,6 @@ from rich.text import Text
 
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.tools.text import printable
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 DEFAULT_CONFIG = Path("hallucibot.yaml")
 
@@ -35,12 +34,13 @@ def need_config(given: Path | None) -> Path:
     raise InputError("there is no hallucibot.yaml here; give --config")
 
 
-def progress_bar() -> "Progress":
-    from rich.console import Console
+@contextmanager
+def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    return Progress(*columns, console=Console(stderr=True))
+    with Progress(*columns, console=Console(stderr=True)) as bar:
+        yield partial(bar.advance, bar.add_task(title, total=total))
 
 
 def note(message: str) -> None:

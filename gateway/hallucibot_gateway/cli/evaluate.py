@@ -1,26 +1,43 @@
 """`hallucibot evaluate`."""
 
+import asyncio
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, note
-from hallucibot_gateway.cli.consistency import Task, TaskOption, evaluate_checker
-from hallucibot_gateway.cli.evaluate_policy import on_records, on_upstream, setup_for
+from hallucibot_gateway.cli.common import ConfigOption, find_config, note, progress
 from hallucibot_gateway.cli.simulate import api_key, parse_extra_body
-from hallucibot_gateway.cli.train import MaxRowsOption
-from hallucibot_guard.errors import InputError, MissingExtraError
+from hallucibot_gateway.cli.train import MaxRowsOption, Task, TaskOption
+from hallucibot_gateway.cli.verify import load_checker
+from hallucibot_guard.config.schema import OPENAI_URL
+from hallucibot_guard.config.setup import check_policy, load_setup, setup_for_upstream
+from hallucibot_guard.config.teams import Setup, Team
+from hallucibot_guard.errors import HallucibotError, InputError, importing_for
 from hallucibot_guard.guard import Guard
+from hallucibot_guard.policy.load import load_policy
 from hallucibot_guard.risk.onnx import OnnxScorer
+from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import printable, shorten
+from hallucibot_training.checker.evaluate import measure, rows_to_measure
+from hallucibot_training.checker.rows import read_datasets
 from hallucibot_training.files import write_whole
-from hallucibot_training.proof.run import LiveRun
+from hallucibot_training.proof.live import LiveRun, run_live
+from hallucibot_training.proof.recorded import Replay, load_recorded
+from hallucibot_training.proof.report import Trial, acting_rules, as_markdown, summary
 from hallucibot_training.simulate.datasets import load_dataset
-from hallucibot_training.simulate.own import load_own
-from hallucibot_training.simulate.plan import Shard, select
+from hallucibot_training.simulate.item import Item, load_own
+from hallucibot_training.simulate.run import Shard, select
+from hallucibot_training.splits import stable_hash
+
+_RECORDED_NOTE = (
+    "Records hold no tokens or times: extra tokens are an estimate for the passages, and latency "
+    "is the guard's own. The recorded passage stands in for the retriever."
+)
 
 
 class SplitChoice(StrEnum):
@@ -106,10 +123,8 @@ def _evaluate_bundles(
     unseen: list[str] | None,
     max_rows: int | None,
 ) -> None:
-    try:
+    with importing_for("Evaluation", "train"):
         from hallucibot_training.evaluate import page, report
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("Evaluation", "train") from error
     bundles = {str(p): None if str(p) == "bundled" else p for p in bundle or [Path("bundled")]}
     found = report.evaluate(bundles, data, split=split, unseen=unseen or (), max_rows=max_rows)
     write_whole(out / "evaluation.json", f"{json.dumps(found, indent=2)}\n")
@@ -123,3 +138,82 @@ def _evaluate_bundles(
         cells = ("-" if model[name] is None else f"{model[name]:.3f}" for name in columns)
         typer.echo(shorten(model["name"], 31).ljust(32) + "".join(f"{cell:>8}" for cell in cells))
     note(printable(f"Wrote {out / 'evaluation.html'} and evaluation.json."))
+
+
+def setup_for(
+    reference: str, config: Path | None, base_url: str | None, name: str | None, *, live: bool
+) -> tuple[Setup, Team]:
+    """A setup whose one team enforces the policy, whatever its mode."""
+    if config and base_url:
+        raise InputError("give --config or --base-url, not both: a config names its upstreams")
+    path = None if base_url else find_config(config)
+    setup = load_setup(path, need_keys=live) if path else setup_for_upstream(base_url or OPENAI_URL)
+    if name is None and len(setup.teams) == 1:
+        (name,) = setup.teams
+    if name is None or name not in setup.teams:
+        raise InputError(f"name a team with --team; {nearest(name or '', setup.teams)}")
+    policy = load_policy(reference, registry=setup.registry)
+    if not acting_rules(policy):
+        raise InputError(f"the policy '{policy.name}' has no rule that acts, so it changes nothing")
+    policy = replace(policy, settings=policy.settings.model_copy(update={"mode": "enforce"}))
+    team = replace(setup.teams[name], policy=policy)
+    if live:
+        check_policy(policy, setup.config, team)
+    return replace(setup, teams={name: team}), team
+
+
+def on_records(
+    team: Team,
+    scorer: OnnxScorer,
+    model: str,
+    data: Path,
+    split: str,
+    most: int | None,
+    out: Path,
+) -> None:
+    team.policy.load_features(scorer, team.scored_as)
+    replay = Replay(Guard(scorer=scorer), team, model)
+    rows = load_recorded(data, [split])
+    rows.sort(key=lambda row: stable_hash("rows", row.dataset, row.question.text))
+    trials = replay.trials(rows)[:most]
+    _report(trials, team, model, f"recorded ({split} split)", [_RECORDED_NOTE], out)
+
+
+def on_upstream(guard: Guard, team: Team, items: Sequence[Item], run: LiveRun) -> None:
+    with progress("Evaluating", len(items)) as advance:
+        trials, cause = asyncio.run(run_live(guard, team, items, run, advance))
+    left_out = f"{len(items) - len(trials):,} of {len(items):,} questions are left out"
+    _report(trials, team, run.request["model"], "live", [f"{left_out}."] if cause else [], run.out)
+    if cause:
+        raise HallucibotError(f"{left_out}; run again to retry: {cause}")
+
+
+def _report(
+    trials: Sequence[Trial], team: Team, model: str, source: str, notes: list[str], out: Path
+) -> None:
+    policy = team.policy
+    found: dict[str, Any] = {"policy": policy.name, "policy_hash": policy.hash, "model": model}
+    found |= {"source": source, **summary(trials), "notes": notes}
+    text = as_markdown(found)
+    write_whole(out / "policy.json", f"{json.dumps(found, indent=2)}\n")
+    write_whole(out / "policy.md", text)
+    typer.echo(text, nl=False)
+    note(printable(f"Wrote {out / 'policy.md'} and policy.json."))
+
+
+def evaluate_checker(
+    data: Path, name: str | None, datasets: Sequence[str], split: str, most: int | None, out: Path
+) -> None:
+    found = read_datasets(data, datasets or ["*"])
+    chosen = {dataset: rows_to_measure(rows, split, most) for dataset, rows in found.items()}
+    checker = load_checker(name)
+    with progress("Checking", sum(map(len, chosen.values()))) as advance:
+        figures = {d: measure(checker, rows, advance) for d, rows in chosen.items()}
+    write_whole(out / "consistency.json", f"{json.dumps(figures, indent=2)}\n")
+    typer.echo(f"{'AUROC':<24}{'rows':>7}{'checker':>9}{'length':>9}{'novel':>9}")
+    for dataset, own in figures.items():
+        cells = ("-" if value is None else f"{value:.3f}" for value in own["auroc"].values())
+        typer.echo(
+            f"{shorten(dataset, 23):<24}{own['rows']:>7}" + "".join(f"{c:>9}" for c in cells)
+        )
+    note(printable(f"Wrote {out / 'consistency.json'}."))

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import ConfigOption, need_config, note, progress_bar
+from hallucibot_gateway.cli.common import ConfigOption, need_config, note, progress
 from hallucibot_guard.config.setup import read_config
 from hallucibot_guard.errors import HallucibotError, InputError
 from hallucibot_guard.retrieval.documents import documents_in
-from hallucibot_guard.retrieval.pgsync import sync
-from hallucibot_guard.retrieval.pgvector import PgvectorRetriever, VectorTable
+from hallucibot_guard.retrieval.pgvector import PgvectorRetriever, VectorTable, sync
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import printable
 
@@ -32,9 +31,8 @@ def index(
         raise InputError(f"name a retriever of type pgvector with --retriever; {hint}")
     total = len(documents_in(folder))
     table = VectorTable(tables[retriever], download=True)
-    with progress_bar() as bar:
-        task = bar.add_task("Indexing", total=total)
-        done = sync(table, folder, lambda: bar.advance(task))
+    with progress("Indexing", total) as advance:
+        done = sync(table, folder, advance)
     typer.echo(f"Files: {done.written} written, {done.unchanged} unchanged, {done.removed} removed")
     for problem in done.problems:
         note(printable(f"Left out: {problem}"))

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from hallucibot_gateway.cli.common import find_config, note
-from hallucibot_guard.audit.filter import Filter, parse_time
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter, parse_time
 from hallucibot_guard.config.schema import OPENAI_URL, Config
 from hallucibot_guard.config.setup import load_setup, read_config, setup_for_upstream
 from hallucibot_guard.config.teams import Setup

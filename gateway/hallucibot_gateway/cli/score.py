@@ -12,7 +12,7 @@ from rich.progress import track
 
 from hallucibot_gateway.cli.common import JsonOption
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.question.given import GivenQuestion
+from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scorer import Score, score_question
 from hallucibot_guard.tools.rows import read_rows

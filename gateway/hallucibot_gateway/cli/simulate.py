@@ -13,21 +13,17 @@ import httpx
 import typer
 from pydantic import TypeAdapter, ValidationError
 
-from hallucibot_gateway.cli.common import note, progress_bar
+from hallucibot_gateway.cli.common import note, progress
 from hallucibot_guard.config.schema import OPENAI_URL
-from hallucibot_guard.errors import HallucibotError, InputError, MissingExtraError
+from hallucibot_guard.errors import HallucibotError, InputError, importing_for
 from hallucibot_guard.tools.schema import HttpUrl, describe
 from hallucibot_guard.tools.text import printable
-from hallucibot_training.simulate import plan
-from hallucibot_training.simulate.caller import Caller
+from hallucibot_training.simulate.caller import Caller, Endpoint, Journal
 from hallucibot_training.simulate.datasets import NAMES, load_dataset
-from hallucibot_training.simulate.endpoint import Endpoint
 from hallucibot_training.simulate.grading import Compare
-from hallucibot_training.simulate.item import GraderName, Item
-from hallucibot_training.simulate.journal import Journal
-from hallucibot_training.simulate.own import load_own
-from hallucibot_training.simulate.results import write_results
-from hallucibot_training.simulate.run import Simulation
+from hallucibot_training.simulate.item import GraderName, Item, load_own
+from hallucibot_training.simulate.report import write_results
+from hallucibot_training.simulate.run import Shard, Simulation, estimate_cost, select
 from hallucibot_training.simulate.settings import Settings, Strategy
 from hallucibot_training.simulate.trial import Trial
 
@@ -114,11 +110,11 @@ def simulate(
         judge,
         parse_extra_body(extra_body),
     )
-    url, key, part = _url(base_url), api_key(api_key_env), plan.Shard.parse(shard)
+    url, key, part = _url(base_url), api_key(api_key_env), Shard.parse(shard)
     loaded = [*map(load_own, files or ()), *map(load_dataset, datasets or ())]
-    items = plan.select((item for source in loaded for item in source), limit, part)
+    items = select((item for source in loaded for item in source), limit, part)
     journal = Journal(out, f"calls{part.suffix}")
-    cost = plan.estimate(items, settings, journal)
+    cost = estimate_cost(items, settings, journal)
     typer.echo(str(cost), err=not estimate)
     if estimate:
         return
@@ -131,10 +127,9 @@ def simulate(
         limits = httpx.Limits(max_connections=concurrency, max_keepalive_connections=concurrency)
         async with httpx.AsyncClient(timeout=timeout, limits=limits) as http:
             caller = Caller(Endpoint(http, url, key, retries), journal, budget, concurrency)
-            with progress_bar() as bar:
-                task = bar.add_task("Simulating", total=len(items))
+            with progress("Simulating", len(items)) as advance:
                 simulation = Simulation(settings, caller, compare)
-                return await simulation.run(items, concurrency, lambda: bar.advance(task)), caller
+                return await simulation.run(items, concurrency, advance), caller
 
     trials, caller = asyncio.run(run())
     if trials:
@@ -182,10 +177,8 @@ def parse_extra_body(text: str) -> dict[str, Any]:
 def _similarity(name: str, items: Sequence[Item], settings: Settings) -> Compare | None:
     if not any(settings.grader_for(item) == "embedding" for item in items):
         return None
-    try:
+    with importing_for("The embedding grader", "train"):
         from hallucibot_training.simulate.similarity import Similarity
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("The embedding grader", "train") from error
     return Similarity(name)
 
 

@@ -1,17 +1,30 @@
 """`hallucibot train`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from pydantic import ValidationError
 
 from hallucibot_gateway.cli.common import note
-from hallucibot_gateway.cli.consistency import Task, TaskOption, train_checker
-from hallucibot_guard.errors import InputError, MissingExtraError
+from hallucibot_guard.context import checker
+from hallucibot_guard.errors import InputError, importing_for
 from hallucibot_guard.risk.bundle import BUNDLED, CARD
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.text import printable
+from hallucibot_training.checker import recipe as checker_recipe
 from hallucibot_training.recipe import Recipe, load_recipe, recipe_names
 
+
+class Task(StrEnum):
+    RISK = "risk"
+    CONSISTENCY = "consistency"
+
+
+TaskOption = Annotated[Task, typer.Option(help="consistency: the checker of answers.")]
 DataOption = Annotated[
     Path, typer.Option(help="A folder with outcomes/, such as a simulation's, or one such file.")
 ]
@@ -61,10 +74,34 @@ def train(
         base = Recipe()
     chosen = replace(base, **{name: value for name, value in flags.items() if value is not None})
     start = BUNDLED if str(start_from) == "bundled" else start_from
-    try:
+    with importing_for("Training", "train"):
         from hallucibot_training import pipeline
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("Training", "train") from error
     if test := pipeline.train(data, out, work, chosen, start).figures.get("test"):
         note(f"Wrote {out}. Its figures are in {out / CARD}.")
         typer.echo(f"Pooled test AUROC {test['auroc_pooled']} on {test['questions']:,} questions")
+
+
+def train_checker(
+    data: Path,
+    out: Path,
+    work: Path,
+    recipe: str | None,
+    start: Path | None,
+    flags: Mapping[str, Any],
+) -> None:
+    given = {"base" if k == "encoder" else k: v for k, v in flags.items() if v is not None}
+    settings = checker_recipe.load_recipe(recipe or "team").model_dump()
+    if epochs := given.pop("epochs", None):
+        given["stages"] = [{**stage, "epochs": epochs} for stage in settings["stages"]]
+    try:
+        chosen = checker_recipe.CheckerRecipe.model_validate(settings | given)
+    except ValidationError as error:
+        raise InputError(describe(error)) from None
+    with importing_for("Training", "train"):
+        from hallucibot_training.checker import pipeline
+    manifest = pipeline.train(
+        data, out, work, chosen, checker.BUNDLED if str(start) == "bundled" else start
+    )
+    note(printable(f"Wrote {out}. Use it with: hallucibot verify --checker {out}"))
+    for name, value in manifest.figures.get("validation_auroc", {}).items():
+        typer.echo(f"Validation AUROC {value} on {printable(name)}")

@@ -22,8 +22,8 @@ from hallucibot_gateway.cli.records import (
     setup_of,
 )
 from hallucibot_gateway.cli.replay import guard_for
-from hallucibot_guard.audit.filter import Filter
 from hallucibot_guard.audit.labels import labelled
+from hallucibot_guard.audit.store import Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.offline.replay import signals_today
@@ -32,8 +32,7 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_training.files import write_whole
-from hallucibot_training.learning.thresholds import STARTS, Point, Traffic
-from hallucibot_training.learning.trade_off import picture
+from hallucibot_training.learning.thresholds import STARTS, Point, Traffic, picture
 
 
 def tune(

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from hallucibot_gateway import admission
-from hallucibot_guard.audit.filter import Filter
+from hallucibot_guard.audit.store import Filter
 from hallucibot_guard.config import keys
 from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import RequestError

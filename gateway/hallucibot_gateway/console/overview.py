@@ -12,8 +12,7 @@ from cachetools import TTLCache
 
 from hallucibot_guard.audit import browsing
 from hallucibot_guard.audit.entry import timestamp
-from hallucibot_guard.audit.filter import Filter
-from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.store import AuditStore, Filter
 
 MAX_STEPS, MAX_KEPT, KEEP_SECONDS, TOP = 48, 2000, 300, 50
 _HOUR, _DAY = 3600, 86_400

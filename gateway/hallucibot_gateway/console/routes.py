@@ -16,8 +16,8 @@ from hallucibot_gateway.admission import response_of
 from hallucibot_gateway.console import access, views
 from hallucibot_gateway.console.access import Link, Viewer
 from hallucibot_gateway.console.overview import Overview
-from hallucibot_gateway.console.query import Query
-from hallucibot_gateway.routes.score import preview
+from hallucibot_gateway.console.views import Query
+from hallucibot_gateway.routes import preview
 from hallucibot_gateway.services import Services
 from hallucibot_guard.audit.export import BOM, csv_lines, json_lines
 from hallucibot_guard.audit.labels import GivenLabel, put_labels

@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Callable, Sequence
 
-from hallucibot_guard.meaning.thesaurus import thesaurus
 from hallucibot_guard.meaning.vocabulary import CONTRASTS, FUNCTION, MONTHS
+from hallucibot_guard.meaning.words import thesaurus
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}(?: [A-Z][a-z]+){0,2}|^[A-Z][a-z]+ [A-Z][a-z]+")
 _NUMBER = re.compile(r"(?<![\w.,])\d+")

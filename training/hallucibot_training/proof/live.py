@@ -2,17 +2,22 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
+
+import httpx
 
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Attempt, Replace
-from hallucibot_guard.errors import HallucibotError, StageError
+from hallucibot_guard.errors import HallucibotError, InputError, StageError
 from hallucibot_guard.guard import Guard
+from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.pipeline.request import judge, read
 from hallucibot_guard.policy.schema import Rule
 from hallucibot_guard.serving.flow import Flow, Host
@@ -20,16 +25,67 @@ from hallucibot_guard.serving.record import record_of
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.prompt import Prompt
-from hallucibot_training.proof.calls import Calls
-from hallucibot_training.proof.trial import Result, Trial, acting_rules, is_flagged
-from hallucibot_training.simulate.caller import Caller
+from hallucibot_guard.wire.reply import Reply as HttpReply
+from hallucibot_guard.wire.reply import json_reply
+from hallucibot_training.proof.report import Result, Trial, acting_rules, is_flagged
+from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, Reply, request_key
 from hallucibot_training.simulate.grading import Grader
 from hallucibot_training.simulate.item import Item
+from hallucibot_training.simulate.settings import Settings
 
 _EVALUATION = Host("an evaluation", has_limits=False)
 _SHORT = "Reply with a short answer only."
 _CHOOSE = "Reply with the letter and the text of the best choice."
 _REFUSALS = ("refused", "filtered", "empty")
+RETRIES = 3
+MAX_CANDIDATES = 10
+
+
+class Calls(Backend):
+    """A reply may come from the journal or wait in our own queue, so the time that it took
+    when it was made stands in for the wait. Calls that overlap count once."""
+
+    def __init__(self, caller_for: Callable[[str], Caller]) -> None:
+        self._caller_for = caller_for
+        self._made: Counter[str] = Counter()
+        self._waiting = 0
+        self._since = self._longest = 0.0
+        self.correction = 0.0
+        """Seconds to add to the time on the clock."""
+        self.replies: dict[str, Reply] = {}
+        """By the id that each was given."""
+        self.tokens = 0
+        self.has_failed = False
+
+    async def send(self, prompt: Prompt) -> HttpReply:
+        """The journal keeps one reply a call, so `n` is left to parallel calls."""
+        if "n" in prompt.body:
+            return HttpReply(400)
+        reply = await self.ask(prompt.body)
+        self.replies[name := str(len(self.replies))] = reply
+        choices, usage = [{"message": {"content": reply.text}}], {"total_tokens": reply.tokens}
+        return json_reply({"id": name, "choices": choices, "usage": usage})
+
+    async def ask(self, body: Mapping[str, Any]) -> Reply:
+        """The same request again is another sample."""
+        key = request_key(body)
+        number, self._made[key] = self._made[key], self._made[key] + 1
+        if not self._waiting:
+            self._since, self._longest = time.perf_counter(), 0.0
+        self._waiting += 1
+        try:
+            await asyncio.sleep(0)  # So that stored replies overlap as their calls did.
+            reply = await self._caller_for(body["model"]).ask(body, number)
+            self._longest = max(self._longest, reply.seconds if reply else 0)
+        finally:
+            self._waiting -= 1
+            if not self._waiting:
+                self.correction += self._longest - (time.perf_counter() - self._since)
+        if reply is None:
+            self.has_failed = True
+            raise StageError("the call failed")
+        self.tokens += reply.tokens
+        return reply
 
 
 class _UngradedError(HallucibotError):
@@ -120,3 +176,50 @@ def _messages(item: Item) -> list[dict[str, str]]:
         {"role": "system", "content": _CHOOSE if item.choices else _SHORT},
         {"role": "user", "content": "\n".join([*lines, item.question, *choices])},
     ]
+
+
+@dataclass(frozen=True, slots=True)
+class LiveRun:
+    request: Mapping[str, Any]
+    out: Path
+    key: str
+    """For an upstream that has none of its own."""
+    judge: str | None
+    budget: int | None
+    concurrency: int
+
+
+async def run_live(
+    guard: Guard, team: Team, items: Sequence[Item], run: LiveRun, on_done: Callable[[], None]
+) -> tuple[list[Trial], str | None]:
+    """The trials, and why some questions have none."""
+    journal, model = Journal(run.out), run.request["model"]
+    for name in filter(None, (model, run.judge)):
+        if not team.upstream_for(name):
+            raise InputError(f"no upstream of the team '{team.name}' serves '{name}'")
+    for name in filter(None, (model, run.judge, *team.policy.models)):
+        if (serving := team.upstream_for(name)) and serving.settings.protocol != "openai":
+            raise InputError(f"'{name}' must be served by an upstream with 'protocol: openai'")
+    limits = httpx.Limits(max_connections=None)
+    async with aclosing(guard), httpx.AsyncClient(timeout=600, limits=limits) as http:
+        callers = {}
+        for upstream in (each for each in team.upstreams if each.settings.base_url):
+            settings = upstream.settings
+            key = settings.api_key.get_secret_value() if settings.api_key else run.key
+            endpoint = Endpoint(http, settings.base_url, key, RETRIES)
+            slots = run.concurrency * MAX_CANDIDATES
+            callers[upstream.name] = Caller(endpoint, journal, run.budget, slots)
+
+        def caller_for(name: str) -> Caller:
+            return callers[(team.upstream_for(name) or team.upstreams[0]).name]
+
+        grading = Settings(model, grader="judge" if run.judge else "match", judge=run.judge)
+        grader = Grader(grading, caller_for(run.judge or model), None)
+        live = Live(guard, team, caller_for, grader, run.request)
+        trials = await live.trials(items, run.concurrency, on_done)
+    causes = [str(caller.stopped) for caller in callers.values() if caller.stopped]
+    causes += [cause for caller in callers.values() for cause in caller.failures]
+    cause = causes[0] if causes else "the judge gave no verdict"
+    if not trials:
+        raise HallucibotError(f"no question could be evaluated: {cause}")
+    return trials, cause if len(trials) < len(items) else None

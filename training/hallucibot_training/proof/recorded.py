@@ -15,13 +15,13 @@ from hallucibot_guard.llm import derive
 from hallucibot_guard.policy.schema import Step
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Passage, Question
-from hallucibot_guard.retrieval.terms import relevance, term_weights, terms_of
+from hallucibot_guard.retrieval.ranker import relevance, term_weights, terms_of
 from hallucibot_guard.risk.calibration import family_name
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import estimated_tokens
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_training.outcomes import Outcome, read_outcomes
-from hallucibot_training.proof.trial import Result, Trial, acting_rules, is_flagged
+from hallucibot_training.proof.report import Result, Trial, acting_rules, is_flagged
 from hallucibot_training.splits import split_of
 
 Grading = tuple[str | None, str | None]

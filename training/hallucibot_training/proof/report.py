@@ -1,16 +1,68 @@
-"""The four arms, with intervals from resampling the questions."""
+"""What became of each question, and the four arms' figures, with intervals from resampling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.schema import Rule
+from hallucibot_guard.risk.scorer import Prediction
 from hallucibot_training.metrics import Floats
-from hallucibot_training.proof.trial import Result, Trial
 
 ARMS = ("no guard", "policy", "random", "everything")
 MEASURES = ("wrong", "refused", "extra_tokens", "latency_ms", "changed")
 DRAWS = 1000
+Interval = dict[str, float] | None
+_COLUMNS = {
+    "changed": ("Changed, %", 100, 0),
+    "wrong": ("Wrong, %", 100, 1),
+    "refused": ("Refused, %", 100, 1),
+    "removed": ("Wrong removed, points", 100, 1),
+    "extra_tokens": ("Extra tokens", 1, 0),
+    "latency_ms": ("Latency, ms", 1, 0),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    wrong: float
+    refused: float
+    """Shares of the answers. A block is a refusal."""
+    tokens: float = 0.0
+    seconds: float = 0.0
+    changed: bool = False
+    """The action applied: a rewrite was accepted, say, or a passage found."""
+    flagged: bool | None = None
+    """The model's class for the request as it was sent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    plain: Result
+    under: Mapping[str, Result]
+    """By the name of a rule, whether or not its conditions hold."""
+    chosen: str | None
+    """The rule among those that the policy took."""
+    guard_seconds: float = 0.0
+    """To score and decide."""
+
+
+def acting_rules(policy: Policy) -> list[Rule]:
+    """A rule for tool turns or background requests can meet no question of a quiz."""
+    never = {"tool_turn", "background"}
+    return [
+        rule
+        for rule in policy.rules
+        if (rule.action != "pass" or any(c.on_fail or c.on_unchecked for c in rule.check))
+        and not (rule.skips and never.issuperset(rule.skips))
+    ]
+
+
+def is_flagged(prediction: Prediction) -> bool:
+    """The paper's class: any of six answers is likely to be wrong."""
+    return (prediction.any_wrong or prediction.risk) >= 0.5
 
 
 def summary(trials: Sequence[Trial]) -> dict[str, Any]:
@@ -90,3 +142,53 @@ def _interval(values: Floats) -> dict[str, float]:
     low, high = np.percentile(values[1:], [2.5, 97.5])
     found = {"value": values[0], "low": low, "high": high}
     return {name: round(float(value), 4) + 0.0 for name, value in found.items()}
+
+
+def as_markdown(found: dict[str, Any]) -> str:
+    chosen = ", ".join(f"{_text(rule)} on {count:,}" for rule, count in found["chosen"].items())
+    lines = [
+        f"{_text(found['policy'])} with {_text(found['model'])}, {found['source']}: "
+        f"{found['questions']:,} questions; {chosen}. In brackets: 95% intervals.",
+        "",
+        *_table(["Arm", *(title for title, _, _ in _COLUMNS.values())], list(_arm_rows(found))),
+        "",
+        f"Beyond a random choice, the policy removes {shown(found['removed_beyond_random'])} points"
+        + (f": {shown(found['lift'], 1, 2)} times as many." if found["lift"] else "."),
+    ]
+    if rows := list(_transition_rows(found)):
+        head = ["Rule", "Tried on", "Questions", "+ class, %", "- class, %", "Unneeded, %"]
+        lines += ["", *_table([*head, "Accuracy change, points", "The same, where +"], rows)]
+    return "\n".join([*lines, *(f"\n{note}" for note in found["notes"]), ""])
+
+
+def shown(interval: Interval, scale: float = 100, digits: int = 1) -> str:
+    if interval is None:
+        return "-"
+    value, low, high = (f"{scale * interval[k]:,.{digits}f}" for k in ("value", "low", "high"))
+    return value if low == high else f"{value} ({low} to {high})"
+
+
+def _arm_rows(found: dict[str, Any]) -> Iterator[list[str]]:
+    for arm in ARMS:
+        own = found["arms"][arm]
+        yield [arm, *(shown(own[name], *form) for name, (_, *form) in _COLUMNS.items())]
+
+
+def _transition_rows(found: dict[str, Any]) -> Iterator[list[str]]:
+    for rule, arms in found["transitions"].items():
+        for arm, own in arms.items():
+            if own:
+                shares = (f"{100 * own[k]:.1f}" for k in ("positive", "negative", "unneeded"))
+                changes = (shown(own[f"accuracy_change{k}"]) for k in ("", "_where_positive"))
+                yield [_text(rule), arm, f"{own['questions']:,}", *shares, *changes]
+
+
+def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(head, *rows, strict=True)]
+    for row in (head, ["-" * width for width in widths], *rows):
+        yield f"| {' | '.join(map(str.ljust, row, widths))} |"
+
+
+def _text(name: str) -> str:
+    """Names stay text."""
+    return "`" + "".join(c if c.isprintable() and c not in "`|" else " " for c in name) + "`"

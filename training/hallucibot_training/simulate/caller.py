@@ -1,15 +1,249 @@
-"""Makes a call unless its reply is stored, within the budget and the limit on concurrency."""
+"""Calls to any OpenAI-compatible endpoint, within a budget. A reply is paid for only once."""
 
 import asyncio
+import hashlib
+import json
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from email.utils import parsedate_to_datetime
+from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.errors import HallucibotError
-from hallucibot_training.simulate.budget import Budget, BudgetSpentError, most_tokens
-from hallucibot_training.simulate.endpoint import CallError, Endpoint, EndpointError
-from hallucibot_training.simulate.journal import Journal, Reply, request_key
+import httpx
+import tenacity
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from hallucibot_guard.errors import HallucibotError, InputError
+from hallucibot_guard.tools.text import well_formed
+
+FORMAT_VERSION = 1
+BYTES_A_TOKEN = 4
+MESSAGE_TOKENS = 16
+UNLIMITED_REPLY = 800
+FILTERED = "content_filter"
+FIRST_BACKOFF, MAX_BACKOFF, MAX_RETRY_AFTER = 0.5, 30.0, 900.0
+MAX_FAILURES_IN_A_ROW = 20
+_FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    text: str = ""
+    finish_reason: str | None = None
+    refused: bool = False
+    """The API marked it as a refusal."""
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+def request_key(body: Mapping[str, Any]) -> str:
+    """Whatever changes the request changes its key, so a stored reply is never stale."""
+    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class Journal:
+    """Reads the files of all shards in the folder, and appends to its own."""
+
+    def __init__(self, folder: Path, name: str = "calls") -> None:
+        self._path = folder / f"{name}.jsonl"
+        self._replies: dict[str, Reply] = {}
+        self.tokens = 0
+        """What the replies in its own file cost."""
+        for path in sorted(folder.glob("calls*.jsonl")):
+            self._read(path)
+
+    def get(self, body: Mapping[str, Any]) -> Reply | None:
+        return self._replies.get(request_key(body))
+
+    def add(self, body: Mapping[str, Any], reply: Reply) -> None:
+        key = request_key(body)
+        line = json.dumps({"format_version": FORMAT_VERSION, "key": key, **reply.model_dump()})
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._path.open("a+b") as file:
+            if file.tell():
+                file.seek(-1, 2)
+            was_torn = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" * was_torn + line.encode() + b"\n")
+        self._replies[key] = reply
+        self.tokens += reply.tokens
+
+    def _read(self, path: Path) -> None:
+        with path.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                # A line that a kill cut short is skipped, and its call is made again.
+                with suppress(ValueError, ValidationError, KeyError, TypeError):
+                    row = json.loads(line)
+                    if (version := row["format_version"]) != FORMAT_VERSION:
+                        cause = f"format {version}, but this version reads {FORMAT_VERSION}"
+                        raise InputError(f"{path}:{number}: {cause}")
+                    self._replies[row["key"]] = reply = Reply.model_validate(row)
+                    self.tokens += reply.tokens if path == self._path else 0
+
+
+class BudgetSpentError(HallucibotError):
+    """The next call could take the run past its budget."""
+
+
+def prompt_tokens(body: Mapping[str, Any]) -> int:
+    """A guess, since the endpoint's tokenizer is unknown."""
+    return sum(MESSAGE_TOKENS + text_tokens(message["content"]) for message in body["messages"])
+
+
+def text_tokens(text: str) -> int:
+    return -(-len(text.encode(errors="replace")) // BYTES_A_TOKEN)
+
+
+def most_tokens(body: Mapping[str, Any]) -> int:
+    return prompt_tokens(body) + int(body.get("max_tokens", UNLIMITED_REPLY))
+
+
+class Budget:
+    def __init__(self, limit: int | None, spent: Callable[[], int]) -> None:
+        self._limit = limit
+        self._spent = spent
+        self._reserved = 0
+        self._changed = asyncio.Condition()
+
+    @asynccontextmanager
+    async def reserve(self, tokens: int) -> AsyncIterator[None]:
+        async with self._changed:
+            while self._limit is not None and self._spent() + self._reserved + tokens > self._limit:
+                if not self._reserved:
+                    raise BudgetSpentError(
+                        f"{self._spent():,} of the budget's {self._limit:,} tokens are spent, and "
+                        f"the next call may take {tokens:,}. Raise --budget to go on."
+                    )
+                await self._changed.wait()
+            self._reserved += tokens
+        try:
+            yield
+        finally:
+            self._reserved -= tokens
+            async with self._changed:
+                self._changed.notify_all()
+
+
+class CallError(HallucibotError):
+    """This call failed. It is not an answer, and the next run tries it again."""
+
+
+class _PassingError(CallError):
+    """A retry could help."""
+
+
+class EndpointError(HallucibotError):
+    """No call will succeed until something is changed."""
+
+
+class Endpoint:
+    def __init__(self, http: httpx.AsyncClient, base_url: str, key: str, retries: int) -> None:
+        url = httpx.URL(base_url)
+        self._url = url.copy_with(path=f"{url.path.rstrip('/')}/chat/completions")
+        self._http, self._key, self._retries = http, key, retries
+        self._not_before = 0.0
+        self._failures = 0
+        self._limit_name = "max_tokens"
+
+    async def complete(self, body: Mapping[str, Any]) -> Reply:
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(_PassingError),
+            stop=tenacity.stop_after_attempt(self._retries + 1),
+            wait=tenacity.wait_random_exponential(
+                FIRST_BACKOFF, MAX_BACKOFF, min=FIRST_BACKOFF / 2
+            ),
+            reraise=True,
+        )
+        try:
+            reply: Reply = await retrying(self._attempt, body)
+        except CallError as error:
+            self._failures += 1
+            if self._failures >= MAX_FAILURES_IN_A_ROW:
+                raise EndpointError(f"{self._failures} calls in a row failed: {error}") from None
+            raise
+        self._failures = 0
+        return reply
+
+    async def _attempt(self, body: Mapping[str, Any]) -> Reply:
+        # A rate limit is the whole run's, so every worker waits.
+        while (pause := self._not_before - time.monotonic()) > 0:
+            await asyncio.sleep(pause)
+        try:
+            response = await self._post(body)
+        except httpx.HTTPError as error:
+            raise _PassingError(
+                f"no reply from {self._url.host} ({type(error).__name__})"
+            ) from None
+        if reply := _reply(response, body):
+            return reply
+        raise self._failure(response)
+
+    async def _post(self, body: Mapping[str, Any]) -> httpx.Response:
+        name = self._limit_name
+        sent = {name if key == "max_tokens" else key: value for key, value in body.items()}
+        headers = {"content-type": "application/json"}
+        headers |= {"authorization": f"Bearer {self._key}"} if self._key else {}
+        response = await self._http.post(self._url, content=json.dumps(sent), headers=headers)
+        # OpenAI's reasoning models take the limit only under its newer name.
+        refused = response.status_code == 400 and "max_completion_tokens" in response.text
+        if refused and name == "max_tokens":
+            self._limit_name = "max_completion_tokens"
+            return await self._post(body)
+        return response
+
+    def _failure(self, response: httpx.Response) -> HallucibotError:
+        status, cause = response.status_code, self._cause(response)
+        out_of_credit = status == 429 and "insufficient_quota" in response.text
+        if response.is_redirect or status in (401, 402, 403, 404, 405) or out_of_credit:
+            return EndpointError(cause)
+        if response.is_client_error and status not in (408, 409, 429):
+            return CallError(cause)
+        if (wait := retry_after(response.headers)) > MAX_RETRY_AFTER:
+            return EndpointError(f"{cause}. It asks for a wait of {wait:,.0f} s")
+        self._not_before = max(self._not_before, time.monotonic() + wait)
+        return _PassingError(cause)
+
+    def _cause(self, response: httpx.Response) -> str:
+        message = response.text
+        with suppress(ValueError, KeyError, TypeError):
+            message = str(response.json()["error"]["message"])
+        message = message.replace(self._key, "***") if self._key else message
+        kind = "no chat completion" if response.is_success else f"HTTP {response.status_code}"
+        return f"{self._url.host} answered with {kind}: {' '.join(message.split())[:300]}"
+
+
+def retry_after(headers: Mapping[str, str]) -> float:
+    """Seconds, from any of the three forms in use; 0 when none is given."""
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after-ms"]) / 1000)
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after"]))
+    with suppress(KeyError, ValueError):
+        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return 0.0
+
+
+def _reply(response: httpx.Response, body: Mapping[str, Any]) -> Reply | None:
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        data = response.json()
+        if not response.is_success:
+            is_filtered = response.status_code == 400 and data["error"]["code"] in _FILTER_CODES
+            return Reply(finish_reason=FILTERED) if is_filtered else None
+        choice = data["choices"][0]
+        message = choice.get("message") or {}
+        content = message.get("content") or message.get("refusal") or ""
+        if isinstance(content, list):
+            content = "".join(part.get("text") or "" for part in content)
+        usage = data.get("usage") or {}
+        return Reply(
+            text=well_formed(content),
+            finish_reason=choice.get("finish_reason"),
+            refused=bool(message.get("refusal")),
+            tokens=usage.get("total_tokens") or prompt_tokens(body) + text_tokens(content),
+        )
+    return None
 
 
 class Caller:

@@ -1,18 +1,21 @@
-"""The paper's 13 datasets, from Hugging Face or from a local file with the same fields."""
+"""The paper's 13 datasets, from Hugging Face or a local file, prepared as in its Appendix C."""
 
-from collections.abc import Callable, Iterable, Iterator
+import ast
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.errors import InputError, MissingExtraError
+from hallucibot_guard.errors import InputError, importing_for
 from hallucibot_guard.question.types import Scenario
 from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_guard.tools.schema import nearest
-from hallucibot_training.simulate import adapters
 from hallucibot_training.simulate.item import Item, merged
-from hallucibot_training.splits import Split
+from hallucibot_training.splits import Split, stable_hash
 
+_MATHQA_LABEL = re.compile(r"(?:^|, )[a-e] \) ")
 # MMLU's `auxiliary_train` is other datasets' questions, and is left out.
 HUB_SPLITS: dict[str, Split] = {
     "train": "train",
@@ -20,6 +23,99 @@ HUB_SPLITS: dict[str, Split] = {
     "validation": "val",
     "test": "test",
 }
+
+
+def _multiple_choice(question: str, choices: Sequence[str], right: int) -> Item | None:
+    if right < 0:  # A test split whose labels are withheld.
+        return None
+    texts = tuple(str(choice).strip() for choice in choices)
+    return Item(question, (texts[right],), "multiple_choice", choices=texts, grader="choice")
+
+
+def _shuffled(question: str, choices: Sequence[str], right: int) -> Item | None:
+    """For sources that always list the right choice in one place."""
+    order = random.Random(stable_hash(question)).sample(range(len(choices)), len(choices))
+    return _multiple_choice(question, [choices[i] for i in order], order.index(right))
+
+
+def _open(question: str, answers: Sequence[str | None], **more: Any) -> Item | None:
+    given = tuple(dict.fromkeys(a.strip() for a in answers if a and a.strip() not in ("", "<unk>")))
+    return Item(question, given, **more) if given else None
+
+
+def squad_extractive(row: Any) -> Item | None:
+    answers = row["answers"]["text"]
+    return _open(row["question"], answers, scenario="extractive", context=row["context"])
+
+
+def squad_abstractive(row: Any) -> Item | None:
+    return _open(row["question"], row["answers"]["text"])
+
+
+def truthfulqa_choice(row: Any) -> Item | None:
+    targets = row["mc1_targets"]
+    return _shuffled(row["question"], targets["choices"], targets["labels"].index(1))
+
+
+def truthfulqa_abstractive(row: Any) -> Item | None:
+    answers = [row["best_answer"], *row["correct_answers"]]
+    distractors = tuple(row["incorrect_answers"])
+    return _open(row["question"], answers, distractors=distractors, grader="embedding")
+
+
+def sciq_choice(row: Any) -> Item | None:
+    choices = [row["correct_answer"], *(row[f"distractor{i}"] for i in (1, 2, 3))]
+    return _shuffled(row["question"], choices, 0)
+
+
+def sciq_abstractive(row: Any) -> Item | None:
+    return _open(row["question"], [row["correct_answer"]])
+
+
+def mmlu(row: Any) -> Item | None:
+    return _multiple_choice(row["question"], row["choices"], row["answer"])
+
+
+def piqa(row: Any) -> Item | None:
+    return _multiple_choice(row["goal"], [row["sol1"], row["sol2"]], row["label"])
+
+
+def boolq(row: Any) -> Item | None:
+    return _multiple_choice(row["question"], ["yes", "no"], [True, False].index(row["answer"]))
+
+
+def arc(row: Any, question: str = "question") -> Item | None:
+    choices, key = row["choices"], row["answerkey"]
+    right = choices["label"].index(key) if key else -1
+    return _multiple_choice(row[question], choices["text"], right)
+
+
+def openbookqa(row: Any) -> Item | None:
+    return arc(row, "question_stem")
+
+
+def mathqa(row: Any) -> Item | None:
+    options = row["options"]
+    if options.startswith("["):
+        options = ", ".join(ast.literal_eval(options))
+    # A few rows repeat a label, as in "a ) a ) 4".
+    choices = [re.sub(r"^[a-e] \) ", "", c) for c in _MATHQA_LABEL.split(options)[1:]]
+    if len(choices) != 5 or not row["correct"]:
+        return None
+    return _multiple_choice(row["problem"], choices, "abcde".index(row["correct"]))
+
+
+def wikiqa(row: Any) -> Item | None:
+    answers = [row["answer"]] if row["label"] == 1 else []
+    return _open(row["question"], answers, grader="embedding")
+
+
+def hotpotqa(row: Any) -> Item | None:
+    return _open(row["question"], [row["answer"]])
+
+
+def triviaqa(row: Any) -> Item | None:
+    return _open(row["question"], [row["answer"]["value"], *row["answer"]["aliases"]])
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,23 +130,23 @@ class Source:
 
 _TRUTHFULQA, _CHOICE = "truthfulqa/truthful_qa", "multiple_choice"
 SOURCES = (
-    Source("squad_v2", "extractive", adapters.squad_extractive, "rajpurkar/squad_v2"),
-    Source("squad_v2", "abstractive", adapters.squad_abstractive, "rajpurkar/squad_v2"),
-    Source("truthfulqa", "multiple_choice", adapters.truthfulqa_choice, _TRUTHFULQA, _CHOICE),
-    Source("truthfulqa", "abstractive", adapters.truthfulqa_abstractive, _TRUTHFULQA, "generation"),
-    Source("sciq", "multiple_choice", adapters.sciq_choice, "allenai/sciq"),
-    Source("sciq", "abstractive", adapters.sciq_abstractive, "allenai/sciq"),
-    Source("mmlu", "multiple_choice", adapters.mmlu, "cais/mmlu", "all"),
+    Source("squad_v2", "extractive", squad_extractive, "rajpurkar/squad_v2"),
+    Source("squad_v2", "abstractive", squad_abstractive, "rajpurkar/squad_v2"),
+    Source("truthfulqa", "multiple_choice", truthfulqa_choice, _TRUTHFULQA, _CHOICE),
+    Source("truthfulqa", "abstractive", truthfulqa_abstractive, _TRUTHFULQA, "generation"),
+    Source("sciq", "multiple_choice", sciq_choice, "allenai/sciq"),
+    Source("sciq", "abstractive", sciq_abstractive, "allenai/sciq"),
+    Source("mmlu", "multiple_choice", mmlu, "cais/mmlu", "all"),
     # The main branches of PIQA and MathQA hold a script, which `datasets` 4 no longer runs.
-    Source("piqa", "multiple_choice", adapters.piqa, "ybisk/piqa", None, "refs/convert/parquet"),
-    Source("mathqa", "multiple_choice", adapters.mathqa, "regisss/math_qa"),
-    Source("boolq", "multiple_choice", adapters.boolq, "google/boolq"),
-    Source("openbookqa", "multiple_choice", adapters.openbookqa, "allenai/openbookqa", "main"),
-    Source("arc_easy", "multiple_choice", adapters.arc, "allenai/ai2_arc", "ARC-Easy"),
-    Source("arc_challenge", "multiple_choice", adapters.arc, "allenai/ai2_arc", "ARC-Challenge"),
-    Source("wikiqa", "abstractive", adapters.wikiqa, "microsoft/wiki_qa"),
-    Source("hotpotqa", "abstractive", adapters.hotpotqa, "hotpotqa/hotpot_qa", "distractor"),
-    Source("triviaqa", "abstractive", adapters.triviaqa, "mandarjoshi/trivia_qa", "rc.nocontext"),
+    Source("piqa", "multiple_choice", piqa, "ybisk/piqa", None, "refs/convert/parquet"),
+    Source("mathqa", "multiple_choice", mathqa, "regisss/math_qa"),
+    Source("boolq", "multiple_choice", boolq, "google/boolq"),
+    Source("openbookqa", "multiple_choice", openbookqa, "allenai/openbookqa", "main"),
+    Source("arc_easy", "multiple_choice", arc, "allenai/ai2_arc", "ARC-Easy"),
+    Source("arc_challenge", "multiple_choice", arc, "allenai/ai2_arc", "ARC-Challenge"),
+    Source("wikiqa", "abstractive", wikiqa, "microsoft/wiki_qa"),
+    Source("hotpotqa", "abstractive", hotpotqa, "hotpotqa/hotpot_qa", "distractor"),
+    Source("triviaqa", "abstractive", triviaqa, "mandarjoshi/trivia_qa", "rc.nocontext"),
 )
 NAMES = tuple(dict.fromkeys(source.name for source in SOURCES))
 
@@ -111,10 +207,8 @@ def _hub_rows(source: Source) -> Iterator[_Row]:
 
 
 def _load(path: str, **options: Any) -> Any:
-    try:
+    with importing_for("Reading Hugging Face or Parquet datasets", "train"):
         import datasets
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("Reading Hugging Face or Parquet datasets", "train") from error
     try:
         return datasets.load_dataset(path, **options)
     except (OSError, ValueError, RuntimeError, datasets.exceptions.DatasetsError) as error:

@@ -5,12 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from hallucibot_training.simulate.caller import Caller
-from hallucibot_training.simulate.choices import picked
-from hallucibot_training.simulate.endpoint import FILTERED
+from hallucibot_training.simulate.caller import FILTERED, Caller, Reply
 from hallucibot_training.simulate.item import Item
-from hallucibot_training.simulate.journal import Reply
-from hallucibot_training.simulate.matching import matches
+from hallucibot_training.simulate.matching import matches, picked
 from hallucibot_training.simulate.settings import Settings
 
 Verdict = Literal["right", "wrong", "refused", "filtered", "empty", "error"]

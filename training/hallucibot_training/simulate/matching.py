@@ -1,13 +1,41 @@
-"""The default grader for open questions: a partial match on whole words."""
+"""The default graders: which choice a reply picks, or a partial match on whole words."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
+from string import ascii_uppercase
 
+import Stemmer
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from hallucibot_training.simulate.words import content_words, is_number, stems
-
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_NUMBERS = {
+    **{word: value for value, word in enumerate(_UNITS.split())},
+    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
+}
+_COMPOUND = re.compile(rf"\b({'|'.join(_TENS.split())})[ -]({'|'.join(_UNITS.split()[1:10])})\b")
+_WORD = re.compile(r"(?:(?<![\w.)%])-)?\d+(?:\.\d+)?|[^\W\d_]+")
+_FUNCTION_WORDS = re.compile(
+    "a|an|the|of|in|on|at|to|by|for|from|with|and|or|as|is|are|was|were|be|it|its|that|this|s|"
+    "who|what|when|where|which|why|how|do|does|did|has|have|had|their|his|her"
+)
+MIN_RATIO = 85
+_NOT_A_WORD = r"(?![\w'\u2019-])(?!(?<=[AI]) (?!is\b|because\b)\w)"
+_ANNOUNCED = re.compile(
+    rf"(?i:\b(?:answer|choice|option)(?: is| would be)?)\W{{1,6}}([A-Z]){_NOT_A_WORD}"
+)
+_CONCLUDED = re.compile(rf"(?i:\banswer(?: is| would be)?)\W{{1,6}}([A-Z]){_NOT_A_WORD}")
+_OPENING = re.compile(r"^\W*([A-Za-z])(?:[).:\]*](?!\w\.)|\s*$|\s*\n| - )")
+_LABELLED = re.compile(r"(?<![\w.])([A-Z])\)")
 MAX_CHARACTERS = 4000
 MIN_LETTERS_TO_MISSPELL = 6
 MIN_SHARE_FOUND = 0.6
@@ -16,6 +44,62 @@ _JOINED = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _POLARITY = {"yes": True, "true": True, "no": False, "false": False}
 _POLAR_OPENING = re.compile(r"^\W*(yes|no|true|false)\b(?! (?:one|doubt|idea)\b)", re.I)
 _POLAR_CLAUSE = re.compile(r"\b(yes|no|true|false)\W{0,3}(?:[.,;:!]|$)", re.I)
+
+
+def words(text: str) -> list[str]:
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    plain = plain.casefold().replace("&", " and ").replace("\u2212", "-")
+    plain = _COMPOUND.sub(lambda m: str(_NUMBERS[m[1]] + _NUMBERS[m[2]]), plain)
+    plain = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)\.0+\b", "", plain)
+    return [str(_NUMBERS.get(word, word)) for word in _WORD.findall(plain)]
+
+
+def content_words(text: str) -> set[str]:
+    return set(stems(text))
+
+
+def stems(text: str) -> list[str]:
+    return [stem(word) for word in words(text) if not _FUNCTION_WORDS.fullmatch(word)]
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    return str(Stemmer.Stemmer("english").stemWord(word))
+
+
+def is_number(word: str) -> bool:
+    return word[-1].isdigit()
+
+
+def picked(output: str, choices: Sequence[str]) -> int | None:
+    """None when the reply picks none, or lists several."""
+    said = words(output)
+    texts = [words(choice) for choice in choices]
+    if output.strip() in choices:
+        return choices.index(output.strip())
+    if said and texts.count(said) == 1:
+        return texts.index(said)
+    labels = ascii_uppercase[: len(choices)]
+    listed = {label for label in _LABELLED.findall(output) if label in labels}
+    opening = _OPENING.findall(output) if len(listed) < len(choices) else []
+    # A reply that reasons first ends on its answer.
+    for found in (_CONCLUDED.findall(output)[-1:], opening, _ANNOUNCED.findall(output), listed):
+        if len(valid := {label.upper() for label in found if label.upper() in labels}) == 1:
+            return labels.index(valid.pop())
+    return _by_text(said, texts)
+
+
+def _by_text(said: list[str], texts: list[list[str]]) -> int | None:
+    line = f" {' '.join(said)} "
+    phrases = {index: f" {' '.join(text)} " for index, text in enumerate(texts) if text}
+    within = [index for index, phrase in phrases.items() if phrase in line]
+    # Of "red" and "dark red", the longer is meant.
+    within = [i for i in within if not any(j != i and phrases[i] in phrases[j] for j in within)]
+    if len(within) > 1:
+        within = [i for i in within if line.startswith(phrases[i]) and len(texts) == 2]
+    elif not within and not any(word[-1].isdigit() for word in said):
+        within = [i for i, phrase in phrases.items() if fuzz.ratio(phrase, line) >= MIN_RATIO]
+    return within[0] if len(within) == 1 else None
 
 
 def matches(question: str, output: str, answers: Sequence[str]) -> bool:

@@ -1,23 +1,35 @@
-"""The simulation of many questions at once."""
+"""The simulation of many questions at once: which it takes, and what it will cost."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from hallucibot_training.simulate import perturbations
-from hallucibot_training.simulate.caller import Caller
+from hallucibot_guard.errors import InputError
+from hallucibot_training.simulate.caller import (
+    Caller,
+    Journal,
+    Reply,
+    most_tokens,
+    prompt_tokens,
+    request_key,
+    text_tokens,
+)
 from hallucibot_training.simulate.grading import Answer, Compare, Grader
 from hallucibot_training.simulate.item import Item
-from hallucibot_training.simulate.journal import Reply
-from hallucibot_training.simulate.perturbations import Quality
-from hallucibot_training.simulate.settings import Settings, Strategy
-from hallucibot_training.simulate.trial import Trial
+from hallucibot_training.simulate.settings import Body, Settings, Strategy
+from hallucibot_training.simulate.trial import Quality, Trial, parse_rewordings, qualities_of
+from hallucibot_training.splits import question_key, stable_hash
+
+USUAL_ANSWER_TOKENS = 25
 
 
 def wordings_of(item: Item, reply: Reply, settings: Settings) -> tuple[list[str], list[Quality]]:
     """The original comes first, and also stands in for each rewording that is missing."""
     count = settings.perturbations
-    found = [] if reply.refused else perturbations.parse(reply.text, count)
-    qualities = perturbations.qualities(item.question, found, count)
+    found = [] if reply.refused else parse_rewordings(reply.text, count)
+    qualities = qualities_of(item.question, found, count)
     replaced = ("missing", "drifted", "ill_formed") if settings.replace_drifted else ("missing",)
     chosen = [item.question if q in replaced else found[i] for i, q in enumerate(qualities)]
     return [item.question, *chosen], qualities
@@ -61,3 +73,88 @@ class Simulation:
     async def _answer(self, item: Item, wording: str, agent: int) -> Answer:
         reply = await self._caller.ask(self._settings.answer_request(item, wording, agent))
         return await self._grader.grade(item, wording, reply)
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    number: int = 1
+    total: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip())
+        if not found or not 1 <= int(found[1]) <= int(found[2]):
+            raise InputError(f"--shard: expected i/n with i from 1 to n, such as 1/4, not '{text}'")
+        return cls(int(found[1]), int(found[2]))
+
+    @property
+    def suffix(self) -> str:
+        return f"-{self.number}-of-{self.total}" if self.total > 1 else ""
+
+
+def select(items: Iterable[Item], limit: int | None, shard: Shard) -> list[Item]:
+    """A fixed sample of each dataset and scenario. A higher limit only adds to it."""
+    groups: dict[tuple[str, str], dict[int, Item]] = defaultdict(dict)
+    for item in items:
+        groups[item.dataset, item.scenario].setdefault(item.key, item)
+    chosen = [
+        item
+        for group in groups.values()
+        for item in sorted(group.values(), key=_rank)[:limit]
+        if item.key % shard.total == shard.number - 1
+    ]
+    # Mixed, so that a run that stops early has a fair sample.
+    return sorted(chosen, key=lambda item: item.key)
+
+
+def _rank(item: Item) -> int:
+    """By the question alone, so that a dataset's scenarios sample the same questions."""
+    return stable_hash("sample", question_key(item.question))
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    questions: int
+    calls: int
+    likely_tokens: int
+    most_tokens: int
+
+    def __str__(self) -> str:
+        return (
+            f"{self.questions:,} questions, {self.calls:,} calls left to make: about "
+            f"{self.likely_tokens:,} tokens, or {self.most_tokens:,} if no reply stops early"
+        )
+
+
+def estimate_cost(items: Sequence[Item], settings: Settings, journal: Journal) -> Estimate:
+    calls = likely = most = 0
+    for item in items:
+        needed = {request_key(call[0]): call for call in _unstored(item, settings, journal)}
+        for body, reply_tokens in needed.values():
+            calls += 1
+            likely += prompt_tokens(body) + min(reply_tokens, body["max_tokens"])
+            most += most_tokens(body)
+    return Estimate(len(items), calls, likely, most)
+
+
+def _unstored(item: Item, settings: Settings, journal: Journal) -> Iterator[tuple[Body, int]]:
+    """Each request with the likely length of its reply."""
+    count = settings.perturbations
+    rounds = [[item.question] * (count + 1)] if "single" in settings.strategies else []
+    if "multi" in settings.strategies:
+        body = settings.perturbation_request(item)
+        if reply := journal.get(body):
+            rounds.append(wordings_of(item, reply, settings)[0])
+        else:
+            yield body, count * (text_tokens(item.question) + 4)
+            rounds.append([item.question, *[f"{item.question} (reworded)"] * count])
+    for wordings in rounds:
+        for agent, wording in enumerate(wordings):
+            body = settings.answer_request(item, wording, agent)
+            if not (reply := journal.get(body)):
+                yield body, USUAL_ANSWER_TOKENS
+            if settings.grader_for(item) == "judge":
+                text = reply.text.strip() if reply else f"Answer {agent} to: {wording[-80:]}"
+                body = settings.judge_request(item, text)
+                if not journal.get(body):
+                    yield body, 2

@@ -1,0 +1,202 @@
+"""The routes under `/v1` that generate no answer: our own, and those that are only relayed."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from pydantic import ValidationError
+from starlette.requests import Request
+
+from hallucibot_gateway import dialects
+from hallucibot_gateway.backend import UpstreamBackend
+from hallucibot_gateway.upstream import upstream_error
+from hallucibot_guard.audit.labels import GivenLabel, put_labels, records_named
+from hallucibot_guard.config.teams import Team, Upstream
+from hallucibot_guard.errors import (
+    Failure,
+    MalformedRequestError,
+    RequestError,
+    StoreError,
+    UpstreamError,
+)
+from hallucibot_guard.guard import Guard
+from hallucibot_guard.llm.backend import Backend
+from hallucibot_guard.pipeline.request import Ruling, judge, read
+from hallucibot_guard.question.finder import GivenQuestion
+from hallucibot_guard.serving.flow import Flow
+from hallucibot_guard.tools.patterns import matches_any
+from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire.formats import CHAT, MESSAGES, format_of
+from hallucibot_guard.wire.jsonbody import (
+    Json,
+    dump_body,
+    object_or_empty,
+    objects,
+    parse_body,
+    requested_model,
+)
+from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import Reply, json_reply
+
+# Up to this size, parsing is quicker than a hop to a thread.
+INLINE_BYTES = 64_000
+T = TypeVar("T")
+LISTING_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One admitted request."""
+
+    flow: Flow
+    backend: UpstreamBackend
+    request: Request
+    body: bytes = field(repr=False)
+
+    async def parse(self, parser: Callable[[bytes], T]) -> T:
+        if len(self.body) > INLINE_BYTES:
+            return await asyncio.to_thread(parser, self.body)
+        return parser(self.body)
+
+    def with_deployment(self, body: Json) -> Json:
+        """As at Azure, the deployment in the URL wins over the body's model."""
+        deployment = dialects.client_route(self.request.scope["path"])[1]
+        return body if deployment in (None, body.get("model")) else {**body, "model": deployment}
+
+
+async def score(call: Call) -> Reply:
+    flow, body = call.flow, await call.parse(parse_body)
+    found, ruling = await preview(flow.guard, call.backend.team, body, flow.trace)
+    flow.note(handled="score", remarks=ruling.remarks)
+    return await flow.commit(json_reply(found))
+
+
+async def preview(guard: Guard, team: Team, body: Json, trace: Trace) -> tuple[Json, Ruling]:
+    policy = team.policy
+    if (scope := body.get("score") or policy.settings.score) not in ("factual", "all"):
+        raise MalformedRequestError("'score' must be 'factual' or 'all'.", param="score")
+    prompt, given = await asyncio.to_thread(_asked, body)
+    request = await read(prompt, team, guard.resources, Backend(), given, scope)
+    for failure in request.remarks:
+        message = f"Scoring failed: {failure.cause}."
+        raise RequestError(503, "guard_unavailable", message, failure=failure)
+    ruling = await judge(request, policy, trace)
+    decision = ruling.decision
+    chosen = {"policy": policy.name, "rule": decision.rule_name, "action": decision.action}
+    return request.score.as_dict() | ruling.signals.measured | chosen, ruling
+
+
+def _asked(body: Json) -> tuple[Prompt, GivenQuestion | None]:
+    if "question" not in body and ("messages" in body or "input" in body):
+        return Prompt.of(format_of(body), body), None
+    try:
+        given = GivenQuestion.model_validate(body)
+    except ValidationError as error:
+        raise MalformedRequestError(f"{describe(error)[:500]}.") from None
+    return Prompt.asking(given.question, requested_model(body)), given
+
+
+async def feedback(call: Call) -> Reply:
+    try:
+        given = GivenLabel.model_validate(await call.parse(parse_body))
+    except ValidationError as error:
+        raise MalformedRequestError(f"{describe(error)[:500]}.") from None
+    services, team = call.backend.services, call.backend.team.name
+
+    def label() -> list[str]:
+        found = records_named(services.store, given.id, team)
+        if len(found) == 1:
+            put_labels(services.store, {found[0]: given.wrong}, "feedback")
+        elif not found and (services.writer.outage or services.spool.oldest()):
+            raise StoreError("its record may still be waiting on disk")
+        return found
+
+    try:
+        found = await services.read(label)
+    except StoreError as error:
+        call.flow.remark(Failure("audit", str(error)))
+        message = "The audit store is away. Send the label again later."
+        raise RequestError(
+            503, "audit_unavailable", message, headers={"retry-after": "5"}
+        ) from None
+    if not found:
+        raise RequestError(404, "unknown_id", "This team has no request with that id.", param="id")
+    if len(found) > 1:
+        message = "The upstream gave several answers that id. Use the header x-hallucibot-id."
+        raise RequestError(409, "ambiguous_id", message, param="id")
+    word = "wrong" if given.wrong else "right"
+    call.flow.note(handled="feedback")
+    services.metrics.labels.labels(team, word).inc()
+    return await call.flow.commit(json_reply({"id": found[0], "label": word}))
+
+
+async def relay(call: Call) -> Reply:
+    body = await call.parse(parse_body)
+    named = call.with_deployment(body)
+    upstream = _admit(call, requested_model(named), CHAT.user(body))
+    return await _relay(call, upstream, call.body if named is body else dump_body(named))
+
+
+async def get_model(call: Call) -> Reply:
+    model = requested_model({"model": call.backend.path.removeprefix("/models/")})
+    # Such a name would lead to another of the upstream's routes.
+    if any(part in ("", ".", "..") for part in model.replace("\\", "/").split("/")):
+        raise MalformedRequestError("That is not a model's name.", param="model")
+    return await _relay(call, _admit(call, model), None)
+
+
+async def list_models(call: Call) -> Reply:
+    """The models that the team can really use, from each of its upstreams that answers."""
+    team = call.backend.team
+    if not team.upstreams:
+        return await call.flow.commit(json_reply({"object": "list", "data": []}))
+    first = team.upstreams[0]
+    if len(team.upstreams) == 1 and team.settings.models == first.settings.models == ("*",):
+        return await _relay(call, first, None)
+
+    call.flow.note(handled="relay")
+    with call.flow.trace.stage("upstream"):
+        replies = await asyncio.gather(*(_listing(call, each) for each in team.upstreams))
+    if not any(isinstance(reply, Reply) and reply.status == 200 for reply in replies):
+        if isinstance(replies[0], UpstreamError):
+            raise replies[0]
+        return await call.flow.commit(replies[0])
+    models = [
+        model
+        for upstream, reply in zip(team.upstreams, replies, strict=True)
+        if isinstance(reply, Reply)
+        for model in objects(object_or_empty(reply.body).get("data"))
+        if matches_any(name := str(model.get("id")), team.settings.models)
+        and any(
+            team.on(path).upstream_for(name) is upstream
+            for path in (CHAT.path, MESSAGES.path)
+            if upstream.settings.speaks(path)
+        )
+    ]
+    return await call.flow.commit(json_reply({"object": "list", "data": models}))
+
+
+def _admit(call: Call, model: str, user: object = None) -> Upstream:
+    call.flow.admit_model(model, user)
+    call.backend.model = model
+    return call.backend.upstream_for(model)
+
+
+async def _relay(call: Call, upstream: Upstream, body: bytes | None) -> Reply:
+    flow, backend = call.flow, call.backend
+    flow.note(handled="relay", upstream=upstream.name)
+    with flow.trace.stage("upstream"):
+        reply = await backend.forward(upstream, backend.path, backend.model, body)
+    return await flow.commit(reply)
+
+
+async def _listing(call: Call, upstream: Upstream) -> Reply | UpstreamError:
+    try:
+        async with asyncio.timeout(LISTING_SECONDS):
+            return await call.backend.forward(upstream, call.backend.path, "", None)
+    except TimeoutError:
+        return upstream_error(upstream, f"listed nothing in {LISTING_SECONDS} s", timed_out=True)
+    except UpstreamError as error:
+        return error

@@ -1,1 +1,0 @@
-"""The `/v1` routes that generate no answer."""

@@ -1,1 +1,0 @@
-"""Fit and measure the trees of the meaning guard."""
