@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hallucibot_guard.checks.verify import Verification
+    from hallucibot_guard.checks.grounding import Verification
     from hallucibot_guard.errors import HallucibotError
     from hallucibot_guard.guard import Guard, Ranked
     from hallucibot_guard.policy.decide import Decision, decide

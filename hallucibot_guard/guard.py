@@ -12,7 +12,7 @@ from typing import Self, TypedDict, Unpack
 
 from cachetools import TTLCache
 
-from hallucibot_guard.checks.verify import Verification, verify
+from hallucibot_guard.checks.grounding import Verification, verify
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import check_policy, load_setup, setup_for_upstream
 from hallucibot_guard.config.teams import Setup, Team
@@ -21,7 +21,7 @@ from hallucibot_guard.context.request import Request, Resources
 from hallucibot_guard.errors import DeviceError, InputError
 from hallucibot_guard.inference.queue import WorkQueue
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.pipeline.request import Ruling, find, judge, unscored_request
+from hallucibot_guard.pipeline.request import Ruling, find, judge, request_of
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.values import Signals
@@ -209,11 +209,9 @@ class Guard:
     def read(self, prompt: Prompt, team: Team, question: Question | None = None) -> Request:
         """As live traffic is read and scored, but in the caller's thread, and with no LLM."""
         question = question or find(prompt, team)
-        request = unscored_request(prompt, question, team, self.resources, Backend())
-        scoring, scope = request.scoring, team.policy.settings.score
-        return replace(
-            request, score=score_question(scoring.scorer, question, scoring.alias, scope)
-        )
+        scoring = team.scoring(self.resources.scoring, prompt.model)
+        score = score_question(scoring.scorer, question, scoring.alias, team.policy.settings.score)
+        return request_of(prompt, question, score, team, self.resources, Backend())
 
     def rule_on(self, request: Request, policy: Policy, known: Signals | None = None) -> Ruling:
         signals = known or Signals.of(request.question, request.score, request.prompt.model)

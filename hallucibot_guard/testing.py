@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hallucibot_guard.guard import Guard, PolicyLike
-from hallucibot_guard.offline.explain import describe_decision
-from hallucibot_guard.offline.policy_tests import run_tests
+from hallucibot_guard.offline.explain import describe_decision, run_tests
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.values import Signals

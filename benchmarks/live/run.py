@@ -18,7 +18,6 @@ REWRITE = {"when": RISKY, "action": "rewrite", "rewriter": LARGE, "timeout": 600
 RETRIEVE = {"action": "escalate", "retriever": "articles"}
 POLICIES = {
     "by-retrieval": {"when": {"retrieval": {"at_least": 0.35}}, **RETRIEVE},
-    "by-context-gain": {"when": {"context_gain": {"at_least": 0.3}}, **RETRIEVE},
     "informed": REWRITE,
     "best-of-3": {**REWRITE, "candidates": 3},
     "naive": {**REWRITE, "method": "naive"},

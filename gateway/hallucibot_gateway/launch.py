@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hallucibot_gateway.console.access import Link
-from hallucibot_gateway.heap import lasting_objects
 from hallucibot_gateway.reload import Reloader, require_workable
+from hallucibot_gateway.startup import starting
 from hallucibot_guard.config.setup import setup_for_upstream
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.serving.log import Log
@@ -27,7 +27,7 @@ class Plan:
     needs_teams: bool = False
     """A worker that starts late must not take a config that the others refused to reload."""
 
-    @lasting_objects()
+    @starting()
     def load(self) -> tuple[Setup, Reloader | None]:
         if isinstance(self.source, str):
             return setup_for_upstream(self.source), None
@@ -41,7 +41,7 @@ class Plan:
             raise setup.file.error(("litellm",), cause)
         return setup, reloader
 
-    @lasting_objects()
+    @starting()
     def build(
         self, setup: Setup, reloader: Reloader | None, shared: Path | None = None
     ) -> "uvicorn.Server":

@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from hallucibot_guard.errors import StoreError
 
 SEGMENT_BYTES = 1 << 20
@@ -90,6 +88,8 @@ class Spool:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
+        from filelock import FileLock
+
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.folder / "lock", timeout=10).acquire(poll_interval=0.002):

@@ -27,8 +27,8 @@ from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.retrieval.ranker import term_weights, terms_of
 from hallucibot_guard.risk.scorer import Scorer, is_foreign
 from hallucibot_guard.risk.scoring import ScoredAs
-from hallucibot_guard.wire.json_prose import as_prose
 from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.sources import as_prose
 
 MAX_CHARACTERS = 6000
 # Of the check's deadline. The rest is for comparing what has arrived.

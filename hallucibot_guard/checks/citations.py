@@ -10,8 +10,7 @@ from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.meaning.words import folded
 from hallucibot_guard.tools.patterns import Regex, RegexField
 from hallucibot_guard.tools.schema import OneOrMore
-from hallucibot_guard.wire.json_prose import as_prose
-from hallucibot_guard.wire.sources import Sources
+from hallucibot_guard.wire.sources import Sources, as_prose
 
 MAX_CITATIONS = 1000
 

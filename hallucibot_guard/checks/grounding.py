@@ -1,9 +1,12 @@
-"""Whether an answer follows from its sources, sentence by sentence."""
+"""Whether an answer, or a claim that is handed to us, follows from its sources."""
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from hallucibot_guard.checks.claims import claims_of, hypothesis, sentences
 from hallucibot_guard.checks.evidence import Evidence, Novelty
@@ -13,11 +16,12 @@ from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.meaning.guard import load_word_tables
 from hallucibot_guard.question.marks import asks
+from hallucibot_guard.question.types import Turn
 from hallucibot_guard.risk.bundle import sigmoid
 from hallucibot_guard.risk.scorer import Scorer, is_foreign
 from hallucibot_guard.risk.scoring import ScoredAs
-from hallucibot_guard.wire.json_prose import as_prose
-from hallucibot_guard.wire.sources import Sources
+from hallucibot_guard.wire.completion import completion_of
+from hallucibot_guard.wire.sources import Sources, as_prose, sources_of
 
 MAX_CLAIMS = 200
 DOUBTED_FROM = 0.5
@@ -88,3 +92,43 @@ def _statements(text: str) -> str:
     """A question's premise is not evidence."""
     said = (sentence for line in text.splitlines() for sentence in sentences(line))
     return "\n".join(sentence for sentence in said if not asks(sentence))
+
+
+class GivenClaim(BaseModel):
+    """Other fields are ignored, so that rows of a dataset can be checked as they are."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    source: str
+    claim: str
+    question: str | None = None
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> Any:
+        is_several = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        return "\n\n".join(value) if is_several else value
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    inconsistency: float | None
+    """From 0 to 1; None when it could not be checked."""
+    doubted: tuple[Doubt, ...] = ()
+    skipped: str | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def verify(
+    checker: Checker, claim: str, documents: Sequence[str], question: str | None = None
+) -> Verification:
+    completion = completion_of(claim)
+    try:
+        completion.require_whole()
+        sources = sources_of([Turn("tool", (text,)) for text in documents], ())
+        found = check_grounding(checker, completion.text, sources, question)
+    except UncheckableError as error:
+        return Verification(None, skipped=str(error))
+    return Verification(found.score, tuple(found.doubted))

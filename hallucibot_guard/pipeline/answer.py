@@ -22,8 +22,8 @@ from hallucibot_guard.errors import Failure, StageError, UncheckableError
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import CheckStep, ReactionStep, Rule
 from hallucibot_guard.tools.tracing import Trace
-from hallucibot_guard.wire.json_prose import is_json
 from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.sources import is_json
 
 A_TOOL_CALL = "the answer is a tool call"
 

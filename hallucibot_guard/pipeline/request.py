@@ -62,28 +62,34 @@ async def read(
         question = await asyncio.to_thread(find, prompt, team, given)
     else:
         question = find(prompt, team, given)
-    request = unscored_request(prompt, question, team, resources, backend)
+    scoring, remarks = team.scoring(resources.scoring, prompt.model), list[Failure]()
     try:
-        score = await request.scoring.score(question, scope or team.policy.settings.score)
-        return replace(request, score=score)
+        score = await scoring.score(question, scope or team.policy.settings.score)
     except StageError as error:
-        failure = Failure("score", str(error))
-        return replace(request, score=Score(question.scenario, "error"), remarks=(failure,))
+        score, remarks = Score(question.scenario, "error"), [Failure("score", str(error))]
+    return request_of(prompt, question, score, team, resources, backend, *remarks)
 
 
-def unscored_request(
-    prompt: Prompt, question: Question, team: Team, resources: Resources, backend: Backend
+def request_of(
+    prompt: Prompt,
+    question: Question,
+    score: Score,
+    team: Team,
+    resources: Resources,
+    backend: Backend,
+    *remarks: Failure,
 ) -> Request:
     return Request(
         prompt,
         question,
-        Score(question.scenario),
+        score,
         team.name,
         team.scoring(resources.scoring, prompt.model),
         Lookups(resources.retrievers, question.text, prompt.turns),
         LLM(backend, prompt.model, resources.lacking_n),
         resources,
         team.policy.settings.question_patterns,
+        remarks,
     )
 
 

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from hallucibot_guard.audit.entry import Entry, Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord, Outcome
@@ -35,6 +35,7 @@ from hallucibot_guard.policy.decide import Decision
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.serving.headers import decision_headers
 from hallucibot_guard.serving.record import History, record_of, verdict_rows
 from hallucibot_guard.serving.runtime import Runtime
@@ -77,6 +78,12 @@ class Host:
                 raise file.error(location, f"{self.name} cannot {feature.needs}")
 
 
+class _Written(NamedTuple):
+    history: History
+    record: AuditRecord
+    entry: Entry
+
+
 class Flow:
     """A host calls `admit`, `request`, `response` and `close`, and adds `headers` to the reply.
 
@@ -100,7 +107,7 @@ class Flow:
         """Whose shape our errors take."""
         self.plan = NO_CHECKS
         self._retention: Retention | None = None
-        self._saved: tuple[AuditRecord, Entry] | None = None
+        self._saved: _Written | None = None
         self._is_sampled = self._defers_checks = self._is_closed = False
         if runtime:
             runtime.open()
@@ -112,11 +119,11 @@ class Flow:
         if self._runtime and self._host.has_limits and team.settings.requests_per_minute:
             await self._runtime.rates.admit(team.name, team.settings.requests_per_minute)
 
-    def admit_model(self, model: str, named_user: object = None) -> None:
+    def admit_model(self, model: str, named_user: object = None, *, stream: bool = False) -> None:
         """For the model that the client asked for. Those that a policy names are not limited."""
         team, is_named = self._team, isinstance(named_user, str | int)
         user = self.history.user or (str(named_user) if is_named else None)
-        self.note(model=model or None, user=user)
+        self.note(model=model or None, user=user, stream=stream)
         if self._host.has_limits and not matches_any(model, team.settings.models):
             message = f"The team '{team.name}' may not use the model '{model}'."
             raise RequestError(403, "model_not_allowed", message, param="model")
@@ -125,8 +132,7 @@ class Flow:
         """What the host is to send, or else the reply that the client gets in its place."""
         self.wire = prompt.format
         try:
-            self.note(stream=prompt.stream)
-            self.admit_model(prompt.model, prompt.format.user(prompt.body))
+            self.admit_model(prompt.model, prompt.format.user(prompt.body), stream=prompt.stream)
             await backend.admit(prompt)
             request, acted = await self._decide_and_act(prompt, backend)
             if isinstance(acted.result, Refuse):
@@ -161,7 +167,7 @@ class Flow:
         shown = self.history.delivered if self.history.status == 200 else None
         is_shown = shown and isinstance(shown.response, Keep | Append)
         failed = [v.finding for v in shown.verdicts if v.fails] if shown and is_shown else []
-        return decision_headers(self._saved[1], [d.text for f in failed if f for d in f.doubted])
+        return decision_headers(self._saved.entry, [d.text for f in failed if f for d in f.doubted])
 
     async def close(self, outcome: Outcome | None = None) -> None:
         """Runs the deferred checks, and saves. Without an outcome, a reply that has not ended
@@ -231,9 +237,8 @@ class Flow:
         self.note(handled="pass")
         if policy.settings.mode == "off":
             self.note(ruling=Ruling(Signals(), Decision()))
-            return asking.unscored_request(
-                prompt, Question(""), team, resources, backend
-            ), untouched
+            unread = Question(""), Score("abstractive")
+            return asking.request_of(prompt, *unread, team, resources, backend), untouched
 
         with trace.stage("score"):
             request = await asking.read(prompt, team, resources, backend)
@@ -346,7 +351,8 @@ class Flow:
                         await self._end_stream(self._keep_answer(attempt, reader))
                     yield chunk
         finally:
-            attempt = self._keep_answer(attempt, reader)
+            if is_open:
+                attempt = self._keep_answer(attempt, reader)
         if has_verdict:
             yield await self._ending_with_verdict(attempt, reader)
 
@@ -368,7 +374,8 @@ class Flow:
         return reader.with_verdict(ending, verdict)
 
     async def _end_stream(self, attempt: Attempt) -> None:
-        self.note(outcome="failed" if attempt.completion.error else "complete")
+        outcome = "failed" if attempt.completion.error else "complete"
+        self.note(outcome=outcome, awaits_verdicts=self._defers_checks and bool(self.plan.checks))
         await self._save()
 
     def _keep(self, attempt: Attempt) -> Attempt:
@@ -401,11 +408,14 @@ class Flow:
             self.note(outcome="failed")
         return error_reply(error, self.wire)
 
-    def _written(self) -> tuple[AuditRecord, Entry]:
+    def _written(self) -> _Written:
+        if (saved := self._saved) and saved.history is self.history:
+            return saved
         record = record_of(self.history, self.trace.timings_ms)
-        if self._saved and record == self._saved[0]:
-            return self._saved
-        return record, to_entry(record, self._retention or _NO_TEXT, self._secrets)
+        if saved and record == saved.record:
+            return saved
+        entry = to_entry(record, self._retention or _NO_TEXT, self._secrets)
+        return _Written(self.history, record, entry)
 
     async def _save(self) -> bool:
         """Whether the reply may leave."""
@@ -413,7 +423,7 @@ class Flow:
             return True
         try:
             with self.trace.stage("audit", timed=False):
-                await self._runtime.save(written[1])
+                await self._runtime.save(written.entry)
         except StoreError as error:
             if Failure("audit", str(error)) not in self.history.remarks:
                 self.remark(Failure("audit", str(error)))
@@ -424,16 +434,15 @@ class Flow:
         return True
 
     async def _finish(self) -> None:
-        self.note(awaits_verdicts=False)
-        written = self._written()
+        if self.history.awaits_verdicts:
+            self.note(awaits_verdicts=False)
         try:
-            if written is not self._saved and self._retention:
-                await self._save()
-                written = self._written()
+            await self._save()
         finally:
-            self.trace.end(written[1])
+            _, record, entry = self._written()
+            self.trace.end(entry)
             if self._runtime:
-                self._runtime.finish(*written)
+                self._runtime.finish(record, entry)
 
     @property
     def _team(self) -> Team:

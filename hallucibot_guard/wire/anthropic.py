@@ -100,7 +100,7 @@ class Anthropic(WireFormat):
         blocks = objects(reply.get("content"))
         text = "".join(text_parts([b for b in blocks if b.get("type") == "text"]))
         calls_tool = any(block.get("type") == "tool_use" for block in blocks)
-        return replace(progress_of(reply, text), calls_tool=calls_tool)
+        return progress_of(reply, text)._replace(calls_tool=calls_tool)
 
     def read_event(self, data: bytes) -> Progress:
         event = parse_to_read(data)
@@ -116,8 +116,8 @@ class Anthropic(WireFormat):
             case "content_block_stop":
                 return Progress(ends_block=True)
             case "message_delta":
-                counted = replace(progress_of(event, ""), is_filler=True)
-                return replace(counted, state="may_end") if part.get("stop_reason") else counted
+                counted = progress_of(event, "")._replace(is_filler=True)
+                return counted._replace(state="may_end") if part.get("stop_reason") else counted
             case "message_stop":
                 return Progress(state="ended")
         return Progress(state="failed") if event.get("error") else Progress(is_filler=True)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
@@ -91,7 +90,7 @@ class Chat(WireFormat):
         progress = _progress(chunk, "delta")
         # Some servers close the stream after the finish reason, with no [DONE].
         if any(choice.get("finish_reason") for choice in objects(chunk.get("choices"))):
-            return replace(progress, state="may_end")
+            return progress._replace(state="may_end")
         return progress
 
     def with_warning(self, reply: Json, text: str) -> Json:
@@ -157,5 +156,5 @@ def _progress(reply: Json, key: str) -> Progress:
                 text += said
     progress = progress_of(reply, text)
     if others or calls_tool:
-        return replace(progress, calls_tool=calls_tool, other_choices=tuple(others))
+        return progress._replace(calls_tool=calls_tool, other_choices=tuple(others))
     return progress

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
@@ -15,8 +15,7 @@ from hallucibot_guard.wire.sse import encode_event
 _DOCUMENT_PARTS = ("file", "input_file", "document", "search_result")
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
+class Progress(NamedTuple):
     """What a whole reply, or one event of a stream, tells us."""
 
     completion_id: str | None = None

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
@@ -110,7 +109,7 @@ class Responses(WireFormat):
     def read_reply(self, reply: Json) -> Progress:
         said = [item for item in objects(reply.get("output")) if item.get("type") == "message"]
         text = "".join(t for item in said for t in text_parts(item.get("content")))
-        return replace(progress_of(reply, text), calls_tool=_calls_tool(reply))
+        return progress_of(reply, text)._replace(calls_tool=_calls_tool(reply))
 
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
@@ -123,10 +122,10 @@ class Responses(WireFormat):
                 return Progress(text=delta)
             case "response.completed" | "response.incomplete":
                 calls_tool = isinstance(response, dict) and _calls_tool(response)
-                return replace(progress, state="ended", calls_tool=calls_tool)
+                return progress._replace(state="ended", calls_tool=calls_tool)
             case "response.failed" | "error":
-                return replace(progress, state="failed")
-        return replace(progress, state="failed") if event.get("error") else progress
+                return progress._replace(state="failed")
+        return progress._replace(state="failed") if event.get("error") else progress
 
     def with_warning(self, reply: Json, text: str) -> Json:
         """It is one more message, so that no event already sent is contradicted."""

@@ -17,7 +17,8 @@ class EventBuffer:
         return len(self._held)
 
     def feed(self, chunk: bytes) -> bytes:
-        held = self._held
+        if not (held := self._held) and chunk.endswith(b"\n\n"):
+            return chunk
         searched = max(0, len(held) - 1)
         held += chunk
         last = max(held.rfind(blank, searched) for blank in _BLANK_LINES)

@@ -11,7 +11,7 @@ from hallucibot_guard.checks.agreement import check_agreement
 from hallucibot_guard.checks.citations import check_citations
 from hallucibot_guard.checks.claims import claims_of, sentences
 from hallucibot_guard.checks.evidence import Evidence
-from hallucibot_guard.checks.verify import verify
+from hallucibot_guard.checks.grounding import verify
 from hallucibot_guard.context.checker import labels_of
 from hallucibot_guard.errors import BundleError
 from hallucibot_guard.question.types import Turn

@@ -25,10 +25,10 @@ from hallucibot_training.examples import (
     sample,
 )
 from hallucibot_training.export import can_fuse, export_graph, fused_graph
+from hallucibot_training.figures import learned_profiles
 from hallucibot_training.files import write_bundle
 from hallucibot_training.fit import Stage, fit, load_stage, saved_weights
 from hallucibot_training.network import RiskNetwork
-from hallucibot_training.profiles import learned_profiles
 from hallucibot_training.recipe import ARCHITECTURE, Recipe
 
 MIN_ROWS = 10

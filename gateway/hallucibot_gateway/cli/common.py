@@ -8,9 +8,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.tools.text import printable
@@ -36,6 +33,7 @@ def need_config(given: Path | None) -> Path:
 
 @contextmanager
 def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
+    from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -51,6 +49,10 @@ def print_table(
     columns: Sequence[str], rows: Iterable[Sequence[object]], flexible: int = 0
 ) -> None:
     """Only the last `flexible` columns are cut to fit a terminal."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     table = Table(box=None, pad_edge=False)
     for index, title in enumerate(columns):

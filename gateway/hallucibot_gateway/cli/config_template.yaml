@@ -13,6 +13,9 @@ upstreams:                      # the first whose `models` match serves a reques
 #   handbook: {type: local, path: handbook/}
 #   search: {type: http, url: "http://127.0.0.1:9000/search"}
 
+# Your own signals, actions, checks, reactions and retrievers.
+# plugins: [no_prices.py]
+
 teams:
   default:
     keys: ["@KEY_HASH@"]        # only the hash is kept; for more keys: hallucibot keys new

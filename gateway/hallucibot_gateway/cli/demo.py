@@ -1,26 +1,38 @@
-"""`hallucibot demo`."""
+"""`hallucibot demo`: four questions through the stock OpenAI SDK, and what the guard did."""
 
 import importlib.util
 import os
 import shutil
 import signal
 import sys
+import textwrap
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
 
 from hallucibot_gateway.addresses import listen
 from hallucibot_gateway.demo import processes
+from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.setup import read_config
 from hallucibot_guard.errors import HallucibotError, InputError, MissingExtraError
 from hallucibot_guard.tools.text import printable
 
+if TYPE_CHECKING:
+    from openai import OpenAI
+
 PORT = 8080
+QUESTIONS = (
+    "What is the boiling point of water?",
+    "How many days of annual leave do I get?",
+    "where did the term red tape come from",
+    "On what day, month and year did the painter Ivana Kobilca open her first solo exhibition?",
+)
 
 
 def demo(
@@ -82,15 +94,13 @@ def _choose_port(wanted: int | None) -> int:
 def _tour(base_url: str, model: str, config: Path, console: Console) -> None:
     from openai import APIError, OpenAI
 
-    from hallucibot_gateway.demo import tour
-
     client = OpenAI(base_url=base_url, api_key="unused")
     with closing(AuditStore(read_config(config).audit.url)) as store:
-        for question in tour.QUESTIONS:
+        for question in QUESTIONS:
             typer.secho(f"\n{question}", bold=True)
             try:
                 with console.status("asking"):
-                    lines = tour.ask(client, model, question, store)
+                    lines = ask(client, model, question, store)
             except APIError as error:
                 raise HallucibotError(f"{error.message} (logs are in {config.parent})") from None
             for label, text in lines:
@@ -108,3 +118,33 @@ The gateway stays up at {base_url} until you press Ctrl-C. From another terminal
   {command} audit list --config {config.resolve()}
 
 Edit {config.with_name("demo.yaml")} to change the policy while it runs."""
+
+
+def ask(client: "OpenAI", model: str, question: str, store: AuditStore) -> list[tuple[str, str]]:
+    raw = client.chat.completions.with_raw_response.create(
+        model=model, messages=[{"role": "user", "content": question}], max_tokens=60
+    )
+    answer = raw.parse().choices[0].message.content or ""
+    (record,) = store.find(raw.headers["x-hallucibot-id"])
+    return [*_what_happened(record), ("answer", textwrap.shorten(answer, 300))]
+
+
+def _what_happened(record: Entry) -> Iterator[tuple[str, str]]:
+    risk = (
+        f"not scored ({record['skipped']})" if record["risk"] is None else f"{record['risk']:.2f}"
+    )
+    yield "risk", risk
+    yield "decided", record["decided"].upper() + (f" (rule {r})" if (r := record["rule"]) else "")
+    for candidate in record["candidates"]:
+        new_risk = "" if candidate["risk"] is None else f" (risk {candidate['risk']:.2f})"
+        yield "proposed", textwrap.shorten(candidate["text"] or "nothing usable", 200) + new_risk
+    if record["action"] != record["decided"]:
+        yield "done", f"{record['action']}, because {record['note'] or record['error']}"
+    elif record["action"] == "rewrite":
+        yield "done", f"the model was asked: {record['rewritten_question']}"
+    elif record["action"] == "escalate":
+        yield "done", f"added the passages {', '.join(record['passage_ids'])}"
+    elif record["action"] == "block":
+        yield "done", "refused, with no call to the model"
+    else:
+        yield "done", "forwarded byte for byte"

@@ -23,8 +23,7 @@ from hallucibot_guard.policy.load import load_policy
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import printable, shorten
-from hallucibot_training.checker.evaluate import measure, rows_to_measure
-from hallucibot_training.checker.rows import read_datasets
+from hallucibot_training.checker.rows import measure, read_datasets, rows_to_measure
 from hallucibot_training.files import write_whole
 from hallucibot_training.proof.live import LiveRun, run_live
 from hallucibot_training.proof.recorded import Replay, load_recorded

@@ -17,9 +17,8 @@ from hallucibot_guard.config.teams import Setup, Team, Upstream
 from hallucibot_guard.context.checker import CheckerModel
 from hallucibot_guard.errors import InputError, RequestError
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.offline.explain import describe_decision, describe_policy
+from hallucibot_guard.offline.explain import Result, describe_decision, describe_policy, run_tests
 from hallucibot_guard.offline.json_schema import json_schema
-from hallucibot_guard.offline.policy_tests import Result, run_tests
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.risk.onnx import OnnxScorer

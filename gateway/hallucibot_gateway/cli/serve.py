@@ -8,7 +8,7 @@ import typer
 
 from hallucibot_gateway.addresses import is_loopback, listen, raise_file_limit
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note
-from hallucibot_gateway.heap import lasting_objects
+from hallucibot_gateway.startup import starting
 from hallucibot_guard.errors import InputError
 
 
@@ -29,7 +29,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run the gateway."""
-    with lasting_objects():
+    with starting():
         from hallucibot_gateway.console.access import Link, has_keys
         from hallucibot_gateway.launch import Plan
         from hallucibot_guard.config.schema import OPENAI_URL

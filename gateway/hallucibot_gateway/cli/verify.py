@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.progress import track
 
 from hallucibot_gateway.cli.common import JsonOption, note
-from hallucibot_guard.checks.verify import GivenClaim, Verification
-from hallucibot_guard.checks.verify import verify as verified
+from hallucibot_guard.checks.grounding import GivenClaim, Verification
+from hallucibot_guard.checks.grounding import verify as verified
 from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.guard import needs_checker

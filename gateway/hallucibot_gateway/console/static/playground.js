@@ -33,7 +33,7 @@ function outcome(found) {
     card("Decision", h("p", { class: "decision" }, badge(found.action), `${by}, in ${found.policy} (${found.mode})`), facts([
       ["Risk", share(found.risk)], ["Not scored", found.skipped], ["Any of six wrong", share(found.any_wrong)],
       ["Disagreement", share(found.disagreement)], ["Seeks a fact", found.factual == null ? null : fixed(found.factual)],
-      ["Risk with documents", share(found.risk_with_context)], ...each("Gain", found.model_gain), ...each("Retrieval", found.retrieval),
+      ...each("Gain", found.model_gain), ...each("Retrieval", found.retrieval),
       ["Scenario", found.scenario], ["Scored for", found.profile ?? "a typical LLM"]])),
     found.rules.length > 0 && card("Rules, in order", table(["Rule", "Action", "Finding"], found.rules.map(rule))),
   ];
