@@ -1,13 +1,12 @@
 """Helpers for testing a policy from your own test suite. None calls an LLM."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from hallucibot_guard.guard import Guard, PolicyLike
 from hallucibot_guard.offline.explain import describe_decision, run_tests
 from hallucibot_guard.policy.decide import Decision, decide
-from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Prediction
@@ -38,7 +37,7 @@ def assert_decides(
 ) -> Decision:
     """A failure explains the decision rule by rule. `options` are those of `Guard.decide`."""
     __tracebackhide__ = True
-    loaded = guard.load_policy(policy) if guard else _loaded(policy)
+    loaded = policy if isinstance(policy, Policy) else (guard or Guard()).load_policy(policy)
     if isinstance(request, Signals):
         signals, decision = request, decide(request, loaded)
     else:
@@ -62,7 +61,3 @@ def assert_policy_passes(policy: PolicyLike, guard: Guard | None = None) -> None
     ]
     if failures or not results:
         raise AssertionError("\n".join(failures) or f"the policy '{loaded.name}' has no tests")
-
-
-def _loaded(policy: PolicyLike) -> Policy:
-    return load_policy(policy) if isinstance(policy, str | Path) else policy

@@ -1,6 +1,8 @@
 """What a request must satisfy before any route sees it."""
 
-from starlette.requests import Request
+from collections.abc import Mapping
+
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from hallucibot_guard.config.teams import Setup, Team
@@ -8,11 +10,16 @@ from hallucibot_guard.errors import RequestError
 from hallucibot_guard.wire.reply import Reply
 
 
-def presented_key(request: Request) -> str:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+def headers_of(request: Request) -> dict[str, str]:
+    """The first of each name. Starlette's own mapping searches the whole list for each."""
+    return {n.decode("latin-1"): v.decode("latin-1") for n, v in reversed(request.scope["headers"])}
+
+
+def presented_key(headers: Mapping[str, str]) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return token.strip()
-    return request.headers.get("x-api-key") or request.headers.get("api-key") or ""
+    return headers.get("x-api-key") or headers.get("api-key") or ""
 
 
 def authenticate(setup: Setup, key: str) -> Team:
@@ -34,15 +41,15 @@ def end_user(request: Request, team: Team) -> str | None:
 
 
 async def read_body(request: Request, max_mb: int) -> bytes:
-    if request.headers.get("content-encoding", "identity").lower() != "identity":
+    if (headers := headers_of(request)).get("content-encoding", "identity").lower() != "identity":
         raise RequestError(415, "unsupported_encoding", "The body must not be compressed.")
-    size = int(request.headers.get("content-length", 0))
-    body = bytearray()
-    if size <= max_mb << 20:
-        async for chunk in request.stream():
-            body += chunk
-            if (size := len(body)) > max_mb << 20:
-                break
+    size = int(headers.get("content-length", 0))
+    body, is_whole = bytearray(), False
+    while size <= max_mb << 20 and not is_whole:
+        if (event := await request.receive())["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += event.get("body", b"")
+        size, is_whole = len(body), not event.get("more_body")
     if size > max_mb << 20:
         message = f"The body is larger than the limit of {max_mb} MiB."
         raise RequestError(413, "request_too_large", message)

@@ -70,7 +70,7 @@ def create_app(
 
     async def metrics(request: Request) -> Response:
         admin = services.guard.setup.config.admin_key
-        presented = keys.digest(admission.presented_key(request))
+        presented = keys.digest(admission.presented_key(request.headers))
         if admin and not keys.is_among(presented, [keys.configured_digest(admin)]):
             raise admission.unauthorized("This route needs the admin key.")
         return Response(services.metrics.render(), media_type=CONTENT_TYPE_LATEST)

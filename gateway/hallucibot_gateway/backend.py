@@ -1,6 +1,5 @@
 """One request's way to its team's upstreams."""
 
-from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -29,7 +28,7 @@ class UpstreamBackend(Backend):
     """Without it, no header, query or key of a client's goes upstream."""
     path: str
     key: str = field(repr=False)
-    streams: AsyncExitStack = field(default_factory=AsyncExitStack)
+    streams: list[UpstreamResponse] = field(default_factory=list)
     model: str = ""
     """The one that the client named."""
 
@@ -80,7 +79,7 @@ class UpstreamBackend(Backend):
             sent = dialects.completed(settings, path, sent)
             got = await self.services.upstreams.send(upstream, target, sent, body)
         if got.is_stream and path == self.path and path in FORMATS:
-            self.streams.push_async_callback(got.aclose)
+            self.streams.append(got)
             # Without the last header, nginx in front of us would hold the stream back.
             kept = [header for header in got.headers if header[0] != b"x-accel-buffering"]
             kept.append((b"x-accel-buffering", b"no"))
@@ -100,14 +99,13 @@ class UpstreamBackend(Backend):
         query = self.client.scope["query_string"].decode("latin-1")
         relayed = [
             (name, value)
-            for name, value in headers.for_upstream(self.client.headers.raw)
+            for name, value in headers.for_upstream(self.client.scope["headers"])
             if name not in headers.CREDENTIALS
             and name not in tracing.HEADERS
             and (self.setup.is_open or self.key not in value.split())
         ]
-        return relayed, dialects.without_api_version(query) if self._leaves_azure(
-            upstream
-        ) else query
+        leaves = self._leaves_azure(upstream)
+        return relayed, dialects.without_api_version(query) if leaves else query
 
     def _credentials(self, upstream: Upstream) -> dialects.Headers:
         if key := upstream.settings.api_key:

@@ -68,9 +68,10 @@ class Proxy:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # The guard is taken once, so that a reload cannot change a request in flight.
         request, guard = Request(scope, receive), self._services.guard
-        key, path = admission.presented_key(request), client_route(scope["path"])[0]
-        flow = Flow(guard, self._services, PROXY, scope["path"], request.headers, key)
-        if path.startswith(MESSAGES.path) or "anthropic-version" in request.headers:
+        headers = admission.headers_of(request)
+        key, path = admission.presented_key(headers), client_route(scope["path"])[0]
+        flow = Flow(guard, self._services, PROXY, scope["path"], headers, key)
+        if path.startswith(MESSAGES.path) or "anthropic-version" in headers:
             flow.wire = MESSAGES
         try:
             try:
@@ -81,8 +82,11 @@ class Proxy:
                 if late := scope.get(CUT_OFF):
                     await flow.refuse(late)
             else:
-                async with call.backend.streams:
+                try:
                     await _while_connected(request, partial(_serve, route, call, send))
+                finally:
+                    for stream in call.backend.streams:
+                        await stream.aclose()
         except Exception as error:  # noqa: BLE001 - the server would log its message
             flow.remark(Failure("gateway", describe_crash(error)))
             await flow.close("failed")

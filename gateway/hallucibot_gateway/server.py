@@ -21,6 +21,30 @@ DRAIN_SECONDS = 25
 KEEP_ALIVE_SECONDS = 75
 
 
+class _HeldHead:
+    """Stands in for a response's transport, so that its head and body leave in one packet."""
+
+    def __init__(self, cycle: Any) -> None:
+        self._cycle, self._transport, self._head = cycle, cycle.transport, b""
+        self.is_closing = self._transport.is_closing
+
+    def write(self, data: bytes) -> None:
+        if self._head:
+            self._release(data)
+        else:
+            self._head = data
+            asyncio.get_running_loop().call_soon(self._release)
+
+    def close(self) -> None:
+        self._release()
+        self._transport.close()
+
+    def _release(self, more: bytes = b"") -> None:
+        self._cycle.transport, head, self._head = self._transport, self._head, b""
+        if head and not self.is_closing():
+            self._transport.write(head + more)
+
+
 class Connection(HttpToolsProtocol):
     """One timer looks at each connection now and then, so that a request sets none."""
 
@@ -54,6 +78,8 @@ class Connection(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         self._reading = "body"
         super().on_headers_complete()
+        if self.cycle and self.cycle.scope is self.scope:
+            self.cycle.transport = _HeldHead(self.cycle)  # type: ignore[assignment]
 
     def on_message_complete(self) -> None:
         self._reading, self._since, self._received = None, self.loop.time(), 0

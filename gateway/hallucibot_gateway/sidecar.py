@@ -79,7 +79,7 @@ class Sidecar:
         self.waiting = Waiting[Flow](WAITING_SECONDS, lambda flow: flow.close("complete"))
 
     async def handle(self, request: Request) -> Response:
-        guard, key = self._services.guard, admission.presented_key(request)
+        guard, key = self._services.guard, admission.presented_key(request.headers)
         fixed = _authenticate(guard.setup, key)
         if self._services.shared:
             raise RequestError(404, "unknown_route", "The sidecar needs --workers 1.")
@@ -97,10 +97,8 @@ class Sidecar:
         if shown.input_type == "response":
             return await _on_answer(self.waiting.get(name), shown)
 
-        prompt, flow = (
-            shown.prompt(),
-            Flow(guard, self._services, SIDECAR, PATH, request.headers, key),
-        )
+        prompt = shown.prompt()
+        flow = Flow(guard, self._services, SIDECAR, PATH, request.headers, key)
         backend = _SidecarBackend(
             self._services, guard.setup, team.on(CHAT.path), None, CHAT.path, key
         )
@@ -162,10 +160,8 @@ def _changes(shown: GuardrailCall, before: Prompt, after: Prompt) -> Json:
     """As texts where it can be, which LiteLLM puts back without converting the request."""
     if before.turns == after.turns:
         return _UNCHANGED
-    texts, whole = (
-        shown.strings,
-        {"action": "GUARDRAIL_INTERVENED", "structured_messages": after.body["messages"]},
-    )
+    texts = shown.strings
+    whole = {"action": "GUARDRAIL_INTERVENED", "structured_messages": after.body["messages"]}
     if len(before.turns) != len(after.turns):
         return whole
     for old, new in zip(before.turns, after.turns, strict=True):

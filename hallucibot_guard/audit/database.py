@@ -67,6 +67,7 @@ def _engine(address: str, *, create: bool) -> sa.Engine:
             hide_parameters=True,
             json_serializer=ascii_json,
             pool_pre_ping=not is_sqlite,
+            pool_reset_on_return=None,  # Closing a connection has ended its transaction.
             connect_args={"timeout": LOCK_WAIT_SECONDS}
             if is_sqlite
             else {name: value for name, value in patience.items() if name not in url.query},

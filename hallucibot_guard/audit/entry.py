@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import datetime
-from operator import attrgetter
 from typing import Annotated, Any, Literal, NewType
 
 from pydantic import Field, field_validator
 
-from hallucibot_guard.audit.record import FIELDS, UNKNOWN, AuditRecord, without_text
+from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, without_text
 from hallucibot_guard.audit.redaction import KINDS, Kind, redacted
 from hallucibot_guard.tools.schema import Schema
 from hallucibot_guard.tools.text import well_formed
@@ -21,7 +20,6 @@ MAX_LABEL = 1000
 MIN_SECRET = 8
 # PostgreSQL indexes no longer value.
 MAX_LABEL_BYTES = 2000
-_values_of = attrgetter(*FIELDS)
 _TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages", "attempts")
 _REMARKS = ("error", "note", "verdicts", "signals")
 _NAMES = ("user", "route", "model", "model_used", "completion_id", "passage_ids")
@@ -48,7 +46,7 @@ class Retention(Schema):
 
 
 def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) -> Entry:
-    values: dict[str, Any] = dict(zip(FIELDS, _values_of(record), strict=True))
+    values: dict[str, Any] = record._asdict()
     values["time"] = timestamp(record.time)
     values["candidates"] = [asdict(candidate) for candidate in record.candidates]
 
@@ -78,8 +76,7 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
 
 def as_label(text: str) -> str:
     """A name as the store would hold it."""
-    label: str = _clean(text, [], MAX_LABEL, ())
-    return label
+    return str(_clean(text, [], MAX_LABEL, ()))
 
 
 def timestamp(moment: datetime) -> str:

@@ -1,10 +1,9 @@
 """The audit record. `serving/record.py` builds it, and docs/audit.md describes its fields."""
 
-import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hallucibot_guard.errors import Stage
 
@@ -25,11 +24,10 @@ class Candidate:
     refused: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class AuditRecord:
+class AuditRecord(NamedTuple):
     schema_version: int = SCHEMA_VERSION
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    time: datetime = field(default_factory=lambda: datetime.now(UTC))
+    id: str = ""
+    time: datetime = datetime.fromtimestamp(0, UTC)
     team: str | None = None
     user: str | None = None
     route: str | None = None
@@ -53,7 +51,7 @@ class AuditRecord:
     factual: float | None = None
     scenario: str | None = None
     skipped: str | None = None
-    raw_outputs: dict[str, float] = field(default_factory=dict)
+    raw_outputs: Mapping[str, float] = {}
     bundle_id: str | None = None
     calibration_id: str | None = None
 
@@ -62,24 +60,24 @@ class AuditRecord:
     upstream: str | None = None
     completion_id: str | None = None
     retriever: str | None = None
-    passage_ids: list[str] = field(default_factory=list)
-    verdicts: list[dict[str, Any]] = field(default_factory=list)
-    usage: dict[str, int] = field(default_factory=dict)
+    passage_ids: Sequence[str] = []
+    verdicts: Sequence[dict[str, Any]] = []
+    usage: Mapping[str, int] = {}
     extra_tokens: int = 0
-    timings_ms: dict[str, float] = field(default_factory=dict)
+    timings_ms: Mapping[str, float] = {}
 
     question: str | None = None
     rewritten_question: str | None = None
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: Sequence[Candidate] = []
     answer: str | None = None
 
-    signals: dict[str, Any] = field(default_factory=dict)
+    signals: Mapping[str, Any] = {}
     question_key: str | None = None
-    passages: list[dict[str, Any]] = field(default_factory=list)
-    attempts: list[dict[str, Any]] = field(default_factory=list)
+    passages: Sequence[dict[str, Any]] = []
+    attempts: Sequence[dict[str, Any]] = []
 
 
-FIELDS = tuple(f.name for f in fields(AuditRecord))
+FIELDS = AuditRecord._fields
 
 
 def latest(verdicts: Sequence[VerdictRow]) -> list[VerdictRow]:

@@ -145,7 +145,7 @@ class _Direct:
     def values(self, row: Mapping[str, Any]) -> tuple[Any, ...]:
         values = list(self._in_order(row))
         for place, convert in self._converters:
-            values[place] = convert(values[place])
+            values[place] = "[]" if (value := values[place]) == [] else convert(value)
         return tuple(values)
 
 

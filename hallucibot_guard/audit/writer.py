@@ -5,7 +5,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol
 
@@ -16,7 +16,7 @@ from hallucibot_guard.tools.gathering import gather_more
 
 WORTH_A_COMMIT, MAX_BATCH = 16, 500
 PATIENCE_SECONDS = 0.5
-_Work = tuple[Future[Any], Callable[[], Any]]
+_Work = tuple[asyncio.Future[Any], Callable[[], Any]]
 
 
 class AuditSink(Protocol):
@@ -111,14 +111,19 @@ class AuditWriter:
         return len(entries) or 1
 
     def _in_thread(self, work: Callable[[], Any]) -> "asyncio.Future[Any]":
-        future = Future[Any]()
-        self._work.put((future, work))
-        return asyncio.wrap_future(future)
+        self._work.put((future := asyncio.get_running_loop().create_future(), work))
+        return future
 
     def _serve(self) -> None:
         for future, work in iter(self._work.get, None):
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(work())
-                except Exception as error:  # noqa: BLE001 - it is the caller's
-                    future.set_exception(error)
+            try:
+                settle = partial(future.set_result, None if future.done() else work())
+            except Exception as error:  # noqa: BLE001 - it is the caller's
+                settle = partial(future.set_exception, error)
+            with suppress(RuntimeError):  # Its loop has closed.
+                future.get_loop().call_soon_threadsafe(_unless_cancelled, future, settle)
+
+
+def _unless_cancelled(future: "asyncio.Future[Any]", settle: Callable[[], None]) -> None:
+    if not future.done():
+        settle()

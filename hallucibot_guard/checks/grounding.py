@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, field_validator
 
 from hallucibot_guard.checks.claims import claims_of, hypothesis, sentences
 from hallucibot_guard.checks.evidence import Evidence, Novelty
@@ -94,10 +94,8 @@ def _statements(text: str) -> str:
     return "\n".join(sentence for sentence in said if not asks(sentence))
 
 
-class GivenClaim(BaseModel):
+class GivenClaim(BaseModel, frozen=True, coerce_numbers_to_str=True):
     """Other fields are ignored, so that rows of a dataset can be checked as they are."""
-
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     source: str
     claim: str

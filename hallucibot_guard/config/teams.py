@@ -74,9 +74,6 @@ class Setup:
         """Any team that a record can name, though the config may not."""
         if name in self.teams:
             return self.teams[name]
-        return self._guest_named(name)
-
-    def _guest_named(self, name: str) -> Team:
         guest = self.guest or next(iter(self.teams.values()))
         return replace(guest, name=name, fits=tuple(fit for fit in self.fits if fit.team == name))
 

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
+from hallucibot_guard.errors import Failure
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.sources import Sources, sources_of
 
@@ -115,6 +116,11 @@ class Attempt:
     @property
     def answer(self) -> Answer:
         return Answer(self.request, self.sent, self.completion)
+
+    def answered(self, completion: Completion) -> "Attempt":
+        broken = [Failure("upstream", completion.error)] if completion.error else []
+        known = self.number, self.request, self.sent, self.upstream, self.verdicts
+        return Attempt(*known, completion, (*self.remarks, *broken))
 
     def remarking(self, *remarks: Remark) -> "Attempt":
         return replace(self, remarks=(*self.remarks, *remarks))

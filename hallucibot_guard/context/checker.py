@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from hallucibot_guard.errors import BundleError, InputError, MissingExtraError
 from hallucibot_guard.inference.device import CPU, Device
@@ -32,19 +32,15 @@ EXPORT_VERSION = 1
 _TO_PREPARE = ("torch", "transformers", "peft", "onnx")
 
 
-class Labels(BaseModel):
+class Labels(BaseModel, frozen=True):
     """Places among a model's logits."""
-
-    model_config = ConfigDict(frozen=True)
 
     supported: int
     against: tuple[int, ...]
     """Empty for a model with one logit, which rises with support."""
 
 
-class CheckerManifest(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
+class CheckerManifest(BaseModel, frozen=True, allow_inf_nan=False):
     format_version: Literal[1] = 1
     base: str
     labels: Labels

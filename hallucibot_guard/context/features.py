@@ -56,6 +56,19 @@ class Condition(PolicyFeature):
         """For `explain`."""
 
 
+class AnyOf(Condition):
+    """For a name. A subclass gives `any_of` the type of its values."""
+
+    bare = "any_of"
+    any_of: tuple[str, ...]
+
+    def holds(self, value: Any) -> bool:
+        return value in self.any_of
+
+    def expectation(self) -> str:
+        return " or ".join(self.any_of)
+
+
 class Bounds(Condition):
     never_null = frozenset({"at_least", "below"})
     span: ClassVar[tuple[float, float]] = (-math.inf, math.inf)

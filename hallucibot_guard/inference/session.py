@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, ValidationInfo
@@ -11,13 +10,12 @@ from pydantic import AfterValidator, Field, ValidationInfo
 from hallucibot_guard.errors import BundleError, InputError
 
 
-def import_onnxruntime() -> ModuleType:
+def import_onnxruntime() -> Any:
     # Its official builds report usage over the network unless this is set before they load.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
-    module: ModuleType = onnxruntime
-    return module
+    return onnxruntime
 
 
 def new_session(

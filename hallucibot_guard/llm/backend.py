@@ -90,9 +90,8 @@ class LLM:
         if tries_n:
             with suppress(_RejectedError, TimeoutError):
                 async with asyncio.timeout(seconds):
-                    texts += (
-                        await self.complete(derive.own_prompt(wire, model, messages, n))
-                    ).choices
+                    several = await self.complete(derive.own_prompt(wire, model, messages, n))
+                    texts += several.choices
         if len(texts) < n:
             prompts = [derive.own_prompt(wire, model, messages)] * (n - len(texts))
             try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, field_validator
 
 from hallucibot_guard.question import marks
 from hallucibot_guard.question.follow_up import MAX_TURNS, standalone
@@ -148,10 +148,8 @@ def _system_sources(turns: Sequence[Turn]) -> list[str]:
     return [s.strip() for text in system for s in marks.marked_sources(text) if s.strip()]
 
 
-class GivenQuestion(BaseModel):
+class GivenQuestion(BaseModel, frozen=True, coerce_numbers_to_str=True):
     """Other fields are ignored, so that rows of a dataset can be scored as they are."""
-
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     question: str
     context: str | None = None

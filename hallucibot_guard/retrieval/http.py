@@ -8,7 +8,7 @@ import ssl
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, model_validator
+from pydantic import BaseModel, Field, JsonValue, ValidationError, model_validator
 
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.question.types import Passage
@@ -188,9 +188,7 @@ class HttpRetriever(Retriever, name="http"):
         return self._clients[loop]
 
 
-class _Hit(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
-
+class _Hit(BaseModel, coerce_numbers_to_str=True, allow_inf_nan=False):
     text: str
     id: str | None = None
     title: str | None = None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from hallucibot_guard.errors import BundleError
 from hallucibot_guard.question.types import Scenario
@@ -25,23 +25,16 @@ def sigmoid(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(logit / 2)
 
 
-class Platt(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
+class Platt(BaseModel, frozen=True, allow_inf_nan=False):
     scale: float = 1.0
     bias: float = 0.0
 
     def logit(self, raw: float) -> float:
         return self.scale * raw + self.bias
 
-    def probability(self, logit: float) -> float:
-        return sigmoid(self.logit(logit))
 
-
-class Profile(BaseModel):
+class Profile(BaseModel, frozen=True, allow_inf_nan=False):
     """One LLM: the logit of its risk is a weighted sum of the graph's outputs."""
-
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     bias: float
     weights: dict[str, float]
@@ -52,9 +45,7 @@ class Profile(BaseModel):
         return self.bias + sum(weight * raw[name] for name, weight in self.weights.items())
 
 
-class Manifest(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Manifest(BaseModel, frozen=True):
     format_version: int = FORMAT_VERSION
     encoder: str
     max_tokens: int

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from hallucibot_guard.errors import ConfigError
 from hallucibot_guard.question.types import Question
@@ -97,9 +97,7 @@ class Spread(BaseModel):
         return sum((now - then) * math.log(max(now, 1e-6) / max(then, 1e-6)) for then, now in pairs)
 
 
-class Fit(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Fit(BaseModel, frozen=True):
     team: str
     model: str
     bundle_id: str

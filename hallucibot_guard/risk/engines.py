@@ -79,10 +79,8 @@ class GpuEngine:
         return min(tokens, self._max_tokens), "choice_ids" in row and bool(row["choice_ids"].any())
 
     def _run(self, rows: Sequence[Inputs]) -> Rows:
-        (tokens, has_choices), size = (
-            self._bucket(rows[0]),
-            next(n for n in GPU_ROWS if n >= len(rows)),
-        )
+        tokens, has_choices = self._bucket(rows[0])
+        size = next(n for n in GPU_ROWS if n >= len(rows))
         padded = {}
         for name, values in stacked(rows).items():
             shape = values.shape[1:] if name == "cues" else (tokens,)

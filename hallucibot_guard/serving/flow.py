@@ -1,7 +1,7 @@
 """The whole life of one request, whichever host serves it."""
 
 import random
-import uuid
+import secrets
 from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -102,7 +102,7 @@ class Flow:
         self.guard, self._runtime, self._host = guard, runtime, host
         self._client_headers, self._secrets = headers or {}, (key, *guard.setup.secrets)
         self.trace = Trace(runtime.tracing.tracer if runtime else None, headers)
-        self.history = History(uuid.uuid4().hex, datetime.now(UTC), route)
+        self.history = History(secrets.token_hex(16), datetime.now(UTC), route)
         self.wire: WireFormat = CHAT
         """Whose shape our errors take."""
         self.plan = NO_CHECKS
@@ -322,19 +322,18 @@ class Flow:
         """Of a stream, the body is all that comes before the events that end it."""
         reader, body = Reader(self.wire), bytearray()
         if not reply.events:
-            reader.read(reply.body if reply.status < 400 else b"{}")
-            return self._keep_answer(attempt, reader), reply, None
+            completion = reader.read(reply.body if reply.status < 400 else b"{}")
+            return self._keep(attempt.answered(completion)), reply, None
         try:
-            async with aclosing(
-                reader.relay(reply.events, reply.source, keep_ending=True)
-            ) as events:
+            relay = reader.relay(reply.events, reply.source, keep_ending=True)
+            async with aclosing(relay) as events:
                 async for chunk in events:
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
                         limit = f"the {MAX_REPLY_BYTES >> 20} MiB that we hold"
                         raise UpstreamError(f"The stream is larger than {limit}.")
         finally:
-            attempt = self._keep_answer(attempt, reader)
+            attempt = self._keep(attempt.answered(reader.completion))
         return attempt, replace(reply, body=bytes(body), events=None), reader.ending
 
     async def _live(self, attempt: Attempt, reply: Reply) -> Events:
@@ -348,11 +347,11 @@ class Flow:
                 async for chunk in events:
                     if reader.has_ended and is_open and not has_verdict:
                         is_open = False
-                        await self._end_stream(self._keep_answer(attempt, reader))
+                        await self._end_stream(self._keep(attempt.answered(reader.completion)))
                     yield chunk
         finally:
             if is_open:
-                attempt = self._keep_answer(attempt, reader)
+                attempt = self._keep(attempt.answered(reader.completion))
         if has_verdict:
             yield await self._ending_with_verdict(attempt, reader)
 
@@ -382,11 +381,6 @@ class Flow:
         attempts, number = self.history.attempts, attempt.number
         self.note(attempts=(*attempts[: number - 1], attempt, *attempts[number:]))
         return attempt
-
-    def _keep_answer(self, attempt: Attempt, reader: Reader) -> Attempt:
-        if error := (completion := reader.completion).error:
-            attempt = attempt.remarking(Failure("upstream", error))
-        return self._keep(replace(attempt, completion=completion))
 
     def _refusal(self, refuse: Refuse, prompt: Prompt) -> Reply:
         """A client that expects JSON could not parse our message, and gets the error."""

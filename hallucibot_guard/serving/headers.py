@@ -33,12 +33,10 @@ def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
         "check-detail": ", ".join(map(_detail, latest(verdicts))),
         "doubted": " | ".join(doubted),
     }
-    return [_header(name, value) for name, value in values.items() if value]
-
-
-def _header(name: str, value: str) -> tuple[bytes, bytes]:
-    value = value if _is_plain(value) else quote(value, safe=_PLAIN)
-    return f"{OUR_PREFIX}{name}".encode(), value[:MAX_VALUE].strip().encode()
+    given = {name: value for name, value in values.items() if value}
+    if not _is_plain("".join(given.values())):
+        given = {name: quote(value, safe=_PLAIN) for name, value in given.items()}
+    return [(f"{OUR_PREFIX}{n}".encode(), v[:MAX_VALUE].strip().encode()) for n, v in given.items()]
 
 
 def _detail(verdict: VerdictRow) -> str:

@@ -1,6 +1,5 @@
 """The log: JSON lines on standard output."""
 
-import json
 import sys
 import threading
 from contextlib import AbstractContextManager, suppress
@@ -9,8 +8,7 @@ from pathlib import Path
 from typing import Literal, TextIO
 
 from hallucibot_guard.audit.entry import timestamp
-
-_ENCODER = json.JSONEncoder(default=repr, check_circular=False)
+from hallucibot_guard.tools.text import ascii_json
 
 
 class Log:
@@ -27,8 +25,8 @@ class Log:
     def write(
         self, level: Literal["info", "warning", "error"], event: str, **fields: object
     ) -> None:
-        time = fields.get("time") or timestamp(datetime.now(UTC))
-        line = _ENCODER.encode({**fields, "time": time, "event": event, "level": level})
+        fields["time"] = fields.get("time") or timestamp(datetime.now(UTC))
+        line = f'{{"level": "{level}", "event": "{event}", {ascii_json(fields)[1:]}\n'
         with suppress(OSError), self._turn:  # A closed pipe is no reason to fail requests.
-            self._stream.write(f"{line}\n")
+            self._stream.write(line)
             self._stream.flush()

@@ -3,9 +3,9 @@
 import os
 import re
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 from hallucibot_guard.errors import MissingExtraError
@@ -59,24 +59,14 @@ class Trace:
             self._root = tracer.start_span("hallucibot.request", parent, SpanKind.SERVER)
             self._context = set_span_in_context(self._root)
 
-    @contextmanager
-    def stage(self, name: str, *, timed: bool = True) -> Iterator[None]:
-        headers, span, start = self._given, None, time.perf_counter()
+    def stage(self, name: str, *, timed: bool = True) -> "_Stage":
+        headers, span = self._given, None
         if self._tracer:
             from opentelemetry.trace import set_span_in_context
 
             headers, span = {}, self._tracer.start_span(f"hallucibot.{name}", self._context)
             self._propagator.inject(headers, set_span_in_context(span))
-        token = _carried.set(headers)
-        try:
-            yield
-        finally:
-            _carried.reset(token)
-            if timed:
-                spent = self.timings_ms.get(name, 0) + 1000 * (time.perf_counter() - start)
-                self.timings_ms[name] = round(spent, 2)
-            if span:
-                span.end()
+        return _Stage(name, self.timings_ms if timed else None, headers, span)
 
     def end(self, entry: Mapping[str, Any]) -> None:
         """The request's span holds no text and no user."""
@@ -89,6 +79,27 @@ class Trace:
             if entry["outcome"] == "failed":
                 self._root.set_status(StatusCode.ERROR)
             self._root.end()
+
+
+@dataclass(slots=True)
+class _Stage:
+    name: str
+    timings_ms: dict[str, float] | None
+    headers: Mapping[str, str]
+    span: Any
+    _entered: Any = None
+
+    def __enter__(self) -> None:
+        self._entered = time.perf_counter(), _carried.set(self.headers)
+
+    def __exit__(self, *_: object) -> None:
+        start, token = self._entered
+        _carried.reset(token)
+        if self.timings_ms is not None:
+            spent = self.timings_ms.get(self.name, 0) + 1000 * (time.perf_counter() - start)
+            self.timings_ms[self.name] = round(100 * spent) / 100
+        if self.span:
+            self.span.end()
 
 
 def carried() -> Mapping[str, str]:

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -23,7 +22,7 @@ def store():
     ):
         time = datetime.fromisoformat(f"2026-{day}T12:00Z")
         record = AuditRecord(id=name, time=time, team=team, user=user, action=action, risk=risk)
-        record = replace(record, policy_hash=policy.hash, question="[red]\x1b[2J\nWho?")
+        record = record._replace(policy_hash=policy.hash, question="[red]\x1b[2J\nWho?")
         store.write([to_entry(record, Retention(text="all"), ())])
 
 

@@ -10,17 +10,18 @@ from sqlalchemy import create_engine
 
 from hallucibot_guard.audit.database import open_database, upgrade
 from hallucibot_guard.audit.entry import Retention, to_entry
-from hallucibot_guard.audit.record import FIELDS, SCHEMA_VERSION, AuditRecord
+from hallucibot_guard.audit.record import FIELDS, SCHEMA_VERSION
 from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import metadata, records
 from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import StoreError
+from support.records import new_record
 
 URL = "sqlite:///audit.db"
 
 
 def entries(count, **fields):
-    return [to_entry(AuditRecord(**fields), Retention(), ()) for _ in range(count)]
+    return [to_entry(new_record(**fields), Retention(), ()) for _ in range(count)]
 
 
 def test_the_migrations_the_tables_and_the_record_agree():

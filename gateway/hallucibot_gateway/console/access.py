@@ -85,7 +85,7 @@ def viewer_for(key: str, config: Config, link: Link | None) -> Viewer:
 
 def key_of(request: Request) -> str:
     """Another site can make a browser send our cookie, but not a header of our own."""
-    if key := admission.presented_key(request):
+    if key := admission.presented_key(request.headers):
         return key
     if request.method not in ("GET", "HEAD") and OWN_HEADER not in request.headers:
         return ""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from difflib import SequenceMatcher
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from hallucibot_gateway.console.access import Viewer
 from hallucibot_guard.audit import browsing
@@ -25,9 +25,7 @@ _LISTED = ("id", "time", "team", "user", "action", "decided", "rule", "risk", "s
 View = dict[str, Any]
 
 
-class Query(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Query(BaseModel, frozen=True, extra="forbid"):
     team: Words = None
     user: Words = None
     action: Words = None

@@ -13,7 +13,7 @@ from typing import Any
 
 import httpx
 import tenacity
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from hallucibot_guard.errors import HallucibotError, InputError
 from hallucibot_guard.tools.text import well_formed
@@ -28,9 +28,7 @@ MAX_FAILURES_IN_A_ROW = 20
 _FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
 
 
-class Reply(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Reply(BaseModel, frozen=True):
     text: str = ""
     finish_reason: str | None = None
     refused: bool = False
