@@ -1,5 +1,6 @@
 """The log: JSON lines on standard output."""
 
+import json
 import sys
 import threading
 from contextlib import AbstractContextManager, suppress
@@ -8,7 +9,6 @@ from pathlib import Path
 from typing import Literal, TextIO
 
 from hallucibot_guard.audit.entry import timestamp
-from hallucibot_guard.tools.text import ascii_json
 
 
 class Log:
@@ -26,7 +26,7 @@ class Log:
         self, level: Literal["info", "warning", "error"], event: str, **fields: object
     ) -> None:
         fields["time"] = fields.get("time") or timestamp(datetime.now(UTC))
-        line = f'{{"level": "{level}", "event": "{event}", {ascii_json(fields)[1:]}\n'
+        line = json.dumps({"level": level, "event": event, **fields}, check_circular=False) + "\n"
         with suppress(OSError), self._turn:  # A closed pipe is no reason to fail requests.
             self._stream.write(line)
             self._stream.flush()
