@@ -8,6 +8,7 @@ machine whose speed wanders treats them alike. `--before` adds another checkout 
 
 import argparse
 import os
+import random
 import sqlite3
 import statistics
 import tempfile
@@ -136,8 +137,10 @@ def main() -> None:
         runners |= {name: Runner(stack.enter_context(start())) for name, start in starts.items()}
         rounds = options.rounds
         turns = ["warm", *["busy", "alone"] * rounds, *["chunks"] * min(3, rounds)]
+        shuffled = partial(random.Random(0).sample, list(runners.items()), len(runners))
         for turn in turns:
-            for name, runner in runners.items():
+            # In a fixed order, the one that always follows the upstream's turn reads slower.
+            for name, runner in shuffled():
                 uvloop.run(getattr(runner, turn)(options.seconds / (4 if name == "direct" else 1)))
         if "ours" in runners:
             check_ours(folder, runners["ours"].sent)

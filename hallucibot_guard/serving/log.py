@@ -10,6 +10,8 @@ from typing import Literal, TextIO
 
 from hallucibot_guard.audit.entry import timestamp
 
+_encode = json.JSONEncoder(check_circular=False).encode
+
 
 class Log:
     def __init__(self, stream: TextIO | None = None, shared: Path | None = None) -> None:
@@ -26,7 +28,7 @@ class Log:
         self, level: Literal["info", "warning", "error"], event: str, **fields: object
     ) -> None:
         fields["time"] = fields.get("time") or timestamp(datetime.now(UTC))
-        line = json.dumps({"level": level, "event": event, **fields}, check_circular=False) + "\n"
+        line = _encode({"level": level, "event": event, **fields}) + "\n"
         with suppress(OSError), self._turn:  # A closed pipe is no reason to fail requests.
             self._stream.write(line)
             self._stream.flush()

@@ -47,8 +47,10 @@ class History(NamedTuple):
     @property
     def delivered(self) -> Attempt | None:
         """A second attempt gets verdicts only once its answer has come whole."""
-        whole = (each for each in reversed(self.attempts) if each.verdicts or each.number == 1)
-        return next(whole, None)
+        for each in reversed(self.attempts):
+            if each.verdicts or each.number == 1:
+                return each
+        return None
 
     @property
     def every_remark(self) -> list[Remark]:

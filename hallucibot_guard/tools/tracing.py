@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ _VARIABLES = ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT
 _PRINTABLE = re.compile(r"[ -~]{1,512}")
 _SHOWN = ("id", "team", "policy", "rule", "decided", "action", "risk", "skipped", "failed_stage")
 _carried = ContextVar[Mapping[str, str]]("trace_headers")
+_UNWATCHED = nullcontext()
 
 
 class Tracing:
@@ -59,8 +61,10 @@ class Trace:
             self._root = tracer.start_span("hallucibot.request", parent, SpanKind.SERVER)
             self._context = set_span_in_context(self._root)
 
-    def stage(self, name: str, *, timed: bool = True) -> "_Stage":
+    def stage(self, name: str, *, timed: bool = True) -> AbstractContextManager[None]:
         headers, span = self._given, None
+        if not (timed or self._tracer):
+            return _UNWATCHED
         if self._tracer:
             from opentelemetry.trace import set_span_in_context
 
