@@ -182,7 +182,8 @@ def _read_request(path: Path) -> Prompt:
 def _describe_result(result: Result) -> str:
     test, signals, decision = result.test, result.signals, result.decision
     subject = shorten(test.name or signals.question or "given signals", 60)
-    score = f"not scored: {signals.skipped}" if signals.risk is None else f"risk {signals.risk:g}"
+    unscored = f"not scored: {signals.skipped}" if signals.skipped else "no risk given"
+    score = unscored if signals.risk is None else f"risk {signals.risk:g}"
     if result.assumes_match is not None:
         score += f", if {'the' if result.assumes_match else 'no'} documents match"
     got = printable(f"{decision.action}, rule {decision.rule_name} ({score})")
