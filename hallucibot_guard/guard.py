@@ -211,7 +211,7 @@ class Guard:
         question = question or find(prompt, team)
         scoring = team.scoring(self.resources.scoring, prompt.model)
         score = score_question(scoring.scorer, question, scoring.alias, team.policy.settings.score)
-        return request_of(prompt, question, score, team, self.resources, Backend())
+        return request_of(prompt, question, score, team, self.resources, Backend(), scoring)
 
     def rule_on(self, request: Request, policy: Policy, known: Signals | None = None) -> Ruling:
         signals = known or Signals.of(request.question, request.score, request.prompt.model)

@@ -41,9 +41,10 @@ def end_user(request: Request, team: Team) -> str | None:
 
 
 async def read_body(request: Request, max_mb: int) -> bytes:
-    if (headers := headers_of(request)).get("content-encoding", "identity").lower() != "identity":
+    headers = dict(reversed(request.scope["headers"]))
+    if headers.get(b"content-encoding", b"identity").lower() != b"identity":
         raise RequestError(415, "unsupported_encoding", "The body must not be compressed.")
-    size = int(headers.get("content-length", 0))
+    size = int(headers.get(b"content-length", 0))
     body, is_whole = bytearray(), False
     while size <= max_mb << 20 and not is_whole:
         if (event := await request.receive())["type"] == "http.disconnect":

@@ -97,6 +97,8 @@ def _clean(value: Any, secrets: list[str], limit: int, kinds: Collection[Kind]) 
     text = value[: 2 * limit]
     for secret in secrets:
         text = text.replace(secret, "[key]")
+    if not kinds and len(text) <= limit and text.isascii() and text.isprintable():
+        return text
     text = well_formed(redacted(text, kinds) if kinds else text).replace("\0", "\ufffd")
     if limit == MAX_LABEL and not text.isascii():
         text = text.encode()[:MAX_LABEL_BYTES].decode(errors="ignore")

@@ -106,9 +106,8 @@ class Setup:
     def is_shared(self, upstream: Upstream) -> bool:
         """Whether several teams reach one account, even under different upstream names."""
         account = (upstream.settings.base_url, upstream.settings.api_key)
-        users = [
-            team
+        users = (
+            any((u.settings.base_url, u.settings.api_key) == account for u in team.upstreams)
             for team in self.teams.values()
-            if any((u.settings.base_url, u.settings.api_key) == account for u in team.upstreams)
-        ]
-        return len(users) > 1
+        )
+        return len(self.teams) > 1 and sum(users) > 1

@@ -18,6 +18,7 @@ from hallucibot_guard.question.finder import GivenQuestion, find_question
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.retrieval.retriever import Lookups
 from hallucibot_guard.risk.scorer import Scope, Score
+from hallucibot_guard.risk.scoring import Scoring
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.prompt import Prompt
 
@@ -67,7 +68,7 @@ async def read(
         score = await scoring.score(question, scope or team.policy.settings.score)
     except StageError as error:
         score, remarks = Score(question.scenario, "error"), [Failure("score", str(error))]
-    return request_of(prompt, question, score, team, resources, backend, *remarks)
+    return request_of(prompt, question, score, team, resources, backend, scoring, *remarks)
 
 
 def request_of(
@@ -77,6 +78,7 @@ def request_of(
     team: Team,
     resources: Resources,
     backend: Backend,
+    scoring: Scoring | None = None,
     *remarks: Failure,
 ) -> Request:
     return Request(
@@ -84,7 +86,7 @@ def request_of(
         question,
         score,
         team.name,
-        team.scoring(resources.scoring, prompt.model),
+        scoring or team.scoring(resources.scoring, prompt.model),
         Lookups(resources.retrievers, question.text, prompt.turns),
         LLM(backend, prompt.model, resources.lacking_n),
         resources,

@@ -33,6 +33,7 @@ from hallucibot_guard.tools.patterns import Regex
 from hallucibot_guard.tools.text import well_formed
 
 MAX_QUESTION = 4000
+_ONE_SENTENCE = re.compile(r"\w[^\n<:.!?)\]]{0,500}[.!?]*")
 _KEYWORD = re.compile(r"(?!wh|does|have|were|many|much|about|th[aei])\b\w{4,}")
 _OF_A_DOCUMENT = re.compile(r"\b(?:above|(?:the|this) (?:document|text|article|passage))\b", re.I)
 
@@ -83,6 +84,8 @@ def find_question(
 
 def _unwrap(turn: Turn, patterns: Sequence[Regex]) -> Region:
     typed = well_formed(turn.text)
+    if not patterns and _ONE_SENTENCE.fullmatch(typed):
+        return Region(typed, 0, len(typed.rstrip()))
     region = Region(blank_harness(typed), 0, len(typed))
     if custom := by_pattern(region, patterns):
         return by_choices(custom)
