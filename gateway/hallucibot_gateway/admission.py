@@ -6,7 +6,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from hallucibot_guard.config.teams import Setup, Team
-from hallucibot_guard.errors import RequestError
+from hallucibot_guard.errors import InputError, MalformedRequestError, RequestError
+from hallucibot_guard.tools.schema import Model, parsed
 from hallucibot_guard.wire.reply import Reply
 
 
@@ -55,6 +56,13 @@ async def read_body(request: Request, max_mb: int) -> bytes:
         message = f"The body is larger than the limit of {max_mb} MiB."
         raise RequestError(413, "request_too_large", message)
     return bytes(body)
+
+
+def body_as(model: type[Model], body: object) -> Model:
+    try:
+        return parsed(model, body)
+    except InputError as error:
+        raise MalformedRequestError(f"{error}.") from None
 
 
 def response_of(reply: Reply) -> Response:

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from pydantic import ValidationError
 from starlette.requests import Request
 
-from hallucibot_gateway import dialects
+from hallucibot_gateway import admission, dialects
 from hallucibot_gateway.backend import UpstreamBackend
 from hallucibot_gateway.upstream import upstream_error
 from hallucibot_guard.audit.labels import GivenLabel, put_labels, records_named
@@ -26,7 +25,6 @@ from hallucibot_guard.pipeline.request import Ruling, judge, read
 from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.serving.flow import Flow
 from hallucibot_guard.tools.patterns import matches_any
-from hallucibot_guard.tools.schema import describe
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.formats import CHAT, MESSAGES, format_of
 from hallucibot_guard.wire.jsonbody import (
@@ -91,18 +89,12 @@ async def preview(guard: Guard, team: Team, body: Json, trace: Trace) -> tuple[J
 def _asked(body: Json) -> tuple[Prompt, GivenQuestion | None]:
     if "question" not in body and ("messages" in body or "input" in body):
         return Prompt.of(format_of(body), body), None
-    try:
-        given = GivenQuestion.model_validate(body)
-    except ValidationError as error:
-        raise MalformedRequestError(f"{describe(error)[:500]}.") from None
+    given = admission.body_as(GivenQuestion, body)
     return Prompt.asking(given.question, requested_model(body)), given
 
 
 async def feedback(call: Call) -> Reply:
-    try:
-        given = GivenLabel.model_validate(await call.parse(parse_body))
-    except ValidationError as error:
-        raise MalformedRequestError(f"{describe(error)[:500]}.") from None
+    given = admission.body_as(GivenLabel, await call.parse(parse_body))
     services, team = call.backend.services, call.backend.team.name
 
     def label() -> list[str]:

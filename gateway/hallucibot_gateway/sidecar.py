@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.background import BackgroundTask
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,10 +14,9 @@ from hallucibot_gateway.reload import SIDECAR
 from hallucibot_gateway.services import Services
 from hallucibot_guard.config import keys
 from hallucibot_guard.config.teams import Setup, Team
-from hallucibot_guard.errors import MalformedRequestError, RequestError, StageError
+from hallucibot_guard.errors import RequestError, StageError
 from hallucibot_guard.serving.flow import Flow
 from hallucibot_guard.serving.waiting import Waiting
-from hallucibot_guard.tools.schema import describe
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, parse_body, requested_model
 from hallucibot_guard.wire.prompt import Prompt
@@ -84,10 +83,7 @@ class Sidecar:
         if self._services.shared:
             raise RequestError(404, "unknown_route", "The sidecar needs --workers 1.")
         body = await admission.read_body(request, guard.setup.config.limits.max_body_mb)
-        try:
-            shown = GuardrailCall.model_validate(parse_body(body))
-        except ValidationError as error:
-            raise MalformedRequestError(f"{describe(error)[:500]}.") from None
+        shown = admission.body_as(GuardrailCall, parse_body(body))
         who = shown.caller
         team = fixed or guard.setup.litellm_team(
             who.user_api_key_team_id, who.user_api_key_team_alias

@@ -1,14 +1,18 @@
 """Help for writing ONNX graphs. It needs the onnx package, which serving on a CPU does not."""
 
 import itertools
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
+
+from hallucibot_guard.inference.session import import_onnxruntime
 
 Array = NDArray[Any]
 
@@ -22,6 +26,20 @@ def constants(graph: onnx.GraphProto) -> dict[str, Array]:
         elif node.op_type == "Constant":
             found[node.output[0]] = numpy_helper.to_array(node.attribute[0].t)
     return found
+
+
+def as_int8(graph: Path | onnx.ModelProto, scratch: Path, **which: Any) -> bytes:
+    """Seven-bit weights cannot overflow on CPUs without VNNI, so all CPUs agree."""
+    import_onnxruntime()
+    from onnxruntime.quantization import quantize_dynamic
+
+    small = scratch / "int8.onnx"
+    logging.disable(logging.WARNING)
+    try:
+        quantize_dynamic(graph, small, per_channel=True, reduce_range=True, **which)
+    finally:
+        logging.disable(logging.NOTSET)
+    return small.read_bytes()
 
 
 @dataclass(slots=True)

@@ -10,12 +10,10 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import Any
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.schema import Model, parsed
 from hallucibot_guard.tools.text import decode_file, read_file
 
 MAX_BYTES = 256 << 20
@@ -25,18 +23,13 @@ LIST_COLUMNS = ("choices", "answers")
 TEXT_COLUMNS = ("claim", "source")
 _OTHER_IDS = ("completion_id", "x-hallucibot-id")
 
-Model = TypeVar("Model", bound=BaseModel)
 Rows = Iterator[tuple[int, dict[str, Any]]]
 
 
 def read_rows(path: Path, model: type[Model], limit: int = MAX_BYTES) -> list[Model]:
     """All rows are checked before any is used, so that a bad one leaves no half result."""
-    checked = []
-    for line, row in numbered_rows(path, model.model_fields, limit):
-        try:
-            checked.append(model.model_validate(row))
-        except ValidationError as error:
-            raise InputError(f"{path}:{line}: {describe(error)}") from None
+    rows = numbered_rows(path, model.model_fields, limit)
+    checked = [parsed(model, row, f"{path}:{line}: ") for line, row in rows]
     if not checked:
         raise InputError(f"{path}: holds no {_main_column(model.model_fields)}s")
     return checked

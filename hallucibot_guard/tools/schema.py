@@ -21,8 +21,11 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
+from hallucibot_guard.errors import InputError
+
 Location = tuple[str | int, ...]
 T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def field_error(key: str | Location, message: str) -> PydanticCustomError:
@@ -102,6 +105,14 @@ def dotted(location: Location) -> str:
 
 def describe(error: ValidationError) -> str:
     return "; ".join(f"{dotted(at)}: {cause}".removeprefix(": ") for at, cause in problems(error))
+
+
+def parsed(model: type[Model], data: object, place: str = "") -> Model:
+    """Raises an InputError that begins with `place`."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InputError(place + describe(error)[:500]) from None
 
 
 def as_list(value: Any) -> Any:

@@ -7,7 +7,6 @@ of them, so a score does not depend on its batch. docs/architecture.md lists the
 
 import copy
 import json
-import logging
 import tempfile
 import warnings
 from pathlib import Path
@@ -17,8 +16,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper
 
-from hallucibot_guard.inference.graphs import Array, Builder, constants
-from hallucibot_guard.inference.session import import_onnxruntime
+from hallucibot_guard.inference.graphs import Array, Builder, as_int8, constants
 from hallucibot_guard.risk.cues import CUES
 from hallucibot_guard.risk.engines import LAYOUT
 from hallucibot_training.batches import INPUTS
@@ -82,27 +80,9 @@ def _trace(network: RiskNetwork, example: tuple[torch.Tensor, ...], path: Path) 
 
 
 def _quantized(path: Path, prefixes: tuple[str, ...], operators: list[str]) -> bytes:
-    import_onnxruntime()
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    small = path.with_name("int8.onnx")
     # The other layers are small, and their member axis cannot be quantized by channel.
     nodes = [node.name for node in onnx.load(path).graph.node if node.name.startswith(prefixes)]
-    logging.disable(logging.WARNING)
-    try:
-        # Seven-bit weights cannot overflow on CPUs without VNNI, so all CPUs agree.
-        quantize_dynamic(
-            path,
-            small,
-            weight_type=QuantType.QInt8,
-            per_channel=True,
-            reduce_range=True,
-            nodes_to_quantize=nodes,
-            op_types_to_quantize=operators,
-        )
-    finally:
-        logging.disable(logging.NOTSET)
-    return small.read_bytes()
+    return as_int8(path, path.parent, nodes_to_quantize=nodes, op_types_to_quantize=operators)
 
 
 def can_fuse(recipe: Recipe) -> bool:

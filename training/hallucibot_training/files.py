@@ -1,4 +1,4 @@
-"""Upsert results so that a kill never leaves half a file."""
+"""Write results so that a kill never leaves half a file."""
 
 from collections.abc import Mapping
 from pathlib import Path

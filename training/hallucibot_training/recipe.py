@@ -9,7 +9,7 @@ from pydantic import Field, create_model
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.types import Scenario
 from hallucibot_guard.tools.schema import Schema, nearest
-from hallucibot_guard.tools.yamlfile import YamlReader
+from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader
 
 TAGS: dict[Scenario, str] = {
     "abstractive": "open",
@@ -71,16 +71,21 @@ class Recipe:
         return {name: value for name, value in asdict(self).items() if name in names}
 
 
-def recipe_names() -> list[str]:
-    return sorted(path.stem for path in RECIPES.glob("*.yaml"))
+def recipe_names(folder: Path = RECIPES) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.yaml"))
+
+
+def recipe_file(reference: str, folder: Path) -> YamlFile:
+    """`reference` is the name of a recipe that we ship in `folder`, or a path."""
+    names = recipe_names(folder)
+    path = folder / f"{reference}.yaml" if reference in names else Path(reference)
+    if not path.suffix and not path.exists():
+        raise InputError(f"unknown recipe '{reference}'; {nearest(reference, names)}")
+    return YamlReader().read(path)
 
 
 def load_recipe(reference: str) -> Recipe:
-    """`reference` is the name of a recipe that we ship, or a path."""
-    path = RECIPES / f"{reference}.yaml" if reference in recipe_names() else Path(reference)
-    if not path.suffix and not path.exists():
-        raise InputError(f"unknown recipe '{reference}'; {nearest(reference, recipe_names())}")
     types = get_type_hints(Recipe, include_extras=True)
     settings: dict[str, Any] = {f.name: (types[f.name], f.default) for f in fields(Recipe)}
     schema = create_model("RecipeFile", __base__=Schema, **settings)
-    return Recipe(**dict(YamlReader().read(path).validate(schema)))
+    return Recipe(**dict(recipe_file(reference, RECIPES).validate(schema)))

@@ -4,9 +4,8 @@ import itertools
 import json
 import sys
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -32,11 +31,6 @@ from hallucibot_guard.errors import InputError, StoreError
 from hallucibot_guard.tools.text import shorten
 
 app = typer.Typer(help="Read the audit store, and remove from it.", no_args_is_help=True)
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    CSV = "csv"
 
 
 @app.command("list")
@@ -106,7 +100,7 @@ def export(
     month: Month = None,
     text: Words = None,
     kind: Annotated[
-        Format | None,
+        Literal["jsonl", "csv"] | None,
         typer.Option("--format", case_sensitive=False, help="Default: jsonl, or as --out ends."),
     ] = None,
     out: Annotated[Path | None, typer.Option(help="A file. Default: standard output.")] = None,
@@ -114,7 +108,7 @@ def export(
     """Every matching record, oldest first, as JSON Lines or CSV."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
     where = replace(where, rule=rule, min_risk=min_risk, text=text)
-    is_csv = kind == Format.CSV if kind else bool(out and out.suffix.lower() == ".csv")
+    is_csv = kind == "csv" if kind else bool(out and out.suffix.lower() == ".csv")
     with opened(settings := config_of(config)) as store:
         lines = (csv_lines if is_csv else json_lines)(store.search(where))
         if out is None:

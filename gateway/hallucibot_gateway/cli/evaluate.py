@@ -4,15 +4,14 @@ import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note, progress
 from hallucibot_gateway.cli.simulate import api_key, parse_extra_body
-from hallucibot_gateway.cli.train import MaxRowsOption, Task, TaskOption
+from hallucibot_gateway.cli.train import MaxRowsOption, TaskOption
 from hallucibot_gateway.cli.verify import load_checker
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import check_policy, load_setup, setup_for_upstream
@@ -39,11 +38,6 @@ _RECORDED_NOTE = (
 )
 
 
-class SplitChoice(StrEnum):
-    VAL = "val"
-    TEST = "test"
-
-
 def _live(text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel="A policy, live", **more)
 
@@ -56,14 +50,14 @@ def evaluate(
         list[Path] | None, typer.Option(help="One to measure, or `bundled`. Repeat it to compare.")
     ] = None,
     out: Annotated[Path, typer.Option(help="Where the reports go.")] = Path("runs/evaluation"),
-    split: SplitChoice = SplitChoice.TEST,
+    split: Literal["val", "test"] = "test",
     unseen: Annotated[
         list[str] | None, typer.Option(help="Measure all of a dataset that training left out.")
     ] = None,
     max_rows: MaxRowsOption = None,
     policy: Annotated[str | None, typer.Option(help="Measure this file or starter.")] = None,
     model: Annotated[str | None, typer.Option(help="With --policy: what clients ask for.")] = None,
-    task: TaskOption = Task.RISK,
+    task: TaskOption = "risk",
     checker: Annotated[str | None, typer.Option(help="For consistency: which one.")] = None,
     config: ConfigOption = None,
     team: Annotated[str | None, typer.Option(help="Whose upstreams and aliases apply.")] = None,
@@ -84,7 +78,7 @@ def evaluate(
     concurrency: Annotated[int, _live("Questions in flight.", min=1, max=64)] = 4,
 ) -> None:
     """Measure risk models, a checker, or what a policy does to real answers."""
-    if task == Task.CONSISTENCY:
+    if task == "consistency":
         if data is None or policy or bundle:
             raise InputError("--task consistency needs --data, and takes no --policy or --bundle")
         evaluate_checker(data, checker, datasets or (), split, max_rows, out)
@@ -118,7 +112,7 @@ def _evaluate_bundles(
     data: Path,
     bundle: list[Path] | None,
     out: Path,
-    split: SplitChoice,
+    split: str,
     unseen: list[str] | None,
     max_rows: int | None,
 ) -> None:
@@ -162,13 +156,7 @@ def setup_for(
 
 
 def on_records(
-    team: Team,
-    scorer: OnnxScorer,
-    model: str,
-    data: Path,
-    split: str,
-    most: int | None,
-    out: Path,
+    team: Team, scorer: OnnxScorer, model: str, data: Path, split: str, most: int | None, out: Path
 ) -> None:
     team.policy.load_features(scorer, team.scored_as)
     replay = Replay(Guard(scorer=scorer), team, model)

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
 
 from hallucibot_gateway.cli.common import ConfigOption, note
 from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
 from hallucibot_guard.audit.labels import GivenLabel, labelled, put_labels, records_named
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.tools.rows import numbered_rows
-from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.schema import parsed
 from hallucibot_guard.tools.text import printable
 
 app = typer.Typer(help="Bring in and take out labels: right or wrong.", no_args_is_help=True)
@@ -33,10 +32,7 @@ def import_labels(
     wrong_by_id, unknown = dict[str, bool](), 0
     with opened(setup_of(config).config) as store:
         for line, row in numbered_rows(file, GivenLabel.model_fields):
-            try:
-                given = GivenLabel.model_validate(row)
-            except ValidationError as error:
-                raise InputError(f"{file}:{line}: {describe(error)}") from None
+            given = parsed(GivenLabel, row, f"{file}:{line}: ")
             found = records_named(store, given.id, team)
             if len(found) > 1:
                 raise InputError(f"{file}:{line}: several records have that id; use our own")

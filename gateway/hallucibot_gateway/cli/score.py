@@ -2,7 +2,6 @@
 
 import json
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -14,14 +13,9 @@ from hallucibot_gateway.cli.common import JsonOption
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.risk.scorer import Score, score_question
+from hallucibot_guard.risk.scorer import Scope, Score, score_question
 from hallucibot_guard.tools.rows import read_rows
 from hallucibot_guard.tools.text import shorten
-
-
-class ScopeChoice(StrEnum):
-    FACTUAL = "factual"
-    ALL = "all"
 
 
 def score(
@@ -31,8 +25,8 @@ def score(
     ] = None,
     as_json: JsonOption = False,
     scope: Annotated[
-        ScopeChoice, typer.Option("--score", help="`all` also scores poems, code and small talk.")
-    ] = ScopeChoice.FACTUAL,
+        Scope, typer.Option("--score", help="`all` also scores poems, code and small talk.")
+    ] = "factual",
     bundle: Annotated[Path | None, typer.Option(help="Another model bundle.")] = None,
     model: Annotated[
         str | None, typer.Option(help="The LLM that will answer, for rows that name none.")
@@ -46,7 +40,7 @@ def score(
     console, output = Console(stderr=True), sys.stdout
     quiet = output.isatty() or not console.is_terminal
     for row in track(rows, "Scoring", console=console, disable=quiet, transient=True):
-        result = score_question(scorer, row.found(), row.model or model, scope.value)
+        result = score_question(scorer, row.found(), row.model or model, scope)
         line = json.dumps(result.as_dict()) if as_json else _describe(result, row)
         # Not sys.stdout, which the progress bar redirects to its own console.
         typer.echo(line, file=output)

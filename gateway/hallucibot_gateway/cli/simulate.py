@@ -5,9 +5,8 @@ import json
 import os
 import sys
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import httpx
 import typer
@@ -31,20 +30,6 @@ _DEFAULT = Settings("")
 _OURS = ("model", "messages", "max_tokens", "max_completion_tokens", "stream", "n")
 
 
-class StrategyChoice(StrEnum):
-    SINGLE = "single"
-    MULTI = "multi"
-    BOTH = "both"
-
-
-class GraderChoice(StrEnum):
-    AUTO = "auto"
-    MATCH = "match"
-    CHOICE = "choice"
-    EMBEDDING = "embedding"
-    JUDGE = "judge"
-
-
 def _option(text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, case_sensitive=False, **more)
 
@@ -64,14 +49,17 @@ def simulate(
     base_url: Annotated[str, _option("The endpoint.", envvar="OPENAI_BASE_URL")] = OPENAI_URL,
     api_key_env: Annotated[str, _option("The variable that holds its key.")] = "OPENAI_API_KEY",
     strategy: Annotated[
-        StrategyChoice, _option("single: ask the same words n + 1 times. multi: reword them.")
-    ] = StrategyChoice.MULTI,
+        Literal[Strategy, "both"],
+        _option("single: ask the same words n + 1 times. multi: reword them."),
+    ] = "multi",
     limit: Annotated[int | None, _option("Questions of each dataset and scenario.", min=1)] = None,
     shard: Annotated[str, _option("Take only part i of n.", metavar="i/n")] = "1/1",
     budget: Annotated[int | None, _option("Most tokens, earlier runs included.", min=1)] = None,
     estimate: Annotated[bool, _option("Print the cost, and make no call.", "--estimate")] = False,
     yes: Annotated[bool, _option("In a terminal, do not ask before spending.", "--yes")] = False,
-    grader: Annotated[GraderChoice, _option("auto: what suits each dataset.")] = GraderChoice.AUTO,
+    grader: Annotated[
+        Literal["auto", GraderName], _option("auto: what suits each dataset.")
+    ] = "auto",
     judge: Annotated[str | None, _option("The model that judges. Implies --grader judge.")] = None,
     embedder: Annotated[
         str, _option("The Hugging Face model of the embedding grader.")
@@ -94,7 +82,7 @@ def simulate(
     """Measure how often a model answers each question wrongly. Run it again to resume."""
     if not files and not datasets:
         raise InputError("give --input FILE, --dataset NAME, or several")
-    grader = GraderChoice.JUDGE if judge and grader == GraderChoice.AUTO else grader
+    grader = "judge" if judge and grader == "auto" else grader
     settings = Settings(
         model,
         tuple(name for name in get_args(Strategy) if strategy in (name, "both")),
@@ -106,7 +94,7 @@ def simulate(
         seed,
         perturber,
         replace_drifted,
-        next((name for name in get_args(GraderName) if name == grader), None),
+        None if grader == "auto" else grader,
         judge,
         parse_extra_body(extra_body),
     )

@@ -2,29 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
-from pydantic import ValidationError
 
 from hallucibot_gateway.cli.common import note
 from hallucibot_guard.context import checker
 from hallucibot_guard.errors import InputError, importing_for
 from hallucibot_guard.risk.bundle import BUNDLED, CARD
-from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.schema import parsed
 from hallucibot_guard.tools.text import printable
 from hallucibot_training.checker import recipe as checker_recipe
 from hallucibot_training.recipe import Recipe, load_recipe, recipe_names
 
-
-class Task(StrEnum):
-    RISK = "risk"
-    CONSISTENCY = "consistency"
-
-
-TaskOption = Annotated[Task, typer.Option(help="consistency: the checker of answers.")]
+TaskOption = Annotated[
+    Literal["risk", "consistency"], typer.Option(help="consistency: the checker of answers.")
+]
 DataOption = Annotated[
     Path, typer.Option(help="A folder with outcomes/, such as a simulation's, or one such file.")
 ]
@@ -49,7 +43,7 @@ def train(
     ] = None,
     leave_out: Annotated[list[str] | None, typer.Option(help="A dataset not to train on.")] = None,
     max_rows: MaxRowsOption = None,
-    task: TaskOption = Task.RISK,
+    task: TaskOption = "risk",
 ) -> None:
     """Train, calibrate and export a risk model, or a checker. Run it again to resume."""
     if start_from and encoder:
@@ -64,7 +58,7 @@ def train(
         "leave_out": tuple(leave_out) if leave_out else None,
         "max_rows": max_rows,
     }
-    if task == Task.CONSISTENCY:
+    if task == "consistency":
         train_checker(data, out or Path("runs/checker"), work, recipe, start_from, flags)
         return
     out = out or Path("runs/bundle")
@@ -93,10 +87,7 @@ def train_checker(
     settings = checker_recipe.load_recipe(recipe or "team").model_dump()
     if epochs := given.pop("epochs", None):
         given["stages"] = [{**stage, "epochs": epochs} for stage in settings["stages"]]
-    try:
-        chosen = checker_recipe.CheckerRecipe.model_validate(settings | given)
-    except ValidationError as error:
-        raise InputError(describe(error)) from None
+    chosen = parsed(checker_recipe.CheckerRecipe, settings | given)
     with importing_for("Training", "train"):
         from hallucibot_training.checker import pipeline
     manifest = pipeline.train(

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from pydantic import ValidationError
 from starlette.requests import Request
 from starlette.responses import FileResponse, RedirectResponse, Response, StreamingResponse
 from starlette.routing import Route
@@ -24,7 +23,7 @@ from hallucibot_guard.audit.labels import GivenLabel, put_labels
 from hallucibot_guard.audit.store import BATCH
 from hallucibot_guard.errors import InputError, RequestError, StoreError
 from hallucibot_guard.offline.explain import rule_findings
-from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.tools.schema import parsed
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.jsonbody import Json, parse_body
 from hallucibot_guard.wire.reply import error_reply, json_reply
@@ -117,10 +116,7 @@ class Console:
     async def _label(self, request: Request) -> Json:
         if not (viewer := self._viewer(request)).is_admin:
             raise RequestError(403, "forbidden", "A reader key cannot change labels.")
-        try:
-            given = GivenLabel.model_validate(await _body(request))
-        except ValidationError as error:
-            raise InputError(describe(error)[:300]) from None
+        given = parsed(GivenLabel, await _body(request))
         await asyncio.to_thread(views.entry_for, self._store, viewer, given.id)
         await asyncio.to_thread(put_labels, self._store, {given.id: given.wrong}, "console")
         return {"id": given.id, "wrong": given.wrong}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from difflib import SequenceMatcher
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from hallucibot_gateway.console.access import Viewer
 from hallucibot_guard.audit import browsing
@@ -15,8 +15,8 @@ from hallucibot_guard.audit.labels import labels_of
 from hallucibot_guard.audit.record import overall
 from hallucibot_guard.audit.store import AuditStore, Filter, Place, parse_time
 from hallucibot_guard.audit.tables import ENTRIES, records
-from hallucibot_guard.errors import InputError, RequestError
-from hallucibot_guard.tools.schema import describe
+from hallucibot_guard.errors import RequestError
+from hallucibot_guard.tools.schema import parsed
 
 Words = Annotated[str | None, Field(max_length=1000)]
 Risk = Annotated[float | None, Field(ge=0, le=1)]
@@ -41,10 +41,7 @@ class Query(BaseModel, frozen=True, extra="forbid"):
 
     @classmethod
     def of(cls, given: Mapping[str, str]) -> "Query":
-        try:
-            return cls.model_validate({name: value for name, value in given.items() if value})
-        except ValidationError as error:
-            raise InputError(describe(error)[:300]) from None
+        return parsed(cls, {name: value for name, value in given.items() if value})
 
     @property
     def filter(self) -> Filter:

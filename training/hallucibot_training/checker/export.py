@@ -3,7 +3,6 @@
 Usage: python -m hallucibot_training.checker.export SOURCE FOLDER SUPPORTED_LABEL
 """
 
-import logging
 import re
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from hallucibot_guard.context.checker import (
     read_manifest,
 )
 from hallucibot_guard.errors import HallucibotError, InputError
+from hallucibot_guard.inference.graphs import as_int8
 from hallucibot_guard.inference.session import import_onnxruntime
 from hallucibot_guard.inference.text_model import TOKENIZER
 from hallucibot_training.checker.network import load_base, load_trained
@@ -56,7 +56,7 @@ def export(source: str, folder: Path, supported_label: str | None = None) -> Non
         traced = Path(scratch, "float.onnx")
         _trace(model, tokenizer, traced)
         del model
-        write_whole(folder / GRAPH, _quantized(traced).read_bytes())
+        write_whole(folder / GRAPH, _quantized(traced))
     write_whole(folder / TOKENIZER, tokenizer.backend_tokenizer.to_str())
     write_whole(folder / MANIFEST, manifest.model_dump_json())
 
@@ -76,29 +76,21 @@ def _trace(model: Any, tokenizer: Any, path: Path) -> None:
     )
 
 
-def _quantized(path: Path) -> Path:
+def _quantized(path: Path) -> bytes:
     onnxruntime = import_onnxruntime()
-    from onnxruntime.quantization import QuantType, quantize_dynamic
-
-    folded, small = path.with_name("folded.onnx"), path.with_name("int8.onnx")
+    folded = path.with_name("folded.onnx")
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.optimized_model_filepath = str(folded)
     onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     graph = onnx.load(folded)
-    logging.disable(logging.WARNING)
-    # Seven-bit weights cannot overflow on CPUs without VNNI, so all CPUs agree.
-    quantize_dynamic(
+    return as_int8(
         graph,
-        small,
-        weight_type=QuantType.QInt8,
-        per_channel=True,
-        reduce_range=True,
+        path.parent,
         op_types_to_quantize=["MatMul", "Gather"],
         nodes_to_exclude=[node.name for node in graph.graph.node if _OUTLIERS.search(node.name)],
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )
-    return small
 
 
 if __name__ == "__main__":

@@ -6,12 +6,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from hallucibot_guard.context.checker import Reading
-from hallucibot_guard.errors import InputError
-from hallucibot_guard.tools.schema import Name, OneOrMore, Schema, nearest
-from hallucibot_guard.tools.yamlfile import YamlReader
+from hallucibot_guard.tools.schema import Name, OneOrMore, Schema
+from hallucibot_training.recipe import Count, recipe_file
 
 RECIPES = Path(__file__).parent / "recipes"
-Count = Annotated[int, Field(ge=1)]
 
 
 class Stage(Schema):
@@ -44,13 +42,5 @@ class CheckerRecipe(Schema):
     leave_out: tuple[str, ...] = ()
 
 
-def recipe_names() -> list[str]:
-    return sorted(path.stem for path in RECIPES.glob("*.yaml"))
-
-
 def load_recipe(reference: str) -> CheckerRecipe:
-    """`reference` is the name of a recipe that we ship, or a path."""
-    path = RECIPES / f"{reference}.yaml" if reference in recipe_names() else Path(reference)
-    if not path.suffix and not path.exists():
-        raise InputError(f"unknown recipe '{reference}'; {nearest(reference, recipe_names())}")
-    return YamlReader().read(path).validate(CheckerRecipe)
+    return recipe_file(reference, RECIPES).validate(CheckerRecipe)
