@@ -139,7 +139,7 @@ def main() -> None:
         turns = ["warm", *["busy", "alone"] * rounds, *["chunks"] * min(3, rounds)]
         shuffled = partial(random.Random(0).sample, list(runners.items()), len(runners))
         for turn in turns:
-            # In a fixed order, the one that always follows the upstream's turn reads slower.
+            # Shuffled, so that no server always follows the same one.
             for name, runner in shuffled():
                 uvloop.run(getattr(runner, turn)(options.seconds / (4 if name == "direct" else 1)))
         if "ours" in runners:
