@@ -66,7 +66,11 @@ class StageError(HallucibotError):
 
 
 class UncheckableError(StageError):
-    """The answer gets no verdict. The message is the reason, and quotes nothing."""
+    """The check applies, but cannot finish. The message is the reason, and quotes nothing."""
+
+
+class NotApplicableError(UncheckableError):
+    """There is nothing for the check to do, as when an answer has no sources."""
 
 
 class SettingError(InputError):

@@ -1,14 +1,19 @@
 """What a request must satisfy before any route sees it."""
 
+import re
 from collections.abc import Mapping
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from hallucibot_gateway.addresses import is_loopback
+from hallucibot_gateway.services import Services
 from hallucibot_guard.config.teams import Setup, Team
 from hallucibot_guard.errors import InputError, MalformedRequestError, RequestError
 from hallucibot_guard.tools.schema import Model, parsed
 from hallucibot_guard.wire.reply import Reply
+
+_WEB_ORIGIN = re.compile(r"null|https?://(?:\[(.*)\]|([^:]*)).*", re.I)
 
 
 def headers_of(request: Request) -> dict[str, str]:
@@ -29,6 +34,29 @@ def authenticate(setup: Setup, key: str) -> Team:
     if key:
         raise unauthorized("This key belongs to no team of the gateway.")
     raise unauthorized("A team key is needed, as 'Authorization: Bearer KEY'.")
+
+
+def is_keyless(services: Services, request: Request) -> bool:
+    """Whether nobody has been given a key, and only this machine can reach us."""
+    config = services.guard.setup.config
+    teams = config.teams.values()
+    if config.admin_key or any(team.keys or team.reader_keys for team in teams):
+        return False
+    # A program that serves our app itself does not say where it listens.
+    address, port = request.scope.get("server") or ("", None)
+    is_local = not services.is_exposed and (port is None or is_loopback(address))
+    return is_local and not (config.litellm and config.litellm.keys)
+
+
+def refuse_other_sites(headers: Mapping[str, str]) -> None:
+    """Where no key is needed, any page that a browser shows could otherwise post to us."""
+    origin = _WEB_ORIGIN.fullmatch(headers.get("origin", ""))
+    if origin and not is_loopback(origin[1] or origin[2] or ""):
+        message = "A gateway with no team keys takes no requests from a page on another site."
+        raise RequestError(403, "origin_not_allowed", message)
+    is_plain = headers.get("content-type", "").lower().startswith("text/plain")
+    if is_plain and not presented_key(headers):
+        raise RequestError(415, "unsupported_media_type", "Send 'Content-Type: application/json'.")
 
 
 def unauthorized(message: str) -> RequestError:

@@ -71,8 +71,9 @@ def create_app(
     async def metrics(request: Request) -> Response:
         admin = services.guard.setup.config.admin_key
         presented = keys.digest(admission.presented_key(request.headers))
-        if admin and not keys.is_among(presented, [keys.configured_digest(admin)]):
-            raise admission.unauthorized("This route needs the admin key.")
+        is_admin = admin and keys.is_among(presented, [keys.configured_digest(admin)])
+        if not (is_admin or admission.is_keyless(services, request)):
+            raise admission.unauthorized("This route needs the admin_key of the config.")
         return Response(services.metrics.render(), media_type=CONTENT_TYPE_LATEST)
 
     # FastAPI's own pages of documentation load their scripts from other hosts.

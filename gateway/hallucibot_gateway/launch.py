@@ -23,6 +23,7 @@ class Plan:
     """The config, or else the one upstream."""
     may_hold_keys_openly: bool
     workers: int = 1
+    is_exposed: bool = False
     link: Link | None = None
     needs_teams: bool = False
     """A worker that starts late must not take a config that the others refused to reload."""
@@ -52,7 +53,9 @@ class Plan:
         from hallucibot_guard.guard import Guard
 
         link = self.link and replace(self.link, folder=shared)
-        app = create_app(Services(Guard(setup), Log(shared=shared), shared), reloader, link)
-        server = new_server(app, setup.config.limits.client_seconds)
+        services = Services(Guard(setup), Log(shared=shared), shared, is_exposed=self.is_exposed)
+        server = new_server(
+            create_app(services, reloader, link), setup.config.limits.client_seconds
+        )
         server.config.load()
         return server

@@ -97,6 +97,8 @@ class Proxy:
         setup = flow.guard.setup
         team = admission.authenticate(setup, key).on(path)
         flow.note(team=team)
+        if setup.is_open:
+            admission.refuse_other_sites(request.headers)
         route = _route(request.method, path)
         await flow.admit(team, admission.end_user(request, team), stored=route.stored)
         body = await admission.read_body(request, setup.config.limits.max_body_mb)

@@ -10,8 +10,16 @@ from hallucibot_guard.serving.runtime import Runtime
 
 
 class Services(Runtime):
-    def __init__(self, guard: Guard, log: Log | None = None, shared: Path | None = None) -> None:
-        self.upstreams = UpstreamClient()
+    def __init__(
+        self,
+        guard: Guard,
+        log: Log | None = None,
+        shared: Path | None = None,
+        *,
+        is_exposed: bool = False,
+    ) -> None:
+        """`is_exposed` says that it listens on more than loopback."""
+        self.upstreams, self.is_exposed = UpstreamClient(), is_exposed
         super().__init__(guard, log, shared)
 
     def adopt(self, guard: Guard) -> None:

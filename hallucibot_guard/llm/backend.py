@@ -25,6 +25,10 @@ class Backend:
     async def require_reach(self, model: str) -> None:
         """Raises StageError when the client's request may not go to that other model."""
 
+    def shares_storage(self, model: str) -> bool:
+        """Whether that model's account holds what the client has stored with its own model."""
+        return True
+
     async def send(self, prompt: Prompt) -> Reply:
         """Raises StageError or RequestError when there is no reply at all."""
         raise StageError("no LLM is called here")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hallucibot_guard.errors import UncheckableError
+from hallucibot_guard.errors import NotApplicableError, UncheckableError
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.tools.patterns import Regex
@@ -74,6 +74,8 @@ class Sources:
     """The system prompt and the user's questions. They are no documents, but may hold facts."""
     whole: str = ""
     """All but the assistant's turns, with the tags that number the documents."""
+    names: tuple[str, ...] = ()
+    """For each document: a passage's id, or else its number."""
 
 
 def sources_of(
@@ -99,9 +101,11 @@ def sources_of(
         told += [turn.text] if turn.role == "system" and not found.sources else []
     kept = tuple(well_formed(text) for text in dict.fromkeys(documents) if text.strip())
     if not kept:
-        raise UncheckableError("there are no sources")
+        raise NotApplicableError("there are no sources")
     labels = [f'<passage id="{passage.id}">' for passage in passages]
     whole = "\n".join(
         [*labels, *retrieved, *(t for turn in given for t in (turn.text, *turn.attached))]
     )
-    return Sources(kept, tuple(map(well_formed, filter(None, told))), well_formed(whole))
+    ids = {well_formed(text): passage.id for text, passage in zip(retrieved, passages, strict=True)}
+    names = tuple(ids.get(text, str(number)) for number, text in enumerate(kept, 1))
+    return Sources(kept, tuple(map(well_formed, filter(None, told))), well_formed(whole), names)

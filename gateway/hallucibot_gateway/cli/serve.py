@@ -40,9 +40,10 @@ def serve(
         raise InputError("give --config or --upstream, not both: a config names its upstreams")
     if (path := find_config(config)) and upstream:
         note(f"{path} is ignored, because --upstream was given.")
-    plan = Plan(upstream or path or OPENAI_URL, allow_unauthenticated or is_loopback(host), workers)
+    source, is_local = upstream or path or OPENAI_URL, is_loopback(host)
+    plan = Plan(source, allow_unauthenticated or is_local, workers, is_exposed=not is_local)
     setup, reloader = plan.load()
-    link = Link() if is_loopback(host) and not has_keys(setup.config) else None
+    link = Link() if is_local and not has_keys(setup.config) else None
     plan = replace(plan, link=link, needs_teams=not setup.is_open)
 
     def announce() -> None:
