@@ -3,13 +3,14 @@
 import time
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import sqlalchemy as sa
 
 from hallucibot_guard.audit.entry import Entry, timestamp
-from hallucibot_guard.audit.store import AuditStore, Clause, Filter, Place, before
-from hallucibot_guard.audit.tables import ENTRIES, records
+from hallucibot_guard.audit.store import AuditStore, Clause, Filter, Place, before, place_of
+from hallucibot_guard.audit.tables import records
 
 PAGE, STRIDE, SEARCH_SECONDS = 50, 50_000, 0.3
 RISK_BINS, LATENCY_SAMPLE = 10, 5000
@@ -26,20 +27,20 @@ class Page:
 def page(store: AuditStore, where: Filter, start: Place | None = None) -> Page:
     """A stride at a time, so that a search for something rare answers before it has read all."""
     found, deadline = list[Entry](), time.monotonic() + SEARCH_SECONDS
-    indexed = Filter(where.team, where.user, since=where.since, until=where.until)
+    indexed = Filter(where.team, where.user, since=where.since, until=where.until).parts()[0]
     while True:
         bounds = [before(start)] if start else []
-        ahead = sa.select(records.c.time, records.c.id).where(*indexed.clauses(), *bounds)
+        ahead = sa.select(records.c.time, records.c.id).where(*indexed, *bounds)
         with store.transaction() as connection:
             edge = connection.execute(
                 ahead.order_by(*_NEWEST_FIRST).offset(STRIDE).limit(1)
             ).first()
         end = (edge.time, edge.id) if edge else None
         bounds += [~before(end)] if end else []
-        query = ENTRIES.where(*where.clauses(), *bounds).order_by(*_NEWEST_FIRST)
-        found += store.fetch(query.limit(PAGE + 1 - len(found)))
+        within, room = sa.and_(sa.true(), *bounds), PAGE + 1 - len(found)
+        found += islice(store.search(where, newest_first=True, also=within, at_once=room), room)
         if len(found) > PAGE:
-            return Page(found[:PAGE], (found[PAGE - 1]["time"], found[PAGE - 1]["id"]))
+            return Page(found[:PAGE], place_of(found[PAGE - 1]))
         if not (start := end) or time.monotonic() > deadline:
             return Page(found, end)
 

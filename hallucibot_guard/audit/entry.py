@@ -22,7 +22,7 @@ MIN_SECRET = 8
 MAX_LABEL_BYTES = 2000
 _TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages", "attempts")
 _REMARKS = ("error", "note", "verdicts", "signals")
-_NAMES = ("user", "route", "model", "model_used", "completion_id", "passage_ids")
+_NAMES = ("user", "other_users", "route", "model", "model_used", "completion_id", "passage_ids")
 
 
 class Retention(Schema):
@@ -48,6 +48,7 @@ class Retention(Schema):
 def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) -> Entry:
     values: dict[str, Any] = record._asdict()
     values["time"] = timestamp(record.time)
+    values["other_users"] = list(record.other_users)
     values["candidates"] = [asdict(candidate) for candidate in record.candidates]
 
     checked = any(each["verdict"] == "fail" or "acted" in each for each in record.verdicts)

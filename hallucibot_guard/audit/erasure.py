@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from hallucibot_guard.audit.entry import as_label, timestamp
+from hallucibot_guard.audit.record import users_of
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.audit.tables import erasures, labels, records, user_hash
@@ -27,13 +28,14 @@ def erase(store: AuditStore, spool: Spool | None, user: str, team: str | None = 
     with store.transaction() as connection:
         connection.execute(erasures.insert(), receipt)
     waiting = spool and spool.remove(
-        lambda row: row.get("user") == user and team in (None, row.get("team"))
+        lambda row: user in users_of(row) and team in (None, row.get("team"))
     )
-    own = list(Filter(team, user).clauses())
-    with store.transaction() as connection:
-        counting = sa.select(sa.func.count()).select_from(labels.join(records)).where(*own)
-        labelled = connection.scalar(counting)
-    deleted = sum(store.delete(*own))
+    counting = sa.select(sa.func.count()).select_from(labels.join(records))
+    deleted = labelled = 0
+    for own in Filter(team, user).parts():
+        with store.transaction() as connection:
+            labelled += connection.scalar(counting.where(*own)) or 0
+        deleted += sum(store.delete(*own))
     receipt["removed"] = {"records": deleted, "labels": labelled, "waiting": waiting or 0}
     with store.transaction() as connection:
         done = erasures.update().where(erasures.c.id == receipt_id)

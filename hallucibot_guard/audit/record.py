@@ -75,9 +75,17 @@ class AuditRecord(NamedTuple):
     question_key: str | None = None
     passages: Sequence[dict[str, Any]] = []
     attempts: Sequence[dict[str, Any]] = []
+    other_users: Sequence[str] = []
+    """The further names that the request gave for its user."""
 
 
 FIELDS = AuditRecord._fields
+
+
+def users_of(entry: Mapping[str, Any]) -> list[str]:
+    """Every name that a record has for its user. One of an older schema may lack the fields."""
+    names = [entry.get("user"), *(entry.get("other_users") or ())]
+    return [name for name in names if name is not None]
 
 
 def latest(verdicts: Sequence[VerdictRow]) -> list[VerdictRow]:

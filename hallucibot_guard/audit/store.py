@@ -1,17 +1,19 @@
 """Write and query audit records. Every call blocks, and long ones work in batches."""
 
+import heapq
 import re
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from operator import itemgetter
 
 import sqlalchemy as sa
 
 from hallucibot_guard.audit.database import database_url, open_database, store_errors
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
-from hallucibot_guard.audit.tables import ENTRIES, Upsert, policies, records
+from hallucibot_guard.audit.tables import ENTRIES, Upsert, naming, policies, records
 from hallucibot_guard.errors import InputError, StoreError
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
@@ -19,6 +21,7 @@ Clause = sa.ColumnElement[bool]
 BATCH = 500
 Place = tuple[str, str]
 """A record's time and id."""
+place_of = itemgetter("time", "id")
 _PLACE = sa.tuple_(records.c.time, records.c.id)
 
 
@@ -26,6 +29,7 @@ _PLACE = sa.tuple_(records.c.time, records.c.id)
 class Filter:
     team: str | None = None
     user: str | None = None
+    """A record's `user`, or one of its `other_users`."""
     actions: Sequence[str] = ()
     rule: str | None = None
     min_risk: float | None = None
@@ -39,7 +43,9 @@ class Filter:
     """Those that the reader may see."""
 
     def clauses(self) -> Iterator[Clause]:
-        for name in ("team", "user", "rule", "verdict"):
+        if self.user is not None:
+            yield sa.or_(*naming(as_label(self.user)))
+        for name in ("team", "rule", "verdict"):
             if (value := getattr(self, name)) is not None:
                 yield records.c[name] == as_label(value)
         if self.teams is not None:
@@ -57,6 +63,11 @@ class Filter:
             yield records.c.time >= timestamp(self.since)
         if self.until:
             yield records.c.time < timestamp(self.until)
+
+    def parts(self) -> list[list[Clause]]:
+        """The same records by one query or two, since no index serves both kinds of name."""
+        rest = list(replace(self, user=None).clauses())
+        return [rest] if self.user is None else [[*rest, by] for by in naming(as_label(self.user))]
 
 
 def parse_time(text: str | None, flag: str, *, whole_day: bool = False) -> datetime | None:
@@ -110,19 +121,26 @@ class AuditStore:
             return files
 
     def search(
-        self, where: Filter, *, newest_first: bool = False, also: Clause | None = None
+        self,
+        where: Filter,
+        *,
+        newest_first: bool = False,
+        also: Clause | None = None,
+        at_once: int = BATCH,
     ) -> Iterator[Entry]:
         """No transaction stays open between batches, however slowly the caller reads."""
         order = [c.desc() if newest_first else c.asc() for c in (records.c.time, records.c.id)]
-        query = ENTRIES.where(*where.clauses()).order_by(*order).limit(BATCH)
-        query = query if also is None else query.where(also)
-        batch = self.fetch(query)
-        while batch:
-            yield from batch
-            last = (batch[-1]["time"], batch[-1]["id"])
-            batch = self.fetch(
-                query.where(before(last) if newest_first else _literal(last) < _PLACE)
-            )
+        every = (ENTRIES if also is None else ENTRIES.where(also)).order_by(*order).limit(at_once)
+
+        def matching(clauses: list[Clause]) -> Iterator[Entry]:
+            query = every.where(*clauses)
+            yield from (batch := self.fetch(query))
+            while len(batch) == at_once:
+                last = place_of(batch[-1])
+                onward = before(last) if newest_first else _literal(last) < _PLACE
+                yield from (batch := self.fetch(query.where(onward)))
+
+        return heapq.merge(*map(matching, where.parts()), key=place_of, reverse=newest_first)
 
     def find(self, reference: str) -> list[Entry]:
         """By our id, the start of it, or the upstream's completion id."""

@@ -11,9 +11,10 @@ from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
 
 from hallucibot_guard.audit.entry import Entry, timestamp
-from hallucibot_guard.audit.record import FIELDS, overall
+from hallucibot_guard.audit.record import FIELDS, overall, users_of
 
 POLICY_FILES = "files"
 """A row with this key is a policy's text, which waits on disk as entries do."""
@@ -22,7 +23,9 @@ _OLDER_SCHEMAS: dict[str, Any] = {
     "question_key": None,
     "passages": [],
     "attempts": [],
+    "other_users": [],
 }
+_HAS_OTHER_USERS = sa.text("CAST(other_users AS TEXT) <> '[]'")
 
 
 class Timestamp(sa.TypeDecorator[str]):
@@ -67,6 +70,7 @@ records = sa.Table(
     sa.Column("question_key", sa.Text),
     sa.Column("passages", sa.JSON, server_default="[]"),
     sa.Column("attempts", sa.JSON, server_default="[]"),
+    sa.Column("other_users", sa.JSON, server_default="[]"),
     # The store's own: which version of the record this is, and two sums for the console.
     sa.Column("revision", sa.BigInteger, server_default="0"),
     sa.Column("verdict", sa.Text),
@@ -79,6 +83,12 @@ records = sa.Table(
     ),
     sa.Index("records_by_team", "team", "time", "id"),
     sa.Index("records_by_user", "user", "time", "id"),
+    sa.Index(
+        "records_with_other_users",
+        *("time", "id"),
+        sqlite_where=_HAS_OTHER_USERS,
+        postgresql_where=_HAS_OTHER_USERS,
+    ),
     sa.Index("records_by_completion", "completion_id"),
 )
 
@@ -122,6 +132,28 @@ def insert_into(table: sa.Table, dialect: sa.Dialect) -> Any:
     from sqlalchemy.dialects.sqlite import insert
 
     return insert(table)
+
+
+class _OtherUsers(sa.FunctionElement[str]):
+    """A record's `other_users` as a table."""
+
+    name, inherit_cache = "other_users", True
+
+
+@compiles(_OtherUsers)
+def _as_rows(_element: _OtherUsers, compiler: Any, **_: Any) -> str:
+    function = "json_each" if compiler.dialect.name == "sqlite" else "json_array_elements_text"
+    return f"{function}(records.other_users)"
+
+
+def naming(user: str) -> list[sa.ColumnElement[bool]]:
+    """The two ways in which a record names a user. Each has its index, and no record fits both."""
+    others = _OtherUsers().table_valued("value", name="others")
+    is_other = sa.exists().where(others.c.value == user)
+    return [
+        records.c.user == user,
+        sa.and_(_HAS_OTHER_USERS, records.c.user.is_distinct_from(user), is_other),
+    ]
 
 
 def user_hash(receipt_id: str, user: str) -> str:
@@ -177,7 +209,7 @@ class Upsert:
             }
         # In one order, so that two writers of the same records cannot deadlock.
         rows = [latest[record_id] for record_id in sorted(latest)]
-        if named := [row["time"] for row in rows if row["user"] is not None]:
+        if named := [row["time"] for row in rows if users_of(row)]:
             for receipt in connection.execute(self._erased, {"since": min(named)}).mappings():
                 rows = [row for row in rows if not _is_erased(row, dict(receipt))]
         if rows and self._direct:
@@ -191,5 +223,5 @@ class Upsert:
 def _is_erased(row: Mapping[str, Any], receipt: Mapping[str, Any]) -> bool:
     """A request that was in flight, or waiting on another machine, when its user was erased."""
     in_scope = row["time"] <= receipt["time"] and receipt["team"] in (None, row["team"])
-    is_named = in_scope and row["user"] is not None
-    return bool(is_named and user_hash(receipt["id"], row["user"]) == receipt["user_hash"])
+    hashes = (user_hash(receipt["id"], name) for name in users_of(row))
+    return bool(in_scope and receipt["user_hash"] in hashes)

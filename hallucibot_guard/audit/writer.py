@@ -34,6 +34,8 @@ class AuditWriter:
         self._work = queue.SimpleQueue[_Work | None]()
         self.outage: str | None = None
         """Why the sink is not being written to."""
+        self.failure: str | None = None
+        """Why the last entries could be kept nowhere."""
         # Not an executor, whose threads would keep a process with a hung database from ending.
         threading.Thread(target=self._serve, name="audit", daemon=True).start()
 
@@ -54,7 +56,7 @@ class AuditWriter:
                 delivered, self.outage = delivered + count, None
             if self.outage:
                 await self._in_thread(partial(self._sink.write, []))
-            self.outage = None
+            self.outage = self.failure = None
         except (StoreError, OSError) as error:
             self.outage = str(error)
         return delivered
@@ -75,6 +77,7 @@ class AuditWriter:
                 await self._commit([entry for entry, _ in batch])
             except Exception as error:  # noqa: BLE001 - no caller may be left waiting
                 failure = str(error) if isinstance(error, StoreError) else type(error).__name__
+            self.failure = failure
             for _, done in batch:
                 if not done.done():
                     done.set_result(failure)

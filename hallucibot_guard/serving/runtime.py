@@ -70,6 +70,11 @@ class Runtime:
                 )
         self.guard = guard
 
+    @property
+    def unready(self) -> str | None:
+        """Why a load balancer should send requests elsewhere. Records that wait are no reason."""
+        return self.writer.failure if self.guard.setup.config.audit.when_full == "refuse" else None
+
     def open(self) -> None:
         self._in_flight += 1
         self.metrics.open.inc()

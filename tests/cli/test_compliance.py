@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from hallucibot_guard.audit.browsing import page
 from hallucibot_guard.audit.labels import labels_of, put_labels
+from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore, Filter
 from support.gateway import KEY, OTHER_KEY, write_config
 from support.records import entry
@@ -48,6 +50,23 @@ def test_erasure_takes_all_of_one_user_and_leaves_a_receipt(store, cli):
     assert json.loads(cli("audit", "receipts", "--user", "ann@example.com").out) == receipt
     store.write([entry(user="ann@example.com")])
     assert len(list(store.search(Filter()))) == 2
+
+
+@pytest.mark.parametrize("name", ["ann", "zoë", 'a"b', ","])
+def test_any_of_a_users_names_finds_and_erases_their_records(store, cli, name):
+    names = [(name, []), ("s-1", ["x", name]), (None, [name]), (name, [name])]
+    own = [entry(user=user, other_users=others) for user, others in names]
+    other = entry(user="bob", other_users=[f"{name}2", f'x"{name}'])
+    late, waiting = (entry(user="s-2", other_users=[name]) for _ in range(2))
+    store.write([*own, other])
+    put_labels(store, {own[1]["id"]: True}, "feedback")
+    (spool := Spool(Path("audit.db-waiting"))).append([waiting])
+    assert list(map(json.loads, cli("audit", "export", "--user", name).out.splitlines())) == own
+    assert page(store, Filter(user=name)).entries == own[::-1]
+    receipt = json.loads(cli("audit", "erase", "--user", name).out)
+    assert receipt["removed"] == {"records": 4, "labels": 1, "waiting": 1}
+    store.write([late])
+    assert list(store.search(Filter())) == [other] and not spool.size()
 
 
 def test_pruning_goes_by_team(store, cli):

@@ -66,7 +66,7 @@ function details(record) {
   const spent = Object.entries(record.timings_ms ?? {}).map(([stage, ms]) => `${stage} ${ms} ms`).join(", ");
   return part("Details", facts([
     ["Id", h("a", { href: link("audit", { id: record.id }) }, record.id)], ["Time (UTC)", clock(record.time)],
-    ["Team", record.team], ["User", record.user], ["Policy", record.policy && `${record.policy} (${record.mode})`],
+    ["Team", record.team], ["User", [record.user, ...(record.other_users ?? [])].filter(Boolean).join(", ") || null], ["Policy", record.policy && `${record.policy} (${record.mode})`],
     ["Decided", record.decided], ["Scenario", record.scenario], ["Not scored", record.skipped], ["Model asked for", record.model],
     ["Model used", record.model_used], ["Status", `${record.status} (${record.outcome})`], ["Extra tokens", record.extra_tokens], ["Time spent", spent],
   ]), h("details", {}, h("summary", {}, "The whole record"), h("pre", {}, JSON.stringify(record, null, 2))));

@@ -1,4 +1,4 @@
-"""Each request that was sent, when a question was asked more than once."""
+"""Each request that was sent for one question, and the further names of its user."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,3 +9,12 @@ down_revision = "3"
 
 def upgrade() -> None:
     op.add_column("records", sa.Column("attempts", sa.JSON, server_default="[]"))
+    op.add_column("records", sa.Column("other_users", sa.JSON, server_default="[]"))
+    named = sa.text("CAST(other_users AS TEXT) <> '[]'")
+    op.create_index(
+        "records_with_other_users",
+        "records",
+        ["time", "id"],
+        sqlite_where=named,
+        postgresql_where=named,
+    )
