@@ -1,4 +1,4 @@
-"""Whether answers were right: as people said, or else as a check found."""
+"""Whether answers were right, as a person or a grader said. Our own verdicts are never labels."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,6 @@ from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import insert_into, labels, records
 
 Source = Literal["feedback", "import", "console"]
-CHECK = "check"
 _IS_WRONG = {"wrong": True, "incorrect": True, "right": False, "correct": False}
 _IS_TRUE = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -85,31 +84,33 @@ def labels_of(store: AuditStore, ids: Sequence[str]) -> dict[str, dict[str, Any]
         return {row["id"]: dict(row) for row in rows}
 
 
-def labelled(store: AuditStore, where: Filter, *, checks: bool = True) -> Iterator[Labelled]:
+def labelled(store: AuditStore, where: Filter) -> Iterator[Labelled]:
     """Only answers to the question as it was scored: not rewritten, and given no passages."""
-    marked = sa.exists().where(labels.c.id == records.c.id)
-    found = store.search(where, also=marked | records.c.verdict.is_not(None) if checks else marked)
+    found = store.search(where, also=sa.exists().where(labels.c.id == records.c.id))
     while batch := list(islice(found, BATCH)):
         given = labels_of(store, [entry["id"] for entry in batch])
-        for entry in batch:
-            if each := _label(entry, given.get(entry["id"]), checks):
-                yield each
+        for entry in filter(_could_be_judged, batch):
+            if label := given.get(entry["id"]):
+                yield Labelled(entry, label["wrong"], label["source"], entry["model_used"] or "")
 
 
-def _label(entry: Entry, given: Mapping[str, Any] | None, checks: bool) -> Labelled | None:
-    is_shadow, verdicts = entry["mode"] == "shadow", entry["verdicts"] or []
+def was_withheld(entry: Entry) -> bool:
+    """Whether a check kept the first answer from the user, by a refusal or with a second one."""
+    return _was_redone(entry) or (entry["action"] == "block" and bool(entry["verdicts"]))
+
+
+def _was_redone(entry: Entry) -> bool:
+    return any(verdict["attempt"] > 1 for verdict in entry["verdicts"] or [])
+
+
+def _could_be_judged(entry: Entry) -> bool:
     was_rewritten = entry["decided"] == "rewrite" and any(
         not candidate["refused"] for candidate in entry["candidates"]
     )
-    was_redone = any(verdict["attempt"] > 1 for verdict in verdicts)
-    had_passages = entry["passage_ids"] and not is_shadow
-    if not entry["model_used"] and not entry["upstream"]:
-        return None
-    if was_rewritten or (entry["decided"] != "pass" and (was_redone or had_passages)):
-        return None
-    model = (entry["model"] if was_redone else entry["model_used"]) or ""
-    # People saw the second answer, which says nothing of the first.
-    if given and not was_redone and entry["status"] == 200:
-        return Labelled(entry, given["wrong"], given["source"], model)
-    first = {v["verdict"] for v in verdicts if v["attempt"] == 1} - {None}
-    return Labelled(entry, "fail" in first, CHECK, model) if checks and first else None
+    had_passages = entry["decided"] != "pass" and entry["passage_ids"] and entry["mode"] != "shadow"
+    # A label of the second answer says nothing of the first.
+    if was_rewritten or had_passages or _was_redone(entry):
+        return False
+    if was_withheld(entry):
+        return bool(entry["answer"])
+    return bool(entry["model_used"] or entry["upstream"]) and entry["status"] == 200

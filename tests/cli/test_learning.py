@@ -1,6 +1,7 @@
 import asyncio
 import json
 import random
+from datetime import UTC, datetime
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -99,6 +100,30 @@ def test_the_guarantee_holds_over_many_samples():
             found, broken = found + 1, broken + (0.2 * threshold > 0.1)
     assert found > 100 and broken <= 10
     assert at_most(2, 10, 0.5) == pytest.approx(56 / 1024)
+
+
+def test_the_guarantee_allows_for_answers_that_a_check_kept_from_the_labellers(
+    tmp_path, upstream, scorer, cli
+):
+    write_config(tmp_path, upstream)
+    store = AuditStore("sqlite:///audit.db")
+    failed = {"action": "block", "verdicts": [{"by": "x", "attempt": 1, "verdict": "fail"}]}
+    store.write(seen := [scored(scorer, Question(EASY)) for _ in range(300)])
+    put_labels(store, {each["id"]: False for each in seen}, "import")
+    assert cli("policy", "tune", "--max-wrong", "5%").code == 0
+
+    store.write([scored(scorer, Question(EASY), status=400, **failed) for _ in range(100)])
+    refused = cli("policy", "tune", "--max-wrong", "25%")
+    assert refused.code == 1 and "withheld or replaced 100 answers" in refused.err
+    assert cli("policy", "tune", "--max-wrong", "35%").code == 0
+
+
+def test_tuning_does_not_mix_the_scores_of_two_bundles(fill, cli, scorer):
+    store, _ = fill(lambda risk: risk)
+    earlier = {"bundle_id": "earlier", "time": datetime(2020, 1, 1, tzinfo=UTC)}
+    store.write([scored(scorer, Question(RISKY), **earlier) for _ in range(50)])
+    result = cli("policy", "tune", "--share", "20%", "--json")
+    assert json.loads(result.out)["requests"] == 400 and "Left out 50 records" in result.err
 
 
 def test_replay_lists_changes_and_counts_records_without_text(start, cli):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, need_config, note
-from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
+from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, setup_of
 from hallucibot_guard.audit.store import Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
@@ -35,7 +35,6 @@ def calibrate(
     team: Exact = None,
     since: Since = None,
     until: Until = None,
-    checks: Checks = True,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Compare, but write nothing.")] = False,
 ) -> None:
     """Fit the score to one LLM from its outcomes, or to your teams from the audit log."""
@@ -43,7 +42,7 @@ def calibrate(
         if data or bundle or out != DEFAULT_OUT:
             raise InputError("--from-audit takes its labels, bundle and file from the config")
         where = replace(during(since, until), team=team)
-        _from_audit(setup_of(need_config(config)), where, model, checks=checks, dry_run=dry_run)
+        _from_audit(setup_of(need_config(config)), where, model, dry_run=dry_run)
         return
     if data is None or model is None or team or since or until or dry_run:
         raise InputError("give --data and --model, or else --from-audit with its filters")
@@ -55,12 +54,10 @@ def calibrate(
     note(printable(f"Wrote {out}. To use it, set scorer.bundle in the config."))
 
 
-def _from_audit(
-    setup: Setup, where: Filter, model: str | None, *, checks: bool, dry_run: bool
-) -> None:
+def _from_audit(setup: Setup, where: Filter, model: str | None, *, dry_run: bool) -> None:
     bundle, better, tried = load_bundle(setup.config.scorer.bundle), [], 0
     with opened(setup.config) as store:
-        for group in learning.groups(store, setup, bundle, where, checks=checks):
+        for group in learning.groups(store, setup, bundle, where):
             if (
                 model
                 and exact_name(setup.team_named(group.team).scored_as(model)[1]) != group.model

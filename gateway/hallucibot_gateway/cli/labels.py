@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, note
-from hallucibot_gateway.cli.records import Checks, Exact, Since, Until, during, opened, setup_of
+from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, setup_of
 from hallucibot_guard.audit.labels import GivenLabel, labelled, put_labels, records_named
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.tools.rows import numbered_rows
@@ -56,12 +56,11 @@ def export(
     team: Exact = None,
     since: Since = None,
     until: Until = None,
-    checks: Checks = True,
 ) -> None:
     """Labelled questions as JSON Lines, for `hallucibot train --data`."""
     setup, written, textless = setup_of(config), 0, 0
     with opened(setup.config) as store:
-        for label in labelled(store, replace(during(since, until), team=team), checks=checks):
+        for label in labelled(store, replace(during(since, until), team=team)):
             entry = label.entry
             if not entry["question"]:
                 textless += 1

@@ -11,18 +11,9 @@ import numpy as np
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, print_table
-from hallucibot_gateway.cli.records import (
-    Checks,
-    Exact,
-    Since,
-    Until,
-    during,
-    opened,
-    policy_for,
-    setup_of,
-)
+from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, policy_for, setup_of
 from hallucibot_gateway.cli.replay import guard_for
-from hallucibot_guard.audit.labels import labelled
+from hallucibot_guard.audit.labels import labelled, was_withheld
 from hallucibot_guard.audit.store import Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
@@ -50,7 +41,6 @@ def tune(
     model: Exact = None,
     since: Since = None,
     until: Until = None,
-    checks: Checks = True,
     out: Annotated[Path, typer.Option(help="Where the SVG picture goes.")] = Path("tune.svg"),
     as_json: JsonOption = False,
 ) -> None:
@@ -63,10 +53,11 @@ def tune(
     error, setup = 1 - _share(confidence, "--confidence"), setup_of(config)
     chosen = _policy(setup, policy, rule)
     where = replace(during(since, until), team=team)
-    traffic, sources = _read(setup, where, model, chosen, rule, checks=checks)
+    traffic, sources = _read(setup, where, model, chosen, rule)
     if max_wrong and not sources:
         raise InputError(
-            "--max-wrong needs labels, and these records have none; see docs/learning.md"
+            "--max-wrong needs labels from a person or a grader, and these records have none; "
+            "see docs/learning.md"
         )
     threshold = traffic.for_share(target) if share else traffic.for_error(target, error)
     write_whole(out, picture([traffic.at(n / 100, error) for n in range(101)], threshold))
@@ -84,6 +75,11 @@ def tune(
         rows = (_cells(traffic.at(n / 10, error)) for n in range(1, 11))
         print_table(columns[: 6 if sources else 3], (row[: 6 if sources else 3] for row in rows))
         typer.echo(f"\n{_proposal(found, target if max_wrong else None, error)}")
+    if sources and len(traffic.withheld):
+        note(
+            f"Checks withheld or replaced {len(traffic.withheld):,} answers that have no label. "
+            "The bounds allow for all of those being wrong."
+        )
     note(f"Drew {out}.")
     raise typer.Exit(0 if found else 1)
 
@@ -118,25 +114,24 @@ def _reaches(signals: Signals, policy: Policy, name: str | None) -> bool:
 
 
 def _read(
-    setup: Setup,
-    where: Filter,
-    model: str | None,
-    policy: Policy | None,
-    rule: str | None,
-    *,
-    checks: bool,
+    setup: Setup, where: Filter, model: str | None, policy: Policy | None, rule: str | None
 ) -> tuple[Traffic, Counter[str]]:
-    guard, requests, risks = guard_for(setup, None), 0, list[float]()
+    guard, requests, risks, withheld = guard_for(setup, None), 0, list[float](), list[float]()
     pairs, sources = list[tuple[float, bool]](), Counter[str]()
+    bundle, left_out = None, 0
     with opened(setup.config) as store:
         marks = {
             label.entry["id"]: (label.wrong, label.source)
-            for label in labelled(store, where, checks=checks)
+            for label in labelled(store, where)
             # A stronger model's answer does not say how the request would have fared if passed.
             if label.model == (label.entry["model"] or "")
         }
-        for entry in store.search(where):
+        for entry in store.search(where, newest_first=True):
             if entry["decided"] is None or model not in (None, entry["model"]):
+                continue
+            bundle = bundle or entry["bundle_id"]
+            if entry["bundle_id"] not in (None, bundle):
+                left_out += 1
                 continue
             requests += 1
             signals = signals_today(entry, guard, policy)
@@ -146,10 +141,14 @@ def _read(
             if mark := marks.get(entry["id"]):
                 pairs.append((signals.risk, mark[0]))
                 sources[mark[1]] += 1
+            elif was_withheld(entry):
+                withheld.append(signals.risk)
+    if left_out:
+        note(f"Left out {left_out:,} records that an earlier bundle scored.")
     if not risks:
         raise InputError("no scored record matches, so there is nothing to tune on")
     scores, wrong = np.array(pairs, float).reshape(-1, 2).T
-    return Traffic(np.array(risks), requests, scores, wrong), sources
+    return Traffic(np.array(risks), requests, scores, wrong, np.array(withheld)), sources
 
 
 def _cells(point: Point) -> list[str]:

@@ -115,12 +115,10 @@ class Group:
         return f"it needs {MIN_LABELS} labels, with {MIN_OF_EACH} right and {MIN_OF_EACH} wrong"
 
 
-def groups(
-    store: AuditStore, setup: Setup, bundle: Bundle, where: Filter, *, checks: bool
-) -> list[Group]:
+def groups(store: AuditStore, setup: Setup, bundle: Bundle, where: Filter) -> list[Group]:
     found: dict[str, dict[str, Group]] = defaultdict(dict)
     bundle_id = bundle.id
-    for label in labelled(store, where, checks=checks):
+    for label in labelled(store, where):
         entry, team = label.entry, label.entry["team"]
         if entry["risk"] is None:
             continue

@@ -5,7 +5,7 @@ A request is flagged from the threshold up.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -42,14 +42,26 @@ class Traffic:
     requests: int
     labelled: Floats
     wrong: Floats
+    withheld: Floats = field(default_factory=lambda: np.zeros(0))
+    """The risks of requests whose answer a check kept from anybody who could label it."""
 
     def at(self, threshold: float, error: float) -> Point:
         passed = self.wrong[self.labelled < threshold]
         count, flagged = len(passed), float((self.risks >= threshold).sum() / self.requests)
         if not count or self._outruns_labels(threshold):
             return Point(threshold, flagged, count, None, None)
-        bound = upper_bound(int(passed.sum()), count, error / len(STARTS))
-        return Point(threshold, flagged, count, float(passed.mean()), bound)
+        return Point(threshold, flagged, count, float(passed.mean()), self._bound(threshold, error))
+
+    def _bound(self, threshold: float, error: float) -> float:
+        """Labels stand only for the answers that the checks let through. Any of the others may
+        be wrong, so their share has a bound of its own, which takes half of the error."""
+        error, unseen = error / len(STARTS), 0.0
+        if len(self.withheld):
+            error /= 2
+            withheld, passed = (self.withheld < threshold).sum(), (self.risks < threshold).sum()
+            unseen = upper_bound(int(withheld), int(passed), error)
+        wrong = self.wrong[self.labelled < threshold]
+        return unseen + (1 - unseen) * upper_bound(int(wrong.sum()), len(wrong), error)
 
     def _outruns_labels(self, threshold: float) -> bool:
         """As when the risky requests were blocked, and so have no answers to label."""
@@ -72,12 +84,10 @@ class Traffic:
         """
         ordered, best = np.sort(self.labelled), None
         ends = [*(ordered[len(ordered) * n // STEPS] for n in range(STEPS)), ordered[-1] + 1e-4]
+        bounds = {end: self._bound(end, error) for end in set(ends) if end > ordered[0]}
         for start in STARTS:
-            for threshold in ends[round(start * STEPS) :]:
-                passed = self.wrong[self.labelled < threshold]
-                if not len(passed):
-                    continue
-                if at_most(int(passed.sum()), len(passed), most) > error / len(STARTS):
+            for threshold in filter(bounds.__contains__, ends[round(start * STEPS) :]):
+                if bounds[threshold] > most:
                     break
                 best = max(best or 0, round(float(threshold), 4))
         return best
