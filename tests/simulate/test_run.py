@@ -27,6 +27,7 @@ def failure(status, code=None, message="No.", **headers):
 
 def test_one_call_rewords_and_six_answer_with_the_papers_settings(simulate, upstream, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-team")
+    monkeypatch.setenv("OPENAI_BASE_URL", upstream.url)
     result = simulate(questions=1)
     first, *answers = (seen.json for seen in upstream.requests)
     assert result.code == 0 and "in 5 very different ways" in asked(first)
@@ -110,6 +111,7 @@ def test_retry_after_has_three_forms():
 )
 def test_a_fault_that_no_retry_mends_stops_the_run(simulate, upstream, monkeypatch, status, code):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-team")
+    monkeypatch.setenv("OPENAI_BASE_URL", upstream.url)
     upstream.script(replying({"error": {"code": code, "message": "Not sk-team."}}, status))
     result = simulate("--concurrency", "1", questions=20)
     assert result.code == 1 and f"HTTP {status}: Not ***." in result.err

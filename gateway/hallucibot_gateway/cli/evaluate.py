@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note, progress
-from hallucibot_gateway.cli.simulate import api_key, parse_extra_body
+from hallucibot_gateway.cli.simulate import KEY_HELP, note_claims, parse_extra_body
 from hallucibot_gateway.cli.train import MaxRowsOption, TaskOption
 from hallucibot_gateway.cli.verify import load_checker
 from hallucibot_guard.config.schema import OPENAI_URL
@@ -27,8 +27,10 @@ from hallucibot_training.files import write_whole
 from hallucibot_training.proof.live import LiveRun, run_live
 from hallucibot_training.proof.recorded import Replay, load_recorded
 from hallucibot_training.proof.report import Trial, acting_rules, as_markdown, summary
+from hallucibot_training.simulate.caller import Journal
 from hallucibot_training.simulate.datasets import load_dataset
 from hallucibot_training.simulate.item import Item, load_own
+from hallucibot_training.simulate.keys import paired_url
 from hallucibot_training.simulate.run import Shard, select
 from hallucibot_training.splits import stable_hash
 
@@ -69,7 +71,7 @@ def evaluate(
         _live("As for `simulate`. For consistency: a name in --data.", "--dataset"),
     ] = None,
     base_url: Annotated[str | None, _live("The endpoint, in place of a config.")] = None,
-    api_key_env: Annotated[str, _live("The variable that holds its key.")] = "OPENAI_API_KEY",
+    api_key_env: Annotated[str | None, _live(KEY_HELP)] = None,
     limit: Annotated[int | None, _live("Questions of each dataset.", min=1)] = None,
     max_tokens: Annotated[int, _live("For each answer.", min=1)] = 200,
     extra_body: Annotated[str, _live("JSON to add to requests; null removes a field.")] = "{}",
@@ -104,7 +106,7 @@ def evaluate(
     sampling = {"temperature": 0, **parse_extra_body(extra_body)}
     request = {name: value for name, value in sampling.items() if value is not None}
     request |= {"model": model, "max_tokens": max_tokens}
-    run = LiveRun(request, out, api_key(api_key_env), judge, budget, concurrency)
+    run = LiveRun(request, out, api_key_env, judge, budget, concurrency)
     on_upstream(Guard(setup, scorer), member, items, run)
 
 
@@ -140,7 +142,8 @@ def setup_for(
     if config and base_url:
         raise InputError("give --config or --base-url, not both: a config names its upstreams")
     path = None if base_url else find_config(config)
-    setup = load_setup(path, need_keys=live) if path else setup_for_upstream(base_url or OPENAI_URL)
+    url = base_url or (live and paired_url()) or OPENAI_URL
+    setup = load_setup(path, need_keys=live) if path else setup_for_upstream(url)
     if name is None and len(setup.teams) == 1:
         (name,) = setup.teams
     if name is None or name not in setup.teams:
@@ -167,8 +170,10 @@ def on_records(
 
 
 def on_upstream(guard: Guard, team: Team, items: Sequence[Item], run: LiveRun) -> None:
+    journal = Journal(run.out)
     with progress("Evaluating", len(items)) as advance:
-        trials, cause = asyncio.run(run_live(guard, team, items, run, advance))
+        trials, cause = asyncio.run(run_live(guard, team, items, run, journal, advance))
+    note_claims(journal)
     left_out = f"{len(items) - len(trials):,} of {len(items):,} questions are left out"
     _report(trials, team, run.request["model"], "live", [f"{left_out}."] if cause else [], run.out)
     if cause:

@@ -2,9 +2,9 @@
 
 import asyncio
 import json
-import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -17,15 +17,17 @@ from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.errors import HallucibotError, InputError, importing_for
 from hallucibot_guard.tools.schema import HttpUrl, describe
 from hallucibot_guard.tools.text import printable
-from hallucibot_training.simulate.caller import Caller, Endpoint, Journal
+from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, endpoint_id
 from hallucibot_training.simulate.datasets import NAMES, load_dataset
 from hallucibot_training.simulate.grading import Compare
 from hallucibot_training.simulate.item import GraderName, Item, load_own
+from hallucibot_training.simulate.keys import key_for, paired_url
 from hallucibot_training.simulate.report import write_results
 from hallucibot_training.simulate.run import Shard, Simulation, estimate_cost, select
 from hallucibot_training.simulate.settings import Settings, Strategy
 from hallucibot_training.simulate.trial import Trial
 
+KEY_HELP = "The variable with its key. OPENAI_API_KEY serves only OpenAI and OPENAI_BASE_URL."
 _DEFAULT = Settings("")
 _OURS = ("model", "messages", "max_tokens", "max_completion_tokens", "stream", "n")
 
@@ -46,8 +48,10 @@ def simulate(
     out: Annotated[Path, _option("Where replies, outcomes and the report go.")] = Path(
         "runs/simulation"
     ),
-    base_url: Annotated[str, _option("The endpoint.", envvar="OPENAI_BASE_URL")] = OPENAI_URL,
-    api_key_env: Annotated[str, _option("The variable that holds its key.")] = "OPENAI_API_KEY",
+    base_url: Annotated[
+        str | None, _option("The endpoint. Default: OPENAI_BASE_URL, or OpenAI.")
+    ] = None,
+    api_key_env: Annotated[str | None, _option(KEY_HELP)] = None,
     strategy: Annotated[
         Literal[Strategy, "both"],
         _option("single: ask the same words n + 1 times. multi: reword them."),
@@ -98,11 +102,12 @@ def simulate(
         judge,
         parse_extra_body(extra_body),
     )
-    url, key, part = _url(base_url), api_key(api_key_env), Shard.parse(shard)
+    url, part = _url(base_url or paired_url() or OPENAI_URL), Shard.parse(shard)
+    key, endpoint = key_for(url, api_key_env), endpoint_id(url)
     loaded = [*map(load_own, files or ()), *map(load_dataset, datasets or ())]
     items = select((item for source in loaded for item in source), limit, part)
     journal = Journal(out, f"calls{part.suffix}")
-    cost = estimate_cost(items, settings, journal)
+    cost = estimate_cost(items, settings, partial(journal.get, endpoint))
     typer.echo(str(cost), err=not estimate)
     if estimate:
         return
@@ -120,9 +125,10 @@ def simulate(
                 return await simulation.run(items, concurrency, advance), caller
 
     trials, caller = asyncio.run(run())
+    note_claims(journal)
     if trials:
         folder = out / f"shard{part.suffix}" if part.suffix else out
-        _summarise(write_results(folder, trials, settings), folder, journal.tokens)
+        _summarise(write_results(folder, trials, settings, endpoint), folder, journal.tokens)
     if part.suffix:
         note(f"When every shard's calls file is in {out}, run without --shard to join them.")
     if caller.stopped:
@@ -141,13 +147,12 @@ def _url(given: str) -> str:
         raise InputError(f"--base-url: {describe(error)}") from None
 
 
-def api_key(variable: str) -> str:
-    key = os.environ.get(variable, "").strip()
-    if not key and variable != "OPENAI_API_KEY":
-        raise InputError("--api-key-env: no variable of that name is set")
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{variable} holds characters that a header cannot carry")
-    return key
+def note_claims(journal: Journal) -> None:
+    for model in map(printable, journal.claimed):
+        note(
+            f"The stored replies of '{model}' did not name their endpoint, and now count as this "
+            "one's. If they came from another, run again with a new --out."
+        )
 
 
 def parse_extra_body(text: str) -> dict[str, Any]:

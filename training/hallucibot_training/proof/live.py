@@ -31,6 +31,7 @@ from hallucibot_training.proof.report import Result, Trial, acting_rules, is_fla
 from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, Reply, request_key
 from hallucibot_training.simulate.grading import Grader
 from hallucibot_training.simulate.item import Item
+from hallucibot_training.simulate.keys import key_for
 from hallucibot_training.simulate.settings import Settings
 
 _EVALUATION = Host("an evaluation", has_limits=False)
@@ -182,18 +183,23 @@ def _messages(item: Item) -> list[dict[str, str]]:
 class LiveRun:
     request: Mapping[str, Any]
     out: Path
-    key: str
-    """For an upstream that has none of its own."""
+    key_variable: str | None
+    """Holds the client's key, which as in the gateway is only for the model that it asks for."""
     judge: str | None
     budget: int | None
     concurrency: int
 
 
 async def run_live(
-    guard: Guard, team: Team, items: Sequence[Item], run: LiveRun, on_done: Callable[[], None]
+    guard: Guard,
+    team: Team,
+    items: Sequence[Item],
+    run: LiveRun,
+    journal: Journal,
+    on_done: Callable[[], None],
 ) -> tuple[list[Trial], str | None]:
     """The trials, and why some questions have none."""
-    journal, model = Journal(run.out), run.request["model"]
+    model = run.request["model"]
     for name in filter(None, (model, run.judge)):
         if not team.upstream_for(name):
             raise InputError(f"no upstream of the team '{team.name}' serves '{name}'")
@@ -202,10 +208,13 @@ async def run_live(
             raise InputError(f"'{name}' must be served by an upstream with 'protocol: openai'")
     limits = httpx.Limits(max_connections=None)
     async with aclosing(guard), httpx.AsyncClient(timeout=600, limits=limits) as http:
-        callers = {}
+        callers, asked = {}, team.upstream_for(model)
         for upstream in (each for each in team.upstreams if each.settings.base_url):
             settings = upstream.settings
-            key = settings.api_key.get_secret_value() if settings.api_key else run.key
+            if settings.api_key:
+                key = settings.api_key.get_secret_value()
+            else:
+                key = key_for(settings.base_url, run.key_variable if upstream is asked else None)
             endpoint = Endpoint(http, settings.base_url, key, RETRIES)
             slots = run.concurrency * MAX_CANDIDATES
             callers[upstream.name] = Caller(endpoint, journal, run.budget, slots)

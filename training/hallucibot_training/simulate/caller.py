@@ -38,35 +38,64 @@ class Reply(BaseModel, frozen=True):
 
 
 def request_key(body: Mapping[str, Any]) -> str:
-    """Whatever changes the request changes its key, so a stored reply is never stale."""
     return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()[:32]
 
 
+def completions_url(base_url: str) -> httpx.URL:
+    url = httpx.URL(base_url)
+    return url.copy_with(path=f"{url.path.rstrip('/')}/chat/completions")
+
+
+def endpoint_id(base_url: str) -> str:
+    """A hash, since an address may hold a secret."""
+    return request_key({"url": str(completions_url(base_url))})[:16]
+
+
 class Journal:
-    """Reads the files of all shards in the folder, and appends to its own."""
+    """Replies by endpoint and request. It reads the files of all shards in the folder, and appends
+    to its own.
+
+    A reply that is filed under its request alone belongs to the first endpoint that claims its
+    model's replies.
+    """
 
     def __init__(self, folder: Path, name: str = "calls") -> None:
         self._path = folder / f"{name}.jsonl"
         self._replies: dict[str, Reply] = {}
+        self._owners: dict[str, str] = {}
+        self.claimed: list[str] = []
+        """The models whose replies were claimed in this run."""
         self.tokens = 0
         """What the replies in its own file cost."""
         for path in sorted(folder.glob("calls*.jsonl")):
             self._read(path)
 
-    def get(self, body: Mapping[str, Any]) -> Reply | None:
-        return self._replies.get(request_key(body))
+    def get(self, endpoint: str, body: Mapping[str, Any]) -> Reply | None:
+        reply = self._replies.get(request_key({endpoint: body}))
+        if reply is None and self._owners.get(body["model"], endpoint) == endpoint:
+            return self._replies.get(request_key(body))
+        return reply
 
-    def add(self, body: Mapping[str, Any], reply: Reply) -> None:
-        key = request_key(body)
-        line = json.dumps({"format_version": FORMAT_VERSION, "key": key, **reply.model_dump()})
+    def add(self, endpoint: str, body: Mapping[str, Any], reply: Reply) -> None:
+        key = request_key({endpoint: body})
+        self._append({"key": key, **reply.model_dump()})
+        self._replies[key] = reply
+        self.tokens += reply.tokens
+
+    def claim(self, endpoint: str, body: Mapping[str, Any]) -> None:
+        if (model := body["model"]) not in self._owners and request_key(body) in self._replies:
+            self._append({"model": model, "endpoint": endpoint})
+            self._owners[model] = endpoint
+            self.claimed.append(model)
+
+    def _append(self, row: Mapping[str, Any]) -> None:
+        line = json.dumps({"format_version": FORMAT_VERSION, **row})
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._path.open("a+b") as file:
             if file.tell():
                 file.seek(-1, 2)
             was_torn = file.read(1) not in (b"", b"\n")
             file.write(b"\n" * was_torn + line.encode() + b"\n")
-        self._replies[key] = reply
-        self.tokens += reply.tokens
 
     def _read(self, path: Path) -> None:
         with path.open("rb") as lines:
@@ -77,6 +106,9 @@ class Journal:
                     if (version := row["format_version"]) != FORMAT_VERSION:
                         cause = f"format {version}, but this version reads {FORMAT_VERSION}"
                         raise InputError(f"{path}:{number}: {cause}")
+                    if "endpoint" in row:
+                        self._owners.setdefault(row["model"], row["endpoint"])
+                        continue
                     self._replies[row["key"]] = reply = Reply.model_validate(row)
                     self.tokens += reply.tokens if path == self._path else 0
 
@@ -138,8 +170,7 @@ class EndpointError(HallucibotError):
 
 class Endpoint:
     def __init__(self, http: httpx.AsyncClient, base_url: str, key: str, retries: int) -> None:
-        url = httpx.URL(base_url)
-        self._url = url.copy_with(path=f"{url.path.rstrip('/')}/chat/completions")
+        self._url, self.id = completions_url(base_url), endpoint_id(base_url)
         self._http, self._key, self._retries = http, key, retries
         self._not_before = 0.0
         self._failures = 0
@@ -195,7 +226,8 @@ class Endpoint:
         status, cause = response.status_code, self._cause(response)
         out_of_credit = status == 429 and "insufficient_quota" in response.text
         if response.is_redirect or status in (401, 402, 403, 404, 405) or out_of_credit:
-            return EndpointError(cause)
+            hint = ". No key was sent: name its variable with --api-key-env"
+            return EndpointError(cause + hint * (status in (401, 403) and not self._key))
         if response.is_client_error and status not in (408, 409, 429):
             return CallError(cause)
         if (wait := retry_after(response.headers)) > MAX_RETRY_AFTER:
@@ -259,7 +291,8 @@ class Caller:
     async def ask(self, body: Mapping[str, Any], sample: int = 0) -> Reply | None:
         """None when the call failed or was not made. `sample` tells equal requests apart."""
         filed = {**body, "sample": sample} if sample else body
-        if stored := self._journal.get(filed):
+        self._journal.claim(self._endpoint.id, filed)
+        if stored := self._journal.get(self._endpoint.id, filed):
             return stored
         key = request_key(filed)
         if key not in self._in_flight:
@@ -277,7 +310,7 @@ class Caller:
                 start = time.perf_counter()
                 reply = await self._endpoint.complete(body)
                 reply = reply.model_copy(update={"seconds": round(time.perf_counter() - start, 3)})
-                self._journal.add(filed, reply)
+                self._journal.add(self._endpoint.id, filed, reply)
                 return reply
         except CallError as error:
             self.failures[str(error)] += 1

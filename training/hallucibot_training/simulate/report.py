@@ -179,23 +179,26 @@ def _escaped(text: str) -> str:
     return re.sub(r"[\\|<>\[\]`*]", r"\\\g<0>", " ".join(text.split()))
 
 
-def write_results(folder: Path, trials: Sequence[Trial], settings: Settings) -> dict[str, Any]:
+def write_results(
+    folder: Path, trials: Sequence[Trial], settings: Settings, endpoint: str
+) -> dict[str, Any]:
     files: dict[str, list[Trial]] = defaultdict(list)
     for trial in trials:
         name = f"{trial.item.dataset}.{trial.item.scenario}.{settings.model}"
         files[re.sub(r"[^\w.-]+", "_", name)[:200]].append(trial)
     for name, own in files.items():
-        _update(folder / "outcomes" / f"{name}.jsonl", own, settings.model)
+        _update(folder / "outcomes" / f"{name}.jsonl", own, settings.model, endpoint)
     report = build_report(trials, settings)
     write_whole(folder / "report.json", f"{json.dumps(report, indent=2)}\n")
     write_whole(folder / "report.md", as_markdown(report))
     return report
 
 
-def _update(path: Path, trials: Sequence[Trial], model: str) -> None:
-    """What earlier runs found for other questions, or by the other strategy, stays."""
+def _update(path: Path, trials: Sequence[Trial], model: str, endpoint: str) -> None:
+    """What earlier runs found for other questions, or by the other strategy, stays, unless
+    they asked another endpoint: one name must not stand for two LLMs."""
     stored = numbered_rows(path, limit=MAX_BYTES) if path.exists() else ()
-    rows = {_identity(row): row for _, row in stored}
+    rows = {_identity(row): row for _, row in stored if row.get("endpoint", endpoint) == endpoint}
     for trial in trials:
         if outcome := trial.outcome(model):
             row = _outcome_row(trial.item)
@@ -203,7 +206,8 @@ def _update(path: Path, trials: Sequence[Trial], model: str) -> None:
             kept = {o.get("source"): o for o in (*earlier, outcome)}
             rows[_identity(row)] = row | {"outcomes": list(kept.values())}
     if rows:
-        write_whole(path, "".join(f"{json.dumps(row)}\n" for row in rows.values()))
+        lines = (json.dumps(row | {"endpoint": endpoint}) for row in rows.values())
+        write_whole(path, "".join(f"{line}\n" for line in lines))
 
 
 def _outcome_row(item: Item) -> Row:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from hallucibot_guard.errors import InputError
 from hallucibot_training.simulate.caller import (
     Caller,
-    Journal,
     Reply,
     most_tokens,
     prompt_tokens,
@@ -23,6 +22,7 @@ from hallucibot_training.simulate.trial import Quality, Trial, parse_rewordings,
 from hallucibot_training.splits import question_key, stable_hash
 
 USUAL_ANSWER_TOKENS = 25
+Stored = Callable[[Body], Reply | None]
 
 
 def wordings_of(item: Item, reply: Reply, settings: Settings) -> tuple[list[str], list[Quality]]:
@@ -126,10 +126,10 @@ class Estimate:
         )
 
 
-def estimate_cost(items: Sequence[Item], settings: Settings, journal: Journal) -> Estimate:
+def estimate_cost(items: Sequence[Item], settings: Settings, stored: Stored) -> Estimate:
     calls = likely = most = 0
     for item in items:
-        needed = {request_key(call[0]): call for call in _unstored(item, settings, journal)}
+        needed = {request_key(call[0]): call for call in _unstored(item, settings, stored)}
         for body, reply_tokens in needed.values():
             calls += 1
             likely += prompt_tokens(body) + min(reply_tokens, body["max_tokens"])
@@ -137,13 +137,13 @@ def estimate_cost(items: Sequence[Item], settings: Settings, journal: Journal) -
     return Estimate(len(items), calls, likely, most)
 
 
-def _unstored(item: Item, settings: Settings, journal: Journal) -> Iterator[tuple[Body, int]]:
+def _unstored(item: Item, settings: Settings, stored: Stored) -> Iterator[tuple[Body, int]]:
     """Each request with the likely length of its reply."""
     count = settings.perturbations
     rounds = [[item.question] * (count + 1)] if "single" in settings.strategies else []
     if "multi" in settings.strategies:
         body = settings.perturbation_request(item)
-        if reply := journal.get(body):
+        if reply := stored(body):
             rounds.append(wordings_of(item, reply, settings)[0])
         else:
             yield body, count * (text_tokens(item.question) + 4)
@@ -151,10 +151,10 @@ def _unstored(item: Item, settings: Settings, journal: Journal) -> Iterator[tupl
     for wordings in rounds:
         for agent, wording in enumerate(wordings):
             body = settings.answer_request(item, wording, agent)
-            if not (reply := journal.get(body)):
+            if not (reply := stored(body)):
                 yield body, USUAL_ANSWER_TOKENS
             if settings.grader_for(item) == "judge":
                 text = reply.text.strip() if reply else f"Answer {agent} to: {wording[-80:]}"
                 body = settings.judge_request(item, text)
-                if not journal.get(body):
+                if not stored(body):
                     yield body, 2
