@@ -50,13 +50,12 @@ def model_folder(name: str, files: Sequence[str], *, download: bool = False) -> 
     """`name` is a folder, or a model on Hugging Face. `files` are patterns."""
     if Path(name).is_dir():
         return Path(name)
-    import httpx
     from huggingface_hub import snapshot_download
 
     try:
         return Path(snapshot_download(name, allow_patterns=[*files], local_files_only=not download))
-    except (OSError, ValueError, httpx.HTTPError) as error:
+    except Exception as error:  # noqa: BLE001 - each release has its own HTTP library's errors
         if not download:
             raise NotFetchedError(name) from None
-        cause = str(error).strip().partition("\n")[0]
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise InputError(f"cannot fetch the model '{name}': {cause}") from None
