@@ -14,6 +14,7 @@ _ABBREVIATION = re.compile(
     r"Corp|vs?|Fig|Vol|approx|ca?|al|pp?|e\.g|i\.e|[ap]\.m|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)"
     r"|^\W{0,4}\d{1,3})\Z"
 )
+_JSON = re.compile(r"\s*+(?:`{3}(?:json)?\s*+)?(?:\{|\[\s*+(?:[\[{\"]|[\d.-]++\s*+,|\Z)|\Z)")
 SHORT_ANSWER_WORDS = 6
 
 _SOURCES = r"(?:passage|context|document|source|text|article|information|excerpt|search result)s?"
@@ -78,14 +79,33 @@ _PLEASANTRY = re.compile(
 def sentences(line: str) -> Iterator[str]:
     """A citation mark after the full stop stays with its sentence. A very long one is cut."""
     start = 0
+    for end in [*_ends(line), len(line)]:
+        yield from _bounded(line[start:end])
+        start = end
+
+
+def _ends(line: str) -> Iterator[int]:
+    start = 0
     for end in _END.finditer(line):
         before, follows = line[max(start, end.start() - 12) : end.start()], line[end.end()]
         is_number = before.endswith("No") and follows.isdigit()
-        runs_on = follows.islower() and not line[start : end.start()].islower()
+        runs_on = follows.islower() and not line[start : end.start()][-900:].islower()
         if not (runs_on or is_number or (end[0][0] == "." and _ABBREVIATION.search(before))):
-            yield from _bounded(line[start : end.end()])
-            start = end.end()
-    yield from _bounded(line[start:])
+            yield (start := end.end())
+
+
+def settled(text: str) -> int:
+    """How much of a growing answer consists of whole claims that nothing later can change.
+
+    JSON is read as a whole, so none of it is settled.
+    """
+    if _JSON.match(text) or text.strip() in ("`", "``", "```j", "```js", "```jso"):
+        return 0
+    start = text.rfind("\n") + 1
+    line = text[start:]
+    if text.count("```") % 2 or line.lstrip().startswith("|"):
+        return start
+    return start + max((end for end in _ends(line) if line[end] != "["), default=0)
 
 
 def _bounded(sentence: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hallucibot_guard.checks.agreement import check_agreement
 from hallucibot_guard.checks.citations import check_citations
-from hallucibot_guard.checks.claims import claims_of, sentences
+from hallucibot_guard.checks.claims import claims_of, sentences, settled
 from hallucibot_guard.checks.evidence import Evidence
 from hallucibot_guard.checks.grounding import verify
 from hallucibot_guard.context.checker import labels_of
@@ -137,3 +137,19 @@ def test_time_is_linear_in_hostile_text(unit):
     check_citations(text, sources_of([Turn("tool", (text,))], ()))
     check_agreement(text, [text], "Why?")
     assert time.process_time() - start < 5
+
+
+@pytest.mark.parametrize(
+    ("done", "rest"),
+    [
+        ("", "It costs 4."),
+        ("", "Ask Dr. Ng"),
+        ("", "It is free. [1"),
+        ("It is free. [1] ", "And"),
+        ("One.\n", "| a. B | c"),
+        ("Run:\n```\n", "a. B"),
+        ("", '{"a": "One. Two",\n'),
+    ],
+)
+def test_only_whole_claims_are_settled(done, rest):
+    assert settled(done + rest) == len(done)
