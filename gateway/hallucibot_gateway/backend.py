@@ -1,7 +1,9 @@
 """One request's way to its team's upstreams."""
 
+import asyncio
 from dataclasses import dataclass, field
 from functools import partial
+from urllib.parse import unquote_plus
 
 from starlette.requests import Request
 
@@ -10,12 +12,19 @@ from hallucibot_gateway.services import Services
 from hallucibot_gateway.upstream import UpstreamResponse, named
 from hallucibot_guard.config.teams import Setup, Team, Upstream
 from hallucibot_guard.errors import Failure, RequestError, StageError, StoreError
+from hallucibot_guard.llm import binding
 from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.tools import tracing
+from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT, FORMATS, MESSAGES
+from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.references import references
 from hallucibot_guard.wire.reply import Reply
+
+MAX_REPLIES = 4
+"""How many earlier replies one request may name. Each costs a query."""
 
 
 @dataclass(slots=True)
@@ -31,10 +40,12 @@ class UpstreamBackend(Backend):
     streams: list[UpstreamResponse] = field(default_factory=list)
     model: str = ""
     """The one that the client named."""
+    is_large: bool = False
+    """Work on the whole body then leaves the event loop."""
 
     async def admit(self, prompt: Prompt) -> None:
         self.model = prompt.model
-        await self._require_own_ids(prompt, self.upstream_for(prompt.model))
+        await self.require_own(prompt.body, self.upstream_for(prompt.model))
 
     async def require_reach(self, model: str) -> None:
         try:
@@ -45,8 +56,25 @@ class UpstreamBackend(Backend):
     async def send(self, prompt: Prompt) -> Reply:
         upstream = self.upstream_for(prompt.model, prompt.format.path)
         if upstream is not self.team.upstream_for(self.model):
-            await self._require_own_ids(prompt, upstream)
-        return await self.forward(upstream, prompt.format.path, prompt.model, prompt.encode())
+            await self.require_own(prompt.body, upstream)
+        if "input" in prompt.body and self._is_shared(upstream):
+            # We cannot tell whose it is, and a conversation goes on without it.
+            prompt = binding.without_reasoning(prompt, only=binding.is_stored_reasoning)
+        body = await asyncio.to_thread(prompt.encode) if self.is_large else prompt.encode()
+        return await self.forward(upstream, prompt.format.path, prompt.model, body)
+
+    def shares_storage(self, model: str) -> bool:
+        ours, other = map(self.team.upstream_for, (self.model, model))
+        if not (ours and other):
+            return True
+        if ours.settings.protocol == "litellm" and not ours.settings.provider:
+            return ours is other and model.partition("/")[0] == self.model.partition("/")[0]
+        one, two = ours.settings, other.settings
+        return (one.base_url, one.api_key, one.provider) == (
+            two.base_url,
+            two.api_key,
+            two.provider,
+        )
 
     def upstream_name(self, model: str) -> str | None:
         return upstream.name if (upstream := self.team.upstream_for(model)) else None
@@ -67,13 +95,12 @@ class UpstreamBackend(Backend):
         raise RequestError(404, "model_not_found", f"{message}.", param="model")
 
     async def forward(self, upstream: Upstream, path: str, model: str, body: bytes | None) -> Reply:
-        """On the client's route, its query and headers go too."""
         settings = upstream.settings
         got: UpstreamResponse
         if settings.protocol == "litellm":
             got = await sdk.send(upstream, path, body)
         else:
-            sent, query = self._of_the_client(upstream) if path == self.path else ([], "")
+            sent, query = self._of_the_client(upstream, path)
             sent += [*tracing.carried().items(), *self._credentials(upstream)]
             target = dialects.target(settings, path, model, query)
             sent = dialects.completed(settings, path, sent)
@@ -93,19 +120,27 @@ class UpstreamBackend(Backend):
         """Another model than the client's need not speak the client's route."""
         return self.team if model == self.model else self.setup.teams.get(self.team.name, self.team)
 
-    def _of_the_client(self, upstream: Upstream) -> tuple[dialects.Headers, str]:
+    def _of_the_client(self, upstream: Upstream, path: str) -> tuple[dialects.Headers, str]:
+        """On another route than the client's, only the version of Azure's API still applies."""
         if self.client is None:
             return [], ""
-        query = self.client.scope["query_string"].decode("latin-1")
+        more, query = upstream.settings.forward, self.client.scope["query_string"].decode("latin-1")
+        if query:
+            allowed = headers.QUERY + more if path == self.path else ("api-version",)
+            pairs = headers.query_for_upstream(query, allowed).split("&")
+            query = "&".join(each for each in pairs if not self._holds_key(unquote_plus(each)))
+        if self._leaves_azure(upstream):
+            query = dialects.without_api_version(query)
+        given = self.client.scope["headers"] if path == self.path else []
         relayed = [
             (name, value)
-            for name, value in headers.for_upstream(self.client.scope["headers"])
-            if name not in headers.CREDENTIALS
-            and name not in tracing.HEADERS
-            and (self.setup.is_open or self.key not in value.split())
+            for name, value in headers.for_upstream(given, headers.HEADERS + more)
+            if not (name in headers.KEYS or name in tracing.HEADERS or self._holds_key(value))
         ]
-        leaves = self._leaves_azure(upstream)
-        return relayed, dialects.without_api_version(query) if leaves else query
+        return relayed, query
+
+    def _holds_key(self, value: str) -> bool:
+        return not self.setup.is_open and self.key in (*value.split(), value.partition("=")[2])
 
     def _credentials(self, upstream: Upstream) -> dialects.Headers:
         if key := upstream.settings.api_key:
@@ -117,8 +152,7 @@ class UpstreamBackend(Backend):
             return []
         if self._leaves_azure(upstream):
             return [dialects.key_header(upstream.settings, self.key)]
-        given = headers.for_upstream(self.client.headers.raw)
-        return [(name, value) for name, value in given if name in headers.CREDENTIALS]
+        return headers.for_upstream(self.client.headers.raw, (*headers.KEYS, *headers.ACCOUNT))
 
     def _leaves_azure(self, upstream: Upstream) -> bool:
         path = self.client.scope["path"] if self.client else ""
@@ -126,17 +160,28 @@ class UpstreamBackend(Backend):
             path.startswith(("/openai/", "/v1/openai/")) and upstream.settings.protocol != "azure"
         )
 
-    async def _require_own_ids(self, prompt: Prompt, upstream: Upstream) -> None:
-        """To an upstream, the teams that share its key are one customer with one set of files."""
-        if upstream.settings.allow_stored_ids or not self.setup.is_shared(upstream):
+    async def require_own(self, body: Json, upstream: Upstream) -> None:
+        """A body may name only models that the team may use, and stored things that are its own."""
+        limits = (self.team.settings.models, upstream.settings.models)
+        is_shared = self._is_shared(upstream)
+        if not is_shared and limits == (("*",), ("*",)):
             return
-        for reference in prompt.format.stored_ids(prompt.body):
-            if reference.response_id is None or not await self._is_own(reference.response_id):
+        found = await asyncio.to_thread(references, body) if self.is_large else references(body)
+        for each in found:
+            if each.kind == "model" and not all(matches_any(each.value, globs) for globs in limits):
+                message = f"'{each.param}' names a model that the team may not use here."
+                raise RequestError(403, "model_not_allowed", message, param=each.param)
+        for number, each in enumerate(e for e in found if is_shared and e.kind != "model"):
+            if each.kind == "stored" or number >= MAX_REPLIES or not await self._is_own(each.value):
                 message = (
-                    f"'{reference.param}' names something stored upstream that is not known to be "
+                    f"'{each.param}' names something stored upstream that is not known to be "
                     f"this team's. The operator can set allow_stored_ids on '{upstream.name}'."
                 )
-                raise RequestError(403, "stored_id_not_allowed", message, param=reference.param)
+                raise RequestError(403, "stored_id_not_allowed", message, param=each.param)
+
+    def _is_shared(self, upstream: Upstream) -> bool:
+        """To an upstream, the teams that share its key are one customer with one set of files."""
+        return not upstream.settings.allow_stored_ids and self.setup.is_shared(upstream)
 
     async def _is_own(self, response_id: str) -> bool:
         services, team = self.services, self.team.name

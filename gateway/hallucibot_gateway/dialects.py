@@ -7,7 +7,7 @@ from hallucibot_guard.config.schema import UpstreamSettings
 from hallucibot_guard.errors import MalformedRequestError
 
 ANTHROPIC_VERSION = "2023-06-01"
-AZURE_VERSION = "2024-10-21"
+AZURE_VERSION, AZURE_RESPONSES_SINCE = "2024-10-21", "2025-03-01"
 Headers = list[tuple[str, str]]
 
 _AZURE_CLIENT = re.compile(r"(?:/v1)?/openai(?:/v1|/deployments/([^/]+))?(/.*)", re.S)
@@ -56,6 +56,8 @@ def _azure_target(settings: UpstreamSettings, path: str, model: str, query: str)
     fixed = found[1] if (found := _AZURE_BASE.search(settings.base_url)) else None
     asked = dict(parse_qsl(query)).get("api-version")
     version = settings.api_version or asked or (AZURE_VERSION if fixed else None)
+    if version and path == "/responses" and version < AZURE_RESPONSES_SINCE:
+        version = None
     if version in (None, "v1", "preview", "latest") or settings.base_url.endswith("/openai/v1"):
         version, prefix = version if version == "preview" else None, "/openai/v1"
     elif path in _BY_DEPLOYMENT:

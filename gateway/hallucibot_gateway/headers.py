@@ -1,13 +1,26 @@
-"""Which headers cross the gateway."""
+"""Which headers and query parameters cross the gateway."""
 
-from collections.abc import Iterable
+import fnmatch
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from urllib.parse import unquote_plus
 
 from hallucibot_guard.serving.headers import OUR_PREFIX
 from hallucibot_guard.wire.reply import RawHeaders
 
-CREDENTIALS = frozenset(
-    {"authorization", "x-api-key", "api-key", "openai-organization", "openai-project"}
+KEYS = frozenset({"authorization", "x-api-key", "api-key"})
+# They choose among the accounts that a key can reach, so they go only with the client's own.
+ACCOUNT = (
+    *("openai-organization", "openai-project"),
+    *("anthropic-organization-id", "anthropic-workspace-id", "anthropic-user-profile-id"),
 )
+HEADERS = (
+    *("accept", "accept-language", "user-agent", "x-stainless-*", "x-app", "x-title"),
+    *("anthropic-version", "anthropic-beta", "openai-beta", "http-referer"),
+    *("x-request-id", "x-client-request-id", "x-ms-client-request-id"),
+)
+QUERY = ("api-version", "beta", "limit", "order", "after", "after_id", "before_id")
 _OF_ONE_CONNECTION = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "te", "trailer"}
     | {"transfer-encoding", "upgrade", "content-length", "content-encoding"}
@@ -22,13 +35,26 @@ _NOT_SENT_DOWN = frozenset(map(str.encode, _OF_ONE_CONNECTION | {"set-cookie", "
 _OURS = OUR_PREFIX.encode()
 
 
-def for_upstream(headers: RawHeaders) -> list[tuple[str, str]]:
-    kept = _without(headers, _NOT_SENT_UP)
-    return [(name.decode("latin-1"), value.decode(errors="replace")) for name, value in kept]
+def for_upstream(headers: RawHeaders, allowed: tuple[str, ...]) -> list[tuple[str, str]]:
+    """`allowed` holds globs."""
+    kept = ((name.decode("latin-1"), value) for name, value in _without(headers, _NOT_SENT_UP))
+    is_allowed = _matcher(allowed)
+    return [(name, value.decode(errors="replace")) for name, value in kept if is_allowed(name)]
+
+
+def query_for_upstream(query: str, allowed: tuple[str, ...]) -> str:
+    is_allowed = _matcher(allowed)
+    named = ((unquote_plus(pair.partition("=")[0]), pair) for pair in query.split("&") if pair)
+    return "&".join(pair for name, pair in named if is_allowed(name))
 
 
 def for_client(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:
     return _without(list(headers), _NOT_SENT_DOWN)
+
+
+@lru_cache(256)
+def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
+    return re.compile("|".join(map(fnmatch.translate, globs)), re.I).match
 
 
 def _without(headers: RawHeaders, names: frozenset[bytes]) -> RawHeaders:

@@ -103,6 +103,7 @@ class Proxy:
         await flow.admit(team, admission.end_user(request, team), stored=route.stored)
         body = await admission.read_body(request, setup.config.limits.max_body_mb)
         backend = UpstreamBackend(self._services, setup, team, request, path, key)
+        backend.is_large = len(body) > routes.INLINE_BYTES
         return route, Call(flow, backend, request, body)
 
 

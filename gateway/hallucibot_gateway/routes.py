@@ -1,7 +1,7 @@
 """The routes under `/v1` that generate no answer: our own, and those that are only relayed."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -54,7 +54,7 @@ class Call:
     body: bytes = field(repr=False)
 
     async def parse(self, parser: Callable[[bytes], T]) -> T:
-        if len(self.body) > INLINE_BYTES:
+        if self.backend.is_large:
             return await asyncio.to_thread(parser, self.body)
         return parser(self.body)
 
@@ -127,7 +127,8 @@ async def feedback(call: Call) -> Reply:
 async def relay(call: Call) -> Reply:
     body = await call.parse(parse_body)
     named = call.with_deployment(body)
-    upstream = _admit(call, requested_model(named), CHAT.user(body))
+    upstream = _admit(call, requested_model(named), MESSAGES.users(body))
+    await call.backend.require_own(body, upstream)
     return await _relay(call, upstream, call.body if named is body else dump_body(named))
 
 
@@ -170,8 +171,8 @@ async def list_models(call: Call) -> Reply:
     return await call.flow.commit(json_reply({"object": "list", "data": models}))
 
 
-def _admit(call: Call, model: str, user: object = None) -> Upstream:
-    call.flow.admit_model(model, user)
+def _admit(call: Call, model: str, users: Sequence[object] = ()) -> Upstream:
+    call.flow.admit_model(model, users)
     call.backend.model = model
     return call.backend.upstream_for(model)
 

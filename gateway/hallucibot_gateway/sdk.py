@@ -22,7 +22,10 @@ FIELDS = frozenset(
     parallel_tool_calls functions function_call response_format text output_config output_format
     reasoning reasoning_effort thinking verbosity modalities audio prediction store include
     truncation previous_response_id user safety_identifier prompt_cache_key service_tier metadata
-    cache_control context_management dimensions encoding_format""".split()  # noqa: SIM905
+    cache_control context_management dimensions encoding_format prompt_cache_retention
+    prompt_cache_options web_search_options moderation background background_options conversation
+    prompt image access_programs storage_routing container diagnostics inference_geo speed
+    mcp_servers compaction resumption thread server_timeout_minutes""".split()  # noqa: SIM905
 )
 
 

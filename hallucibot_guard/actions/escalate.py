@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Self
@@ -6,10 +7,13 @@ from pydantic import Field, model_validator
 
 from hallucibot_guard.context.features import Ability, Action
 from hallucibot_guard.context.request import Decline, Forward, Request
-from hallucibot_guard.llm import derive
+from hallucibot_guard.llm import binding, derive
 from hallucibot_guard.question.types import Passage
 from hallucibot_guard.tools.schema import Name, field_error
 from hallucibot_guard.tools.text import estimated_tokens, within_tokens
+from hallucibot_guard.wire.prompt import Prompt
+
+HELD_UPSTREAM = "the other model's upstream does not hold this conversation"
 
 
 class Escalate(Action, name="escalate"):
@@ -41,7 +45,11 @@ class Escalate(Action, name="escalate"):
         return bool(self.retriever)
 
     async def run(self, request: Request) -> Forward | Decline:
-        prompt = derive.with_model(request.prompt, self.model) if self.model else request.prompt
+        prompt = request.prompt
+        if self.model and await may_move(request, prompt, self.model):
+            prompt = derive.with_model(prompt, self.model)
+        elif not self.retriever:
+            return Decline(HELD_UPSTREAM)
         if not self.retriever:
             return Forward(prompt)
         if not request.question.text:
@@ -51,6 +59,14 @@ class Escalate(Action, name="escalate"):
             return Decline("no relevant passage was found")
         retriever = request.lookups.name_of(self.retriever)
         return Forward(derive.with_passages(prompt, passages), tuple(passages), retriever)
+
+
+async def may_move(request: Request, prompt: Prompt, model: str) -> bool:
+    """What one account stores, such as an earlier response or a file, no other can read."""
+    shares = request.llm.backend.shares_storage
+    if model == prompt.model or (shares(model) and shares(prompt.model)):
+        return True
+    return not await asyncio.to_thread(binding.needs_its_account, prompt)
 
 
 def _within_budget(passages: Sequence[Passage], room: int) -> list[Passage]:

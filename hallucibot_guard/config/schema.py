@@ -80,6 +80,7 @@ class UpstreamSettings(Schema):
     grounded: bool = False
     timeout: Seconds = 600
     allow_stored_ids: bool = False
+    forward: OneOrMore[Name] = ()
     speaks_messages: bool = False
     api_version: Annotated[str, Field(pattern=r"^[\w.-]{1,40}$")] | None = None
     provider: Annotated[str, Field(pattern=r"^\w+$")] | None = None

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -16,7 +17,9 @@ from typing import Generic, TypeVar
 from hallucibot_guard.errors import StageError, UncheckableError
 from hallucibot_guard.tools.gathering import gather_more
 
-NICENESS = 10
+NICENESS, MAX_LANES = 10, 32
+TEAM = ContextVar("team", default="")
+"""Whose request the current task serves."""
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -35,7 +38,8 @@ def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
 
 
 class WorkQueue:
-    """`worker` and `work` name it in errors, as "scorer" and "scoring" do."""
+    """Each team has a lane of its own, with `size` places and `threads` at work, so that no team
+    waits behind another. `worker` and `work` name it in errors, as "scorer" and "scoring" do."""
 
     def __init__(
         self,
@@ -47,17 +51,30 @@ class WorkQueue:
         *,
         nice: bool = False,
     ) -> None:
-        self._worker, self._work, self._room, self.timeout = worker, work, size, timeout
-        self.executor = ThreadPoolExecutor(threads, worker, _yield_the_cpu if nice else None)
+        self._worker, self._work, self.timeout = worker, work, timeout
+        self._size, self._taken = size, dict[str, int]()
+        self._executor = partial(
+            ThreadPoolExecutor, threads, worker, _yield_the_cpu if nice else None
+        )
+        self._lanes = [self._executor()]
+        self._lane_of: dict[str, int] = {}
+
+    @property
+    def executor(self) -> ThreadPoolExecutor:
+        """The current team's. Past `MAX_LANES` teams, they share."""
+        lane = self._lane_of.setdefault(TEAM.get(), len(self._lane_of) % MAX_LANES)
+        if lane == len(self._lanes):
+            self._lanes.append(self._executor())
+        return self._lanes[lane]
 
     async def run(self, work: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
         return await self.admit(lambda: loop.run_in_executor(self.executor, work))
 
     async def admit(self, start: Callable[[], Awaitable[T]], *, timed: bool = True) -> T:
-        if self._room <= 0:
+        if (taken := self._taken.get(team := TEAM.get(), 0)) >= self._size:
             raise StageError(f"the {self._work} queue is full")
-        self._room -= 1
+        self._taken[team] = taken + 1
         try:
             if not timed:
                 return await start()
@@ -71,10 +88,32 @@ class WorkQueue:
             # Only the type is named: a library's message may quote a user's text.
             raise StageError(f"the {self._worker} raised {type(error).__name__}") from error
         finally:
-            self._room += 1
+            self._taken[team] -= 1
 
     def close(self) -> None:
-        self.executor.shutdown(wait=False, cancel_futures=True)
+        for lane in self._lanes:
+            lane.shutdown(wait=False, cancel_futures=True)
+
+
+class _Line(Generic[T]):
+    """What waits for a batch. The teams take turns at its head."""
+
+    def __init__(self) -> None:
+        self._by_team, self._length = dict[str, deque[T]](), 0
+
+    def __len__(self) -> int:
+        return self._length
+
+    def append(self, item: T) -> None:
+        self._by_team.setdefault(TEAM.get(), deque()).append(item)
+        self._length += 1
+
+    def popleft(self) -> T:
+        waiting = self._by_team.pop(team := next(iter(self._by_team)))
+        if len(waiting) > 1:
+            self._by_team[team] = waiting
+        self._length -= 1
+        return waiting.popleft()
 
 
 class Batcher(Generic[T, R]):
@@ -88,7 +127,7 @@ class Batcher(Generic[T, R]):
         self, queue: WorkQueue, run: Callable[[list[T]], list[R]], size: int, *, inline: bool
     ) -> None:
         self._queue, self._run, self._size, self._inline = queue, run, size, inline
-        self._lines: dict[object, tuple[deque[tuple[T, asyncio.Future[R], float]], object]] = {}
+        self._lines: dict[object, tuple[_Line[tuple[T, asyncio.Future[R], float]], object]] = {}
 
     async def submit(self, item: T) -> R:
         return await self._queue.admit(partial(self._line_up, item), timed=not self._inline)
@@ -96,7 +135,7 @@ class Batcher(Generic[T, R]):
     def _line_up(self, item: T) -> "asyncio.Future[R]":
         loop = asyncio.get_running_loop()
         if loop not in self._lines:
-            self._lines[loop] = deque(), loop.create_task(self._drain(loop))
+            self._lines[loop] = _Line(), loop.create_task(self._drain(loop))
         done: asyncio.Future[R] = loop.create_future()
         self._lines[loop][0].append((item, done, loop.time() + (self._queue.timeout or math.inf)))
         return done

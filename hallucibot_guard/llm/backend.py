@@ -6,13 +6,16 @@ from collections.abc import MutableMapping, Sequence
 from contextlib import suppress
 
 from hallucibot_guard.errors import RequestError, StageError
-from hallucibot_guard.llm import derive
+from hallucibot_guard.llm import binding, derive
 from hallucibot_guard.wire.completion import Completion, Reader
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Reply
 
+REFUSED = (400, 413, 422)
+"""With these an upstream says that the request itself is at fault."""
+MAX_MENDINGS = 6
 _MAY_MEAN_NO_N = (400, 422, 500, 501)
 
 
@@ -46,18 +49,44 @@ class _RejectedError(StageError):
 
 
 class LLM:
-    """One request's side calls. It counts their tokens."""
+    """One request's own calls. It counts the tokens of those that are made on the side."""
 
-    def __init__(
-        self, backend: Backend, model: str, lacking_n: MutableMapping[object, bool]
-    ) -> None:
-        self.backend, self._model, self._lacking_n = backend, model, lacking_n
+    def __init__(self, backend: Backend, model: str, lacking: MutableMapping[object, bool]) -> None:
+        """`lacking` remembers what each model has lately refused."""
+        self.backend, self._model, self._lacking = backend, model, lacking
         self.tokens = 0
+
+    def fitted(self, prompt: Prompt) -> Prompt:
+        """A request of our making, without what its model is known to refuse."""
+        for name in [name for name in binding.TUNING if name in prompt.body]:
+            if self._lacking and self._key(prompt, name) in self._lacking:
+                prompt = binding.without_field(prompt, name)
+        return prompt
+
+    async def mend(self, prompt: Prompt, reply: Reply) -> tuple[Prompt, Reply]:
+        """While the upstream refuses a request of our making, sends it again without the cause."""
+        removed: list[object] = []
+        while reply.status in REFUSED and len(removed) < MAX_MENDINGS:
+            name = binding.refused_field(prompt, reply.body)
+            # "Reasoning" and "thinking" are also the words for what is signed.
+            mended = binding.without_reasoning(prompt)
+            if name and (mended is prompt or name not in ("reasoning", "thinking")):
+                if self._key(prompt, name) in removed:
+                    break
+                removed.append(self._key(prompt, name))
+                mended = binding.without_field(prompt, name)
+            if mended is prompt:
+                break
+            prompt, reply = mended, await self.backend.send(mended)
+        if reply.status == 200:
+            self._lacking.update(dict.fromkeys(removed, True))
+        return prompt, reply
 
     async def complete(self, prompt: Prompt) -> Completion:
         """For a prompt that does not stream. Raises StageError when there is no answer."""
         try:
-            reply = await self.backend.send(prompt)
+            prompt = self.fitted(prompt)
+            prompt, reply = await self.mend(prompt, await self.backend.send(prompt))
         except RequestError as error:
             raise StageError(str(error).rstrip(".")) from None
         if reply.status != 200:
@@ -73,7 +102,9 @@ class LLM:
 
         async def complete(prompt: Prompt) -> None:
             try:
-                texts.append((await self.complete(prompt)).choices[0])
+                if (completion := await self.complete(prompt)).calls_tool:
+                    raise StageError("the model called a tool instead of answering")
+                texts.append(completion.choices[0])
             except StageError as error:
                 causes.append(str(error))
 
@@ -90,7 +121,7 @@ class LLM:
         """Up to `n` replies, by default of the client's model: in one call if it takes `n`."""
         model, texts, end = model or self._model, list[str](), time.monotonic() + seconds
         wire, key = self.backend.own_format(model), (self.backend.upstream_name(model), model)
-        tries_n = n > 1 and wire is CHAT and key not in self._lacking_n
+        tries_n = n > 1 and wire is CHAT and key not in self._lacking
         if tries_n:
             with suppress(_RejectedError, TimeoutError):
                 async with asyncio.timeout(seconds):
@@ -104,5 +135,10 @@ class LLM:
                 if not texts:
                     raise
             if tries_n:
-                self._lacking_n[key] = True
+                self._lacking[key] = True
         return texts[:n]
+
+    def _key(self, prompt: Prompt, name: str) -> object:
+        """With the value, so that one client's bad setting costs no other client theirs."""
+        value = hash(repr(prompt.body[name]))
+        return self.backend.upstream_name(prompt.model), prompt.model, name, value

@@ -3,11 +3,14 @@
 import html
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from hallucibot_guard.errors import StageError
+from hallucibot_guard.llm.binding import without_reasoning
 from hallucibot_guard.question.types import Passage, Span, last_user_turn
-from hallucibot_guard.wire.format import WireFormat
+from hallucibot_guard.wire.format import WireFormat, text_of
 from hallucibot_guard.wire.formats import CHAT, MESSAGES
+from hallucibot_guard.wire.jsonbody import Json, objects
 from hallucibot_guard.wire.prompt import Prompt
 
 OWN_MAX_TOKENS = 1024
@@ -18,8 +21,10 @@ PASSAGE_INSTRUCTION = (
 _OUR_TAGS = re.compile(r"<(?=\s{0,8}/?\s{0,8}passage)", re.I)
 # With these a sample would repeat the answer, stream, or be kept upstream.
 _NOT_IN_A_SAMPLE = frozenset(
-    {"temperature", "top_p", "top_k", "seed", "n", "stream", "stream_options", "background"}
+    {"temperature", "top_p", "top_k", "seed", "n", "stream", "stream_options"}
+    | {"background", "background_options"}
 )
+_CACHE_MARKERS = ("cache_control", "prompt_cache_breakpoint")
 Messages = Sequence[dict[str, str]]
 
 
@@ -30,7 +35,12 @@ def with_fields(prompt: Prompt, **fields: object) -> Prompt:
 
 
 def with_model(prompt: Prompt, model: str) -> Prompt:
-    return Prompt(prompt.format, model, {**prompt.body, "model": model}, prompt.turns)
+    """Reasoning in earlier turns is signed for another model. That of a tool loop which is under
+    way stays, since its model needs it back."""
+    if model == prompt.model:
+        return prompt
+    moved = Prompt(prompt.format, model, {**prompt.body, "model": model}, prompt.turns)
+    return without_reasoning(moved, before=last_user_turn(prompt.turns) or 0)
 
 
 def with_preamble(prompt: Prompt, text: str) -> Prompt:
@@ -45,17 +55,39 @@ def with_passages(prompt: Prompt, passages: Sequence[Passage]) -> Prompt:
 
 
 def with_text(prompt: Prompt, span: Span, text: str) -> Prompt:
-    """A span may cross parts. The new text goes into the first of them."""
-    parts, offset = [], 0
-    for part in prompt.turns[span.turn].parts:
-        start, end = span.start - offset, span.end - offset
-        offset += len(part) + 1
-        if start <= len(part) and end >= 0:
-            parts.append(part[: max(start, 0)] + text + part[end:])
-            text = ""
-        else:
-            parts.append(part)
-    return Prompt.of(prompt.format, prompt.format.with_parts(prompt.body, span.turn, parts))
+    """A span may cross parts, and the new text goes into the first of them. What the client has
+    marked for the cache keeps its bytes: the new text then follows the last marker."""
+    key, index = prompt.format.place(prompt.body, span.turn)
+    listed, old = prompt.body[key], prompt.turns[span.turn].parts
+    if isinstance(listed, str):
+        return with_fields(prompt, **{key: old[0][: span.start] + text + old[0][span.end :]})
+    content = listed[index].get("content")
+    blocks = content if isinstance(content, list) else [content or ""]
+    cached = max((n + 1 for n, block in enumerate(blocks) if _is_marked(block)), default=0)
+    edited, parts, offset = list[Any](), iter(old), 0
+    for number, block in enumerate(blocks):
+        if text_of(block) is not None:
+            part = next(parts, "")
+            start, end = span.start - offset, span.end - offset
+            offset += len(part) + 1
+            if number >= cached and start <= len(part) and end >= 0:
+                new, text = part[: max(start, 0)] + text + part[end:], ""
+                edited += [new if isinstance(block, str) else {**block, "text": new}] * bool(new)
+                continue
+        edited.append(block)
+    if text:
+        added = {"type": "input_text" if key == "input" else "text", "text": text}
+        # Tools' results must open a turn, so it goes before the next text.
+        texts = (n for n, block in enumerate(edited) if n >= cached and text_of(block))
+        edited.insert(next(texts, len(edited)), added)
+    message = {**listed[index], "content": edited if content is blocks else "".join(edited)}
+    return with_fields(prompt, **{key: [*listed[:index], message, *listed[index + 1 :]]})
+
+
+def _is_marked(block: object) -> bool:
+    holders: list[Json] = objects([block])
+    holders += [inner for each in holders for inner in objects(each.get("content"))]
+    return any(each.get(name) for each in holders for name in _CACHE_MARKERS)
 
 
 def as_sample(prompt: Prompt) -> Prompt:
@@ -63,6 +95,10 @@ def as_sample(prompt: Prompt) -> Prompt:
     body = {key: value for key, value in prompt.body.items() if key not in _NOT_IN_A_SAMPLE}
     if body.get("tools"):
         body["tool_choice"] = prompt.format.no_tool
+    if body.get("functions"):
+        body["function_call"] = "none"
+    if body.get("store"):
+        body.pop("metadata", None)  # OpenAI takes it only with `store`.
     if body.get("store") or "input" in body:
         body["store"] = False
     return Prompt(prompt.format, prompt.model, body, prompt.turns)

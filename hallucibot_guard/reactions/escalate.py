@@ -7,7 +7,7 @@ from hallucibot_guard.actions import escalate
 from hallucibot_guard.context.answer import Attempt, Retry
 from hallucibot_guard.context.features import Ability, Reaction
 from hallucibot_guard.context.request import Decline
-from hallucibot_guard.llm import derive
+from hallucibot_guard.llm import binding, derive
 from hallucibot_guard.tools.schema import Name, field_error
 
 
@@ -33,10 +33,20 @@ class Escalate(Reaction, name="escalate"):
 
     async def react(self, attempt: Attempt) -> Retry | Decline:
         request, sent = attempt.request, attempt.sent
+        if sent.prompt.body.get("conversation"):
+            return Decline("a second answer would be added to the stored conversation")
         model = self.model or sent.prompt.model
-        if not self.retriever:
-            return Retry(replace(sent, prompt=derive.with_model(sent.prompt, model)))
+        if not await escalate.may_move(request, sent.prompt, model):
+            if not self.retriever:
+                return Decline(escalate.HELD_UPSTREAM)
+            model = sent.prompt.model
         # The new passages take the place of any that were sent.
-        asked = replace(request, prompt=request.prompt if sent.passages else sent.prompt)
-        result = await escalate.Escalate(retriever=self.retriever, model=model or None).run(asked)
+        prompt = request.prompt if sent.passages and self.retriever else sent.prompt
+        prompt = derive.with_model(prompt, model)
+        if model != sent.prompt.model:
+            prompt = binding.without_reasoning(prompt)
+        if not self.retriever:
+            return Retry(replace(sent, prompt=prompt))
+        asked = replace(request, prompt=prompt)
+        result = await escalate.Escalate(retriever=self.retriever).run(asked)
         return result if isinstance(result, Decline) else Retry(result)

@@ -2,7 +2,8 @@
 
 import random
 import secrets
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -13,11 +14,12 @@ from hallucibot_guard.audit.entry import Entry, Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord, Outcome
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Append, Attempt, Keep, Replace, Retry
-from hallucibot_guard.context.features import Ability
+from hallucibot_guard.context.features import Ability, Action, Reaction
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import (
     Failure,
     FinalError,
+    MalformedRequestError,
     RequestError,
     StageError,
     StoreError,
@@ -25,7 +27,9 @@ from hallucibot_guard.errors import (
     describe_crash,
 )
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.llm.backend import Backend
+from hallucibot_guard.inference.queue import TEAM
+from hallucibot_guard.llm import binding
+from hallucibot_guard.llm.backend import REFUSED, Backend
 from hallucibot_guard.pipeline import answer as answering
 from hallucibot_guard.pipeline import request as asking
 from hallucibot_guard.pipeline.answer import NO_CHECKS, Plan
@@ -58,6 +62,7 @@ from hallucibot_guard.wire.reply import (
 )
 
 CLIENT_LEFT = 499
+_NO_ACCESS = (401, 403, 404)
 _NO_TEXT = Retention(text="none")
 
 
@@ -119,11 +124,14 @@ class Flow:
         if self._runtime and self._host.has_limits and team.settings.requests_per_minute:
             await self._runtime.rates.admit(team.name, team.settings.requests_per_minute)
 
-    def admit_model(self, model: str, named_user: object = None, *, stream: bool = False) -> None:
+    def admit_model(
+        self, model: str, users: Sequence[object] = (), *, stream: bool = False
+    ) -> None:
         """For the model that the client asked for. Those that a policy names are not limited."""
-        team, is_named = self._team, isinstance(named_user, str | int)
-        user = self.history.user or (str(named_user) if is_named else None)
-        self.note(model=model or None, user=user, stream=stream)
+        team, given = self._team, (self.history.user, *users)
+        names = [*dict.fromkeys(str(n) for n in given if n and isinstance(n, str | int))]
+        user = names.pop(0) if names else None
+        self.note(model=model or None, user=user, other_users=names, stream=stream)
         if self._host.has_limits and not matches_any(model, team.settings.models):
             message = f"The team '{team.name}' may not use the model '{model}'."
             raise RequestError(403, "model_not_allowed", message, param="model")
@@ -131,8 +139,9 @@ class Flow:
     async def request(self, prompt: Prompt, backend: Backend) -> Prompt | Reply:
         """What the host is to send, or else the reply that the client gets in its place."""
         self.wire = prompt.format
+        TEAM.set(self._team.name)
         try:
-            self.admit_model(prompt.model, prompt.format.user(prompt.body), stream=prompt.stream)
+            self.admit_model(prompt.model, prompt.format.users(prompt.body), stream=prompt.stream)
             await backend.admit(prompt)
             request, acted = await self._decide_and_act(prompt, backend)
             if isinstance(acted.result, Refuse):
@@ -140,7 +149,7 @@ class Flow:
             if acted.result is None:
                 raise self._failed_closed()
             sending = await self._begin_attempt(1, request, acted.result)
-            self._first = self.history.attempts[0]
+            self._first, self._sending = self.history.attempts[0], sending
             if self._host.hands_over:
                 self.note(outcome="streaming")
                 if not await self._save():
@@ -151,7 +160,10 @@ class Flow:
 
     async def response(self, reply: Reply) -> Reply:
         """What to deliver for the upstream's reply. A host may show a growing answer again."""
+        TEAM.set(self._team.name)
         try:
+            if 400 <= reply.status < 500:
+                reply = await self._after_refusal(reply)
             first = self._first
             if reply.events and self.plan.stream_mode != "hold":
                 self._defers_checks = self.plan.stream_mode == "record"
@@ -252,6 +264,9 @@ class Flow:
             return request, untouched
 
         rule, key = ruling.decision.rule, question_key(request, team, self.history.user)
+        if rule and rule.check and prompt.body.get("background") and "input" in prompt.body:
+            message = f"The rule '{rule.name}' checks answers, and we never see one that is made "
+            raise MalformedRequestError(f"{message}in the background.", param="background")
         if ruling.decision.fails_closed:
             acted = Acted("block", None)
         else:
@@ -269,7 +284,38 @@ class Flow:
         attempt, prompt = await answering.prepare(attempt, self.plan)
         if self._keep(attempt).fails_closed:
             raise self._failed_closed()
-        return prompt
+        return prompt if prompt is request.prompt else request.llm.fitted(prompt)
+
+    async def _after_refusal(self, reply: Reply) -> Reply:
+        """The client gets no error about a request that it never sent, or that we spoiled."""
+        request, sent, policy = self._first.request, self._sending, self._team.policy
+        own, llm = request.prompt, request.llm
+        if sent is not own:
+            with self.trace.stage("upstream"):
+                sent, reply = await llm.mend(sent, reply)
+            if reply.status not in REFUSED + (_NO_ACCESS if sent.model != own.model else ()):
+                return reply
+            cause = f"'{self._first.upstream}' refused the changed request (HTTP {reply.status})"
+            self.remark(Failure("act", cause))
+            assert self.history.acted and self.history.ruling
+            if policy.blocks_on_error(self.history.ruling.decision.rule):
+                self._keep(replace(self._first, fails_closed=True))
+                raise self._failed_closed()
+            self.note(acted=replace(self.history.acted, action="pass", result=Forward(own)))
+            upstream = llm.backend.upstream_name(own.model)
+            self._first = self._keep(replace(self._first, sent=Forward(own), upstream=upstream))
+            with self.trace.stage("upstream"):
+                reply = await llm.backend.send(own)
+        if reply.status not in REFUSED or not policy_edits(policy):
+            return reply
+        # An earlier turn's reasoning may be signed over our edit, or by the model that we chose.
+        if (unsigned := binding.without_reasoning(own)) is not own:
+            with self.trace.stage("upstream"):
+                again = await llm.backend.send(unsigned)
+            if again.status == 200:
+                self.remark("sent again without the reasoning of earlier turns")
+                return again
+        return reply
 
     async def _held(self, attempt: Attempt, reply: Reply) -> Reply:
         """No byte of the answer leaves before its verdict."""
@@ -296,7 +342,7 @@ class Flow:
             case Refuse() as refuse:
                 return self._refusal(refuse, prompt)
             case Replace(text):
-                return text_reply(text, prompt, self.history.id)
+                return self._refusal(Refuse(text, "message"), prompt)
             case Append(text) if ending is not None:
                 ending = self.wire.ending_with_warning(ending, f"\n\n{text}")
             case Append(text) if whole := object_or_empty(reply.body):
@@ -310,7 +356,7 @@ class Flow:
         await backend.require_reach(sent.prompt.model)
         prompt = await self._begin_attempt(2, first.request, sent)
         with self.trace.stage("upstream"):
-            reply = await backend.send(prompt)
+            _, reply = await first.request.llm.mend(prompt, await backend.send(prompt))
         second, reply, ending = await self._read_whole(self.history.attempts[1], reply)
         if reply.status != 200 or second.completion.error:
             raise StageError(f"no second answer from '{second.upstream}' (HTTP {reply.status})")
@@ -383,10 +429,13 @@ class Flow:
         return attempt
 
     def _refusal(self, refuse: Refuse, prompt: Prompt) -> Reply:
-        """A client that expects JSON could not parse our message, and gets the error."""
-        if refuse.reply == "error" or prompt.expects_json or "speak" in self._host.lacks:
+        """A client that expects JSON or a tool call could not use our message."""
+        if refuse.reply == "error" or not prompt.takes_prose or "speak" in self._host.lacks:
             return error_reply(FinalError(400, BLOCKED, refuse.message), self.wire)
-        return text_reply(refuse.message, prompt, self.history.id)
+        bought = Counter[str]()
+        for attempt in self.history.attempts:
+            bought.update(attempt.completion.usage)
+        return text_reply(refuse.message, prompt, self.history.id, bought)
 
     def _failed_closed(self) -> FinalError:
         message = f"The guard failed, and the policy blocks on errors. Cause: {self.history.error}."
@@ -447,3 +496,9 @@ class Flow:
 def _unaudited() -> FinalError:
     message = "The request could not be audited, so its answer is withheld."
     return FinalError(503, "audit_unavailable", message)
+
+
+def policy_edits(policy: Policy) -> bool:
+    acting = (each for _, _, each in policy.features() if isinstance(each, Action | Reaction))
+    edits = any(each.name not in ("pass", "block", "warn") for each in acting)
+    return edits and policy.settings.mode == "enforce"

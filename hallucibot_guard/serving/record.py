@@ -1,6 +1,6 @@
 """A request's history, and the one function that makes an audit record of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -26,6 +26,7 @@ class History(NamedTuple):
     route: str
     team: Team | None = None
     user: str | None = None
+    other_users: Sequence[str] = ()
     model: str | None = None
     stream: bool = False
     handled: str = "reject"

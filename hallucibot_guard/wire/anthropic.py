@@ -8,14 +8,15 @@ from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.region import blank_harness
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.format import (
+    NO_USAGE,
     Progress,
-    StoredId,
+    Usage,
     WireFormat,
     attached_texts,
+    found_in,
     progress_of,
     read_message,
     text_parts,
-    with_message_parts,
 )
 from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
 from hallucibot_guard.wire.sse import encode_event, event_object
@@ -35,9 +36,9 @@ class Anthropic(WireFormat):
     path, litellm_call = "/messages", "anthropic_messages"
     no_tool: ClassVar[object] = {"type": "none"}
 
-    def user(self, body: Json) -> object:
+    def users(self, body: Json) -> list[object]:
         metadata = objects([body.get("metadata")])
-        return super().user(body) or (metadata[0].get("user_id") if metadata else None)
+        return [*super().users(body), *(each.get("user_id") for each in metadata)]
 
     def turns(self, body: Json) -> list[Turn]:
         listed, system = body.get("messages"), body.get("system")
@@ -48,19 +49,10 @@ class Anthropic(WireFormat):
         turns = (_read_message(m, f"messages[{i}]") for i, m in enumerate(listed))
         return [Turn("system", text_parts(system)), *turns]
 
-    def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
-        return {**body, "messages": with_message_parts(body["messages"], turn - 1, parts)}
+    def place(self, body: Json, turn: int) -> tuple[str, int]:
+        return "messages", turn - 1
 
-    def stored_ids(self, body: Json) -> list[StoredId]:
-        found = [StoredId("container")] if body.get("container") else []
-        level = objects(body["messages"])
-        while level:
-            found += [StoredId("file_id") for block in level if block.get("file_id")]
-            inner = (block.get(key) for block in level for key in ("content", "source"))
-            level = [block for each in inner for block in objects(each) + objects([each])]
-        return found
-
-    def own_reply(self, body: Json, text: str, request_id: str) -> Json:
+    def own_reply(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> Json:
         return {
             "id": f"msg_{request_id}",
             "type": "message",
@@ -69,12 +61,12 @@ class Anthropic(WireFormat):
             "content": [_text(text)],
             "stop_reason": "end_turn",
             "stop_sequence": None,
-            "usage": {"input_tokens": 0, "output_tokens": 0},
+            "usage": {"input_tokens": 0, "output_tokens": 0, **usage},
         }
 
-    def own_stream(self, body: Json, text: str, request_id: str) -> bytes:
+    def own_stream(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> bytes:
         started: Json = {
-            **self.own_reply(body, text, request_id),
+            **self.own_reply(body, text, request_id, usage),
             "content": [],
             "stop_reason": None,
         }
@@ -82,7 +74,7 @@ class Anthropic(WireFormat):
         events = [
             _event("message_start", message=started),
             *_block_events(text, 0),
-            _event("message_delta", delta=stopped, usage={"output_tokens": 0}),
+            _event("message_delta", delta=stopped, usage=started["usage"]),
             _event("message_stop"),
         ]
         return b"".join(events)
@@ -100,7 +92,8 @@ class Anthropic(WireFormat):
         blocks = objects(reply.get("content"))
         text = "".join(text_parts([b for b in blocks if b.get("type") == "text"]))
         calls_tool = any(block.get("type") == "tool_use" for block in blocks)
-        return progress_of(reply, text)._replace(calls_tool=calls_tool)
+        stopped = _stopped(progress_of(reply, text), reply)
+        return stopped._replace(calls_tool=calls_tool or stopped.calls_tool, found=found_in(blocks))
 
     def read_event(self, data: bytes) -> Progress:
         event = parse_to_read(data)
@@ -108,15 +101,16 @@ class Anthropic(WireFormat):
         part = inner[0] if inner else {}
         match event.get("type"):
             case "content_block_delta" | "content_block_start":
-                text = part.get("text")
-                calls_tool = part.get("type") == "tool_use"
-                return Progress(text=text if isinstance(text, str) else "", calls_tool=calls_tool)
+                if isinstance(text := part.get("text"), str):
+                    return Progress(text=text)
+                found = found_in([part, {"citations": objects([part.get("citation")])}])
+                return Progress(calls_tool=part.get("type") == "tool_use", found=found)
             case "message_start":
                 return self.read_reply(part)
             case "content_block_stop":
                 return Progress(ends_block=True)
             case "message_delta":
-                counted = progress_of(event, "")._replace(is_filler=True)
+                counted = _stopped(progress_of(event, ""), part)._replace(is_filler=True)
                 return counted._replace(state="may_end") if part.get("stop_reason") else counted
             case "message_stop":
                 return Progress(state="ended")
@@ -150,6 +144,12 @@ def _read_message(message: object, param: str) -> Turn:
     if blank_harness(turn.text).strip():
         return replace(turn, attached=(*turn.attached, *texts, *files))
     return Turn("tool", texts, files)
+
+
+def _stopped(progress: Progress, message: Json) -> Progress:
+    """A turn that is paused goes on with the upstream's own tools."""
+    reason = message.get("stop_reason")
+    return progress._replace(calls_tool=reason == "pause_turn", refuses=reason == "refusal")
 
 
 def _text(text: str) -> Json:

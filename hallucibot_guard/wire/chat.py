@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.format import (
+    NO_USAGE,
     Progress,
-    StoredId,
+    Usage,
     WireFormat,
-    file_ids,
+    found_in,
     progress_of,
     read_message,
     text_parts,
-    with_message_parts,
 )
 from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
 from hallucibot_guard.wire.responses import Responses
@@ -33,19 +34,10 @@ class Chat(WireFormat):
             raise MalformedRequestError("'messages' must be a non-empty array.", param="messages")
         return [read_message(m, f"messages[{i}]") for i, m in enumerate(listed)]
 
-    def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
-        if _is_responses_body(body):
-            return Responses().with_parts(body, turn, parts)
-        return {**body, "messages": with_message_parts(body["messages"], turn, parts)}
+    def place(self, body: Json, turn: int) -> tuple[str, int]:
+        return Responses().place(body, turn) if _is_responses_body(body) else ("messages", turn)
 
-    def stored_ids(self, body: Json) -> list[StoredId]:
-        if _is_responses_body(body):
-            return Responses().stored_ids(body)
-        listed = objects(body["messages"])
-        audio = [StoredId("audio") for m in listed if isinstance(m.get("audio"), dict)]
-        return file_ids(listed) + audio
-
-    def own_reply(self, body: Json, text: str, request_id: str) -> Json:
+    def own_reply(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> Json:
         message = {"role": "assistant", "content": text, "refusal": None}
         return {
             "id": f"chatcmpl-{request_id}",
@@ -55,12 +47,12 @@ class Chat(WireFormat):
             "choices": [
                 {"index": 0, "message": message, "logprobs": None, "finish_reason": "stop"}
             ],
-            "usage": {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0},
+            "usage": {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0, **usage},
         }
 
-    def own_stream(self, body: Json, text: str, request_id: str) -> bytes:
-        chunk = {**self.own_reply(body, text, request_id), "object": "chat.completion.chunk"}
-        usage = chunk.pop("usage")
+    def own_stream(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> bytes:
+        chunk = self.own_reply(body, text, request_id, usage) | {"object": "chat.completion.chunk"}
+        counted = chunk.pop("usage")
         steps = [({"role": "assistant", "content": text}, None), ({}, "stop")]
         chunks = [
             {**chunk, "choices": [{"index": 0, "delta": delta, "finish_reason": reason}]}
@@ -68,7 +60,7 @@ class Chat(WireFormat):
         ]
         options = body.get("stream_options")
         if isinstance(options, dict) and options.get("include_usage"):
-            chunks.append({**chunk, "choices": [], "usage": usage})
+            chunks.append({**chunk, "choices": [], "usage": counted})
         return b"".join(map(encode_event, chunks)) + b"data: [DONE]\n\n"
 
     def error_event(self, error: Json, sequence: int) -> bytes:
@@ -143,18 +135,36 @@ def _is_responses_body(body: Json) -> bool:
 
 
 def _progress(reply: Json, key: str) -> Progress:
-    text, others, calls_tool = "", [], False
+    text, others, more = "", [], dict[str, Any]()
     for place, choice in enumerate(objects(reply.get("choices"))):
         for message in objects([choice.get(key)]):
             # A chunk may hold any choice, but a whole reply holds them all.
-            index = choice.get("index") if key == "delta" else place
-            said = "".join(text_parts(message.get("content")))
-            calls_tool |= bool(message.get("tool_calls") or message.get("function_call"))
+            index, said = choice.get("index") if key == "delta" else place, _said(message)
             if index and isinstance(index, int):
                 others.append((index, said))
             else:
                 text += said
+            if message.get("tool_calls") or message.get("function_call"):
+                more["calls_tool"] = True
+            if message.get("refusal"):
+                more["refuses"] = True
+            if message.get("annotations"):
+                more.setdefault("found", []).extend(found_in([message]))
+    # Search models of some providers list their pages beside the choices.
+    if pages := reply.get("search_results") or reply.get("citations"):
+        more.setdefault("found", []).append({"citations": pages})
     progress = progress_of(reply, text)
-    if others or calls_tool:
-        return progress._replace(calls_tool=calls_tool, other_choices=tuple(others))
-    return progress
+    return progress._replace(other_choices=tuple(others), **more) if others or more else progress
+
+
+def _said(message: Json) -> str:
+    content = message.get("content")
+    if isinstance(content, list):
+        content = [p for p in content if not (isinstance(p, dict) and _is_reasoning(p))]
+    elif not content and isinstance(audio := message.get("audio"), dict):
+        content = audio.get("transcript")
+    return "".join(text_parts(content))
+
+
+def _is_reasoning(part: Json) -> bool:
+    return str(part.get("type")).startswith(("reasoning", "thinking"))

@@ -1,11 +1,12 @@
 """The one reading of what an LLM answered, from a whole reply or from a stream as it passes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from hallucibot_guard.errors import UncheckableError, UpstreamError
+from hallucibot_guard.errors import NotApplicableError, UncheckableError, UpstreamError
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.format import Progress, WireFormat
 from hallucibot_guard.wire.jsonbody import Json, parse_to_read
@@ -14,6 +15,14 @@ from hallucibot_guard.wire.sse import EventBuffer, event_data, event_object, spl
 
 MAX_CHARACTERS = 200_000
 MAX_EVENT_BYTES = 64 << 20
+MAX_FOUND = 1000
+_THOUGHT = r"(?:seed:)?think|thinking|thought|reasoning"
+_OPENING = re.compile(
+    rf"\s*+(?:<(?:{_THOUGHT})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)"
+)
+_CLOSING = re.compile(
+    rf"</(?:{_THOUGHT})>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
+)
 _ADDED_UP = (
     *("input_tokens", "output_tokens"),
     *("cache_creation_input_tokens", "cache_read_input_tokens"),
@@ -30,6 +39,9 @@ class Completion:
     is_too_long: bool = False
     error: str | None = None
     """Why its stream broke off."""
+    found: Sequence[Json] = field(default=(), repr=False)
+    """What the upstream's own tools returned, and the citations that it made of that."""
+    refuses: bool = False
 
     @property
     def text(self) -> str:
@@ -46,6 +58,8 @@ class Completion:
             raise UncheckableError("the answer broke off")
         if self.is_too_long:
             raise UncheckableError(f"the answer is longer than {MAX_CHARACTERS:,} characters")
+        if self.refuses and not any(self.choices):
+            raise NotApplicableError("the model refused to answer")
         if not any(self.choices):
             raise UncheckableError("the answer has no text")
 
@@ -57,6 +71,8 @@ class Reader:
         self._wire = wire
         self._choices = defaultdict[int, list[str]](list, {0: []})
         self._size, self._calls_tool, self._may_end = 0, False, False
+        self._is_commentary = self._refuses = False
+        self._found: list[Json] = []
         self._id: str | None = None
         self._error: str | None = None
         self._usage: dict[str, int] = {}
@@ -72,7 +88,8 @@ class Reader:
         texts = (_without_reasoning(well_formed("".join(each))) for each in self._choices.values())
         is_too_long = self._size > MAX_CHARACTERS
         return Completion(
-            tuple(texts), self._id, dict(self._usage), self._calls_tool, is_too_long, self._error
+            *(tuple(texts), self._id, dict(self._usage), self._calls_tool, is_too_long),
+            *(self._error, tuple(self._found), self._refuses),
         )
 
     def read(self, body: bytes) -> Completion:
@@ -151,8 +168,14 @@ class Reader:
         self._calls_tool |= progress.calls_tool
         if progress.usage:
             self._usage |= progress.usage
+        self._refuses |= progress.refuses
+        if progress.opens:
+            self._is_commentary = progress.opens == "commentary"
+        # Some providers repeat their list of pages in every chunk.
+        if progress.found and self._found[-len(progress.found) :] != [*progress.found]:
+            self._found += progress.found[: MAX_FOUND - len(self._found)]
         for index, text in ((0, progress.text), *progress.other_choices):
-            if text and self._size <= MAX_CHARACTERS:
+            if text and not self._is_commentary and self._size <= MAX_CHARACTERS:
                 self._size += len(text)
                 self._choices[index].append(text)
 
@@ -167,9 +190,11 @@ def completion_of(text: str) -> Completion:
 def _without_reasoning(text: str) -> str:
     """Some servers leave it in the text. Their template may hold the opening tag, and an answer
     that was cut off has no closing one. A tag that the answer only mentions hides nothing."""
-    before, closing, after = text.partition("</think>")
-    if text.lstrip().startswith("<think>") or (
-        closing and not ("<think>" in before or before.endswith("`"))
-    ):
-        return after.lstrip()
+    closing = _CLOSING.search(text)
+    if _OPENING.match(text):
+        return text[closing.end() :].lstrip() if closing else ""
+    if closing and "think" in closing[0].lower():
+        before = text[: closing.start()]
+        if closing[0].replace("/", "") not in before and before.count("`") % 2 == 0:
+            return text[closing.end() :].lstrip()
     return text

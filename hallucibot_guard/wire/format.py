@@ -2,17 +2,22 @@
 
 import base64
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple
+from types import MappingProxyType
+from typing import ClassVar, Literal, NamedTuple
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.jsonbody import Json, objects
+from hallucibot_guard.wire.references import Reference, stored
 from hallucibot_guard.wire.sse import encode_event
 
+MAX_COUNT = 2**31 // 100
 _DOCUMENT_PARTS = ("file", "input_file", "document", "search_result")
+_RESULTS = ("_tool_result", "search_call", "mcp_call", "interpreter_call", "_output")
+Usage = Mapping[str, int]
+NO_USAGE: Usage = MappingProxyType({})
 
 
 class Progress(NamedTuple):
@@ -28,14 +33,11 @@ class Progress(NamedTuple):
     ends_block: bool = False
     """The answer may end after this event, or go on with another block."""
     is_filler: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class StoredId:
-    """A request's reference to something that the upstream keeps."""
-
-    param: str
-    response_id: str | None = None
+    opens: Literal["answer", "commentary"] | None = None
+    """What the text of the events that follow is."""
+    found: Sequence[Json] = ()
+    """What the upstream's own tools returned, and the citations that it made of that."""
+    refuses: bool = False
 
 
 class WireFormat(ABC):
@@ -56,14 +58,15 @@ class WireFormat(ABC):
         """Raises MalformedRequestError when the conversation has the wrong shape."""
 
     @abstractmethod
-    def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
-        """A copy in which one turn has other text parts."""
+    def place(self, body: Json, turn: int) -> tuple[str, int]:
+        """The key of the conversation in the body, and the turn's index in it."""
 
-    @abstractmethod
-    def stored_ids(self, body: Json) -> list[StoredId]: ...
+    def stored_ids(self, body: Json) -> list[Reference]:
+        return stored(body)
 
-    def user(self, body: Json) -> object:
-        return body.get("safety_identifier") or body.get("user")
+    def users(self, body: Json) -> list[object]:
+        """Each name that the body gives for its end user, the best first."""
+        return [body.get("safety_identifier"), body.get("user")]
 
     @abstractmethod
     def read_reply(self, reply: Json) -> Progress: ...
@@ -72,10 +75,13 @@ class WireFormat(ABC):
     def read_event(self, data: bytes) -> Progress: ...
 
     @abstractmethod
-    def own_reply(self, body: Json, text: str, request_id: str) -> Json: ...
+    def own_reply(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> Json:
+        """`usage` is what was bought for an answer that this one replaces."""
 
     @abstractmethod
-    def own_stream(self, body: Json, text: str, request_id: str) -> bytes: ...
+    def own_stream(
+        self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE
+    ) -> bytes: ...
 
     def error_body(self, error: Json, status: int) -> Json:
         """`error` is in OpenAI's form."""
@@ -103,7 +109,11 @@ def progress_of(reply: Json, text: str) -> Progress:
     """The id and usage, which every format keeps under the same names."""
     completion_id, usage = reply.get("id"), reply.get("usage")
     if isinstance(usage, dict):
-        usage = {name: count for name, count in usage.items() if type(count) is int}
+        usage = {
+            name: count
+            for name, count in usage.items()
+            if type(count) is int and 0 <= count <= MAX_COUNT and name.isidentifier()
+        }
     return Progress(
         completion_id if isinstance(completion_id, str) else None,
         text,
@@ -139,29 +149,22 @@ def text_parts(content: object) -> tuple[str, ...]:
     if isinstance(content, str):
         return (content,)
     parts = content if isinstance(content, list) else [content]
-    return tuple(text for part in parts if (text := _text_of(part)) is not None)
+    return tuple(text for part in parts if (text := text_of(part)) is not None)
 
 
-def with_message_parts(messages: list[Any], index: int, texts: Sequence[str]) -> list[Any]:
-    """Images and unknown fields stay where they are. A part that was emptied is dropped."""
-    message, remaining = messages[index], iter(texts)
-    content: str | list[Any] = "".join(texts)
-    if isinstance(message.get("content"), list):
-        content = []
-        for part in message["content"]:
-            old = _text_of(part)
-            new = None if old is None else next(remaining)
-            if new == old:
-                content.append(part)
-            elif new:
-                content.append(new if isinstance(part, str) else {**part, "text": new})
-    return [*messages[:index], {**message, "content": content}, *messages[index + 1 :]]
-
-
-def file_ids(items: list[Json]) -> list[StoredId]:
-    parts = [p for item in items for key in ("content", "output") for p in objects(item.get(key))]
-    holders = parts + objects([part.get("file") for part in parts])
-    return [StoredId("file_id") for holder in holders if holder.get("file_id")]
+def found_in(items: Iterable[Json]) -> tuple[Json, ...]:
+    """Of a reply's items or blocks: the results of the upstream's own tools, and its citations."""
+    found: list[Json] = []
+    for item in items:
+        if str(item.get("type")).endswith(_RESULTS):
+            found.append(item)
+            continue
+        for part in (item, *objects(item.get("content"))):
+            if cited := part.get("annotations") or part.get("citations"):
+                found.append({"citations": cited})
+            elif part is not item and str(part.get("type")).endswith("_tool_result"):
+                found.append(part)
+    return tuple(found)
 
 
 def _file_text(part: Json) -> str:
@@ -172,9 +175,10 @@ def _file_text(part: Json) -> str:
     if isinstance(data := holder.get("file_data"), str) and data.startswith("data:text/"):
         with suppress(ValueError):
             return base64.b64decode(data.partition(",")[2]).decode(errors="replace").strip()
-    return "\n".join(text_parts(holder.get("content"))).strip()
+    text = "\n".join(text_parts(holder.get("content"))).strip()
+    return text and "\n".join([*text_parts([part.get("title"), part.get("source")]), text])
 
 
-def _text_of(part: object) -> str | None:
+def text_of(part: object) -> str | None:
     text = part.get("text") if isinstance(part, dict) else part
     return text if isinstance(text, str) else None

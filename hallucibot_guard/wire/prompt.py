@@ -44,5 +44,14 @@ class Prompt:
         guided = any(key.startswith(("guided_", "structured_outputs")) for key in body)
         return guided or any(each.get("type") != "text" for each in objects(formats))
 
+    @property
+    def takes_prose(self) -> bool:
+        """Whether its client can use a sentence of ours as the answer."""
+        choice = self.body.get("tool_choice") or self.body.get("function_call")
+        if isinstance(choice, dict):
+            allowed = next(iter(objects([choice.get("allowed_tools")])), choice)
+            choice = allowed.get("mode") or choice.get("type") or "required"
+        return choice in (None, "auto", "none") and not self.expects_json
+
     def encode(self) -> bytes:
         return dump_body(self.body) if self.original is None else self.original

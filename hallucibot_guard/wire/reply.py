@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
 
 from hallucibot_guard.errors import RequestError
-from hallucibot_guard.wire.format import WireFormat
+from hallucibot_guard.wire.format import NO_USAGE, Usage, WireFormat
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, dump_body
 from hallucibot_guard.wire.prompt import Prompt
@@ -51,9 +51,9 @@ def error_reply(error: RequestError, wire: WireFormat = CHAT) -> Reply:
     return json_reply(wire.error_body(error_object(error), error.status), error.status, headers)
 
 
-def text_reply(text: str, prompt: Prompt, request_id: str) -> Reply:
+def text_reply(text: str, prompt: Prompt, request_id: str, usage: Usage = NO_USAGE) -> Reply:
     """An assistant's turn, streamed if the prompt asks for that."""
     if prompt.stream:
-        events = prompt.format.own_stream(prompt.body, text, request_id)
+        events = prompt.format.own_stream(prompt.body, text, request_id, usage)
         return Reply(200, [(b"content-type", EVENT_STREAM.encode())], events)
-    return json_reply(prompt.format.own_reply(prompt.body, text, request_id))
+    return json_reply(prompt.format.own_reply(prompt.body, text, request_id, usage))

@@ -1,28 +1,31 @@
 """OpenAI's Responses."""
 
+import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
-from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.format import (
+    NO_USAGE,
     Progress,
-    StoredId,
+    Usage,
     WireFormat,
-    file_ids,
+    attached_texts,
+    found_in,
     progress_of,
     read_message,
     text_parts,
-    with_message_parts,
 )
 from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
 from hallucibot_guard.wire.sse import encode_event, event_object
 
 _OWN_PREFIX = "resp_hb_"
-_WARNING_ID = "msg_hallucibot_warning"
+_OWN_ITEM = "msg_hb_"
 _PREVIOUS = "previous_response_id"
 _CLIENTS_CALLS = ("function_call", "tool_call", "computer_call", "shell_call", "patch_call")
+_CLIENTS_TURN = (*_CLIENTS_CALLS, "tool_search_call", "approval_request")
 
 
 class Responses(WireFormat):
@@ -31,7 +34,11 @@ class Responses(WireFormat):
     path, litellm_call = "/responses", "aresponses"
 
     def prepare(self, body: Json) -> Json:
-        """The upstream never saw our refusal, so a chat goes on from the reply before it."""
+        """The upstream never saw our refusal, so a chat goes on from the reply before it. Nor
+        does it know the ids of our messages."""
+        if any(map(_is_ours, objects(body.get("input")))):
+            items = (_without_id(item) if _is_ours(item) else item for item in body["input"])
+            body = {**body, "input": [item for item in items if item != {}]}
         previous = body.get(_PREVIOUS)
         if not isinstance(previous, str) or not previous.startswith(_OWN_PREFIX):
             return body
@@ -48,24 +55,12 @@ class Responses(WireFormat):
             raise MalformedRequestError("'input' must be a string or an array.", param="input")
         return [system, *(_read_item(item, f"input[{i}]") for i, item in enumerate(items or []))]
 
-    def with_parts(self, body: Json, turn: int, parts: Sequence[str]) -> Json:
-        if isinstance(body["input"], str):
-            return {**body, "input": parts[0]}
-        return {**body, "input": with_message_parts(body["input"], turn - 1, parts)}
+    def place(self, body: Json, turn: int) -> tuple[str, int]:
+        return "input", turn - 1
 
-    def stored_ids(self, body: Json) -> list[StoredId]:
-        items, tools = objects(body.get("input")), objects(body.get("tools"))
-        found = file_ids(items)
-        if previous := body.get(_PREVIOUS):
-            found.append(StoredId(_PREVIOUS, well_formed(str(previous))))
-        found += [StoredId(key) for key in ("conversation", "prompt") if body.get(key)]
-        found += [StoredId("item_reference") for item in items if _is_reference(item)]
-        found += [StoredId("tools") for tool in tools if _uses_stored_files(tool)]
-        return found
-
-    def own_reply(self, body: Json, text: str, request_id: str) -> Json:
+    def own_reply(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> Json:
         previous = body.get(_PREVIOUS)
-        message = _message(f"msg_{request_id}", text)
+        message = _message(text)
         return {
             "id": f"{_OWN_PREFIX}{request_id}" + (f"_{previous}" if previous else ""),
             "object": "response",
@@ -84,11 +79,12 @@ class Responses(WireFormat):
                 "output_tokens": 0,
                 "output_tokens_details": {"reasoning_tokens": 0},
                 "total_tokens": 0,
+                **usage,
             },
         }
 
-    def own_stream(self, body: Json, text: str, request_id: str) -> bytes:
-        reply = self.own_reply(body, text, request_id)
+    def own_stream(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> bytes:
+        reply = self.own_reply(body, text, request_id, usage)
         started: Json = {**reply, "status": "in_progress", "output": [], "usage": None}
         events: dict[str, Json] = {
             "response.created": {"response": started},
@@ -107,9 +103,15 @@ class Responses(WireFormat):
         return encode_event(event, "error")
 
     def read_reply(self, reply: Json) -> Progress:
-        said = [item for item in objects(reply.get("output")) if item.get("type") == "message"]
+        items = objects(reply.get("output"))
+        said = [each for each in items if _kind_of_text(each) == "answer"]
         text = "".join(t for item in said for t in text_parts(item.get("content")))
-        return progress_of(reply, text)._replace(calls_tool=_calls_tool(reply))
+        parts = (part for item in said for part in objects(item.get("content")))
+        return progress_of(reply, text)._replace(
+            calls_tool=_calls_tool(items),
+            found=found_in(items),
+            refuses=any(part.get("refusal") for part in parts),
+        )
 
     def read_event(self, data: bytes) -> Progress:
         if data.startswith(b"[DONE]"):
@@ -120,25 +122,28 @@ class Responses(WireFormat):
         match event.get("type"):
             case "response.output_text.delta" if isinstance(delta, str):
                 return Progress(text=delta)
+            case "response.output_item.added" if isinstance(item := event.get("item"), dict):
+                return Progress(opens=_kind_of_text(item))
+            case "response.output_item.done":
+                return Progress(found=found_in(objects([event.get("item")])))
             case "response.completed" | "response.incomplete":
-                calls_tool = isinstance(response, dict) and _calls_tool(response)
-                return progress._replace(state="ended", calls_tool=calls_tool)
+                whole = self.read_reply(response) if isinstance(response, dict) else progress
+                return whole._replace(text="", state="ended")
             case "response.failed" | "error":
                 return progress._replace(state="failed")
         return progress._replace(state="failed") if event.get("error") else progress
 
     def with_warning(self, reply: Json, text: str) -> Json:
         """It is one more message, so that no event already sent is contradicted."""
-        return {**reply, "output": [*objects(reply.get("output")), _message(_WARNING_ID, text)]}
+        return {**reply, "output": [*objects(reply.get("output")), _message(text)]}
 
     def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
         last = event_object(ending[0]) if ending else {}
         if not isinstance(response := last.get("response"), dict):
             return list(ending)
-        events = dict(
-            _message_events(_message(_WARNING_ID, text), len(objects(response.get("output"))))
-        )
-        events[last["type"]] = {**last, "response": self.with_warning(response, text)}
+        warned = self.with_warning(response, text)
+        events = dict(_message_events(warned["output"][-1], len(warned["output"]) - 1))
+        events[last["type"]] = {**last, "response": warned}
         start = number if isinstance(number := last.get("sequence_number"), int) else 0
         numbered = (
             encode_event({**fields, "type": name, "sequence_number": number}, name)
@@ -167,10 +172,10 @@ def _message_events(message: Json, index: int) -> Iterator[tuple[str, Json]]:
     yield "response.output_item.done", {"output_index": index, "item": message}
 
 
-def _message(id_: str, text: str) -> Json:
+def _message(text: str) -> Json:
     content = [{"type": "output_text", "text": text, "annotations": [], "logprobs": []}]
     return {
-        "id": id_,
+        "id": _OWN_ITEM + secrets.token_hex(16),
         "type": "message",
         "role": "assistant",
         "status": "completed",
@@ -181,22 +186,34 @@ def _message(id_: str, text: str) -> Json:
 def _read_item(item: object, param: str) -> Turn:
     if isinstance(item, dict) and "role" not in item and ("type" in item or "id" in item):
         if str(item.get("type")).endswith(("_output", "_response")):
-            return Turn("tool", text_parts(item.get("output")))
+            return Turn("tool", text_parts(item.get("output")), attached_texts(item.get("output")))
         return Turn("assistant")
     return read_message(item, param)
 
 
-def _calls_tool(reply: Json) -> bool:
-    """Only a call that the client must run. The upstream's own searches are part of an answer."""
-    kinds = {str(item.get("type")) for item in objects(reply.get("output"))}
-    return any(kind.endswith(_CLIENTS_CALLS) for kind in kinds)
+def _kind_of_text(item: Json) -> Literal["answer", "commentary"] | None:
+    if item.get("type") != "message":
+        return None
+    return "commentary" if item.get("phase") == "commentary" else "answer"
 
 
-def _is_reference(item: Json) -> bool:
-    return item.get("type") == "item_reference" or ("id" in item and set(item) <= {"id", "type"})
+def _calls_tool(items: list[Json]) -> bool:
+    """Only a call that waits for the client. The upstream's own are part of an answer."""
+    results = (item for item in items if str(item.get("type")).endswith("_output"))
+    answered = {str(item["call_id"]) for item in results if item.get("call_id")}
+    return any(
+        item.get("execution") == "client"
+        or (item.get("execution") != "server" and str(item.get("type")).endswith(_CLIENTS_TURN))
+        for item in items
+        if str(item.get("call_id")) not in answered
+    )
 
 
-def _uses_stored_files(tool: Json) -> bool:
-    container = tool.get("container")
-    in_container = container.get("file_ids") if isinstance(container, dict) else container
-    return bool(tool.get("vector_store_ids") or in_container)
+def _is_ours(item: object) -> bool:
+    return isinstance(item, dict) and str(item.get("id")).startswith(_OWN_ITEM)
+
+
+def _without_id(item: Json) -> Json:
+    """Nothing is left of a mere reference."""
+    text = "".join(text_parts(item.get("content")))
+    return {"role": "assistant", "content": text} if text else {}

@@ -11,13 +11,17 @@ from typing import Any
 
 from hallucibot_guard.errors import NotApplicableError, UncheckableError
 from hallucibot_guard.question.finder import find_question
+from hallucibot_guard.question.pasted import pasted_in
 from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.tools.patterns import Regex
 from hallucibot_guard.tools.text import well_formed
+from hallucibot_guard.wire.jsonbody import Json
 
 MAX_FIELDS = 8
-_FENCED = re.compile(r"```(?:json)?\s*(.*)```", re.S)
 MAX_CHARACTERS = 2_000_000
+_ADDRESSES = ("url", "uri", "image_url", "source_website_url", "citations")
+_EXCERPTS = ("title", "snippet", "cited_text", "filename")
+_RESULTS = ("text", "data", "content", "output", "result", "logs", "stdout", "stderr")
 
 
 def as_prose(text: str) -> str:
@@ -34,7 +38,8 @@ def is_json(text: str) -> bool:
 
 def _parsed(text: str) -> Any:
     text = text.strip()
-    text = fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
+    if text.startswith("```") and text.endswith("```"):
+        text = text[3:-3].removeprefix("json").lstrip()
     try:
         return json.loads(text) if text.startswith(("{", "[")) else None
     except (ValueError, RecursionError):
@@ -46,7 +51,9 @@ def _lines(value: Any, name: str) -> Iterator[str]:
         for item in value:
             yield from _lines(item, name)
     elif isinstance(value, dict):
-        named = {re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", k).lower(): v for k, v in value.items()}
+        named = {
+            re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", k[:100]).lower(): v for k, v in value.items()
+        }
         short = {k: v for k, v in named.items() if _is_short(v)}
         facts = [f"the {key} is {_spoken(each)}" for key, each in short.items()]
         for start in range(0, len(facts), MAX_FIELDS):
@@ -76,36 +83,65 @@ class Sources:
     """All but the assistant's turns, with the tags that number the documents."""
     names: tuple[str, ...] = ()
     """For each document: a passage's id, or else its number."""
+    pages: int = 0
+    """How many pages the upstream read itself. We see their addresses, and seldom their text."""
 
 
 def sources_of(
-    turns: Sequence[Turn], passages: Sequence[Passage], patterns: Sequence[Regex] = ()
+    turns: Sequence[Turn],
+    passages: Sequence[Passage],
+    patterns: Sequence[Regex] = (),
+    found: Sequence[Json] = (),
 ) -> Sources:
-    """A document from earlier in the chat still counts. What the assistant said never does."""
+    """A document from earlier in the chat still counts. What the assistant said never does.
+
+    `found` is what the upstream's own tools returned.
+    """
+    results, excerpts, pages = _of_the_upstream(found)
     given = [turn for turn in turns if turn.role != "assistant"]
+    given += [Turn("tool", (text,)) for text in results]
     if sum(len(part) for turn in given for part in turn.parts + turn.attached) > MAX_CHARACTERS:
         raise UncheckableError(f"the sources are longer than {MAX_CHARACTERS:,} characters")
     if any(not document for turn in given for document in turn.attached):
         raise UncheckableError("a source is a file whose text we cannot read")
     retrieved = [f"{p.title}\n{p.text}" if p.title else p.text for p in passages]
     documents, told = list(retrieved), list[str]()
+    instructions = next((turn.text for turn in given if turn.role == "system"), "")
     for turn in given:
         if turn.role == "tool":
             documents += [turn.text, *turn.attached]
             continue
         alone = [turn] if turn.role == "user" else [turn, Turn("user")]
-        found = find_question(alone, patterns=patterns)
-        documents += found.sources
+        asked = find_question(alone, patterns=patterns)
+        documents += asked.sources
         # A long text with no question in it is a pasted document.
-        (documents if found.skipped == "no_question" else told).append(found.text)
-        told += [turn.text] if turn.role == "system" and not found.sources else []
+        (documents if asked.skipped == "no_question" else told).append(asked.text)
+        told += [turn.text] if turn.role == "system" and not asked.sources else []
+        if turn.role == "user" and not (asked.sources or asked.choices or asked.skipped):
+            documents.append(pasted_in(turn.text, instructions))
     kept = tuple(well_formed(text) for text in dict.fromkeys(documents) if text.strip())
-    if not kept:
+    if not (kept or pages):
         raise NotApplicableError("there are no sources")
     labels = [f'<passage id="{passage.id}">' for passage in passages]
-    whole = "\n".join(
-        [*labels, *retrieved, *(t for turn in given for t in (turn.text, *turn.attached))]
-    )
+    said = (text for turn in given for text in (turn.text, *turn.attached))
+    whole = well_formed("\n".join([*labels, *retrieved, *said, *excerpts, *pages]))
     ids = {well_formed(text): passage.id for text, passage in zip(retrieved, passages, strict=True)}
     names = tuple(ids.get(text, str(number)) for number, text in enumerate(kept, 1))
-    return Sources(kept, tuple(map(well_formed, filter(None, told))), well_formed(whole), names)
+    return Sources(kept, tuple(map(well_formed, filter(None, told))), whole, names, len(pages))
+
+
+def _of_the_upstream(found: Sequence[Json]) -> tuple[list[str], list[str], list[str]]:
+    """Its tools' results, the excerpts of its searches, and the addresses of its pages."""
+    results, excerpts, pages = list[str](), list[str](), dict[str, None]()
+    waiting: list[tuple[str, Any]] = [("", each) for each in reversed(found)]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, list):
+            waiting += ((key, each) for each in reversed(value))
+        elif isinstance(value, dict) and value.get("type") != "base64":
+            waiting += reversed(value.items())
+        elif isinstance(value, str) and key in _ADDRESSES:
+            pages[value] = None
+        elif isinstance(value, str) and key in _RESULTS + _EXCERPTS:
+            (results if key in _RESULTS else excerpts).append(value)
+    return results, excerpts, list(pages)

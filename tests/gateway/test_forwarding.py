@@ -42,9 +42,9 @@ def test_a_pass_keeps_the_bytes_both_ways(start, upstream):
     )
     answered = b'{"id" : "x",  "choices":[], "n":1.10}\n'
     upstream.script(replying(answered, headers={"x-request-id": "r1"}))
-    reply = start().post(sent, params={"api-version": "1"}, headers={"x-trace": "t"})
+    reply = start().post(sent, params={"api-version": "1"}, headers={"x-title": "t"})
     seen = upstream.requests[0]
-    assert (seen.raw, seen.headers["x-trace"]) == (sent, "t")
+    assert (seen.raw, seen.headers["x-title"]) == (sent, "t")
     assert seen.path == "/v1/chat/completions?api-version=1"
     assert (reply.content, reply.headers["x-request-id"]) == (answered, "r1")
 

@@ -122,6 +122,10 @@ class Gateway(Client):
         parsed = map(json.loads, self.log.getvalue().splitlines())
         return [line for line in parsed if line["event"] == event]
 
+    def metrics(self):
+        """As /metrics gives them to the admin."""
+        return self.services.metrics.render().decode()
+
     def records(self):
         return list(self._settled().search(Filter()))
 
