@@ -24,6 +24,14 @@ _OWNERS = {"admin_key": "the admin", "litellm": "LiteLLM"}
 _SECRET = re.compile("key|secret|token|credentials")
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 _KEY_FIELDS = frozenset({"api_key", "keys", "reader_keys", "admin_key", "headers", "params"})
+# A setting that can hold a secret, which a slip has made part of another name or value.
+_RUN_IN = re.compile(
+    r"(?:^|\s)((?:api|admin|reader)_keys?(?=[:=\s])"
+    r"|(?:keys|authorization|url|base_url|redis)(?=:(?!//)))",
+    re.I,
+)
+_FREE_FORM = _KEY_FIELDS | {"request", "fields"}
+_BLANK = re.compile(r"^(teams|admin_key): *(?:#.*)?\r?$", re.M)
 
 
 class _Plugins(Schema):
@@ -94,6 +102,9 @@ def resolve(
     config = file.validate(Config, registry=registry)
     hosted = hosted or config.litellm is not None or not config.upstreams
     _check_keys_differ(config, file)
+    for name in _BLANK.findall(file.text):
+        if file.data.get(name) is None:
+            raise file.error((name,), "has no value; give it one, or delete the line")
     default = policy_at(("default_policy",), config.default_policy)
     fits = parse_fits(reader.optional(config.calibration), config.calibration)
     aliases = config.litellm.aliases if config.litellm else {}
@@ -199,6 +210,12 @@ def expand(file: YamlFile, *, need_keys: bool) -> YamlFile:
         raise file.error(location, f"the environment variable {name} is not set, or is empty")
 
     def walk(value: Any, location: Location) -> Any:
+        for text in value if isinstance(value, dict) else [value]:
+            is_ours = isinstance(text, str) and not _FREE_FORM.intersection(location)
+            if is_ours and (found := _RUN_IN.search(text)):
+                line = file.line(location if text is value else (*location, text))
+                cause = f"'{found[1]}' is inside a name or value; write '{found[1]}: …' apart"
+                raise ConfigError(f"{file.path}:{line}: {cause}, with a space after the colon")
         if isinstance(value, dict):
             return {key: walk(item, (*location, key)) for key, item in value.items()}
         if isinstance(value, list):

@@ -1,5 +1,6 @@
 """YAML files whose errors name the file, the line and the cause."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,6 +20,15 @@ from hallucibot_guard.tools.text import decode_file, read_file
 MAX_BYTES = 1 << 20
 MAX_VALUES = 100_000
 MAX_DEPTH = 32
+
+_WORD = re.compile(r"""[^\s'",]+""")
+# A known prefix, a URL's password, or a long run of letters and digits that is no word or number.
+_KEY_LIKE = re.compile(
+    r"\b(?:sk|hb|pk|gsk|hf|xai|pplx|nvapi)[-_]|\bAIza|\b[^\s/:]{0,99}:[^\s/@]{1,200}@"
+    r"|(?<![A-Za-z0-9])(?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[A-Za-z0-9]{16}"
+)
+# What the parser quotes from the file, but for one character and the names of its own tokens.
+_QUOTED = re.compile(r"""\s(?!'(?:\\?.|<[a-z ]+>)')['"].*""", re.S)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +63,21 @@ class YamlFile:
         shown = self._present(location)
         if location and isinstance(location[-1], str) and shown[-1:] != location[-1:]:
             shown = (*shown, location[-1])
-        subject = f"{dotted(shown)}: " if shown else ""
-        return f"{self.path}:{self.line(location)}: {subject}{cause}"
+        subject = f"{_named(shown)}: " if shown else ""
+        return f"{self.path}:{self.line(location)}: {subject}{_without_keys(cause)}"
+
+
+def _named(location: Location) -> str:
+    return dotted(tuple(_without_keys(p) if isinstance(p, str) else p for p in location))
+
+
+def _without_keys(message: str) -> str:
+    """A message may repeat a wrong name or value, and that may be a key in the wrong place."""
+
+    def shown(word: re.Match[str]) -> str:
+        return "[hidden]" if _KEY_LIKE.search(word[0]) else word[0]
+
+    return _WORD.sub(shown, message)
 
 
 class YamlReader:
@@ -89,11 +112,11 @@ def contents(paths: Iterable[Path]) -> dict[Path, bytes | None]:
 
 def parse_yaml(text: str, path: Path) -> YamlFile:
     try:
-        root = YAML(typ="safe", pure=True).compose(text)
+        root = _parser().compose(text)
         if root is None:
             raise ConfigError(f"{path}:1: the file is empty")
-        lines = _map_lines(root, path)
-        return YamlFile(path, text, YAML(typ="safe", pure=True).load(text), lines)
+        lines = _map_lines(root, path, text)
+        return YamlFile(path, text, _parser().load(text), lines)
     except MarkedYAMLError as error:
         # The library's own message quotes the line, which may hold a key.
         raise ConfigError(f"{path}:{_syntax_problem(error, text)}") from None
@@ -106,9 +129,15 @@ def parse_yaml(text: str, path: Path) -> YamlFile:
         raise ConfigError(f"{path}:1: not valid YAML: a date, tag or version is wrong") from None
 
 
+def _parser() -> YAML:
+    parser = YAML(typ="safe", pure=True)
+    parser.composer.warn_double_anchors = False  # The warning prints both lines.
+    return parser
+
+
 def _syntax_problem(error: MarkedYAMLError, text: str) -> str:
     mark = error.problem_mark or error.context_mark
-    cause = f"{mark.line + 1}: not valid YAML: {error.problem}"
+    cause = f"{mark.line + 1}: not valid YAML: {_QUOTED.sub('', str(error.problem))}"
     if "'\\t'" in cause:
         return f"{cause}; indent with spaces, not tabs"
     if ":\u00a0" in text:
@@ -118,14 +147,14 @@ def _syntax_problem(error: MarkedYAMLError, text: str) -> str:
     return cause
 
 
-def _map_lines(root: Node, path: Path) -> dict[Location, int]:
+def _map_lines(root: Node, path: Path, text: str) -> dict[Location, int]:
     """Aliases are followed, so the limits also stop a small file that expands without bound."""
     lines: dict[Location, int] = {}
     waiting: list[tuple[Location, Node, Node]] = [((), root, root)]
     for location, label, node in waiting:
         line = label.start_mark.line + 1
         if location in lines:
-            raise ConfigError(f"{path}:{line}: {dotted(location)}: duplicate key")
+            raise ConfigError(f"{path}:{line}: {_named(location)}: duplicate key")
         if len(location) > MAX_DEPTH:
             raise ConfigError(f"{path}:{line}: nested more than {MAX_DEPTH} levels deep")
         if len(waiting) > MAX_VALUES:
@@ -133,12 +162,24 @@ def _map_lines(root: Node, path: Path) -> dict[Location, int]:
         lines[location] = line
         if isinstance(node, MappingNode):
             for key, value in node.value:
-                if not isinstance(key.value, str):
-                    raise ConfigError(f"{path}:{key.start_mark.line + 1}: a key must be plain text")
+                if flaw := _flaw(key, value, text):
+                    raise ConfigError(f"{path}:{key.start_mark.line + 1}: {flaw}")
                 waiting.append(((*location, key.value), key, value))
         elif isinstance(node, SequenceNode):
             waiting += [((*location, i), item, item) for i, item in enumerate(node.value)]
     return lines
+
+
+def _flaw(key: Node, value: Node, text: str) -> str | None:
+    """YAML reads `{api_key:abc}`, and the `b` in `{keys: a, b}`, as a name that has no value."""
+    if not isinstance(key.value, str):
+        return "a key must be plain text"
+    if value.value == "" and ":" not in text[key.end_mark.index : value.end_mark.index + 1]:
+        return (
+            f"column {key.start_mark.column + 1} has no 'name: value'; put a space after the "
+            "colon, a list in [ ], and text with a comma in quotes"
+        )
+    return None
 
 
 @contextmanager
