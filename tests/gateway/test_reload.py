@@ -1,8 +1,10 @@
 import json
 import threading
+import time
 
 import pytest
 
+from hallucibot_guard.serving import reload
 from support.gateway import (
     BLOCK,
     KEY,
@@ -69,3 +71,32 @@ def test_a_request_in_flight_keeps_its_policy(start, upstream, tmp_path):
         assert connection.recv(100).startswith(b"HTTP/1.1 200")
     assert gateway.post(chat(RISKY)).status_code == 400
     assert len({record["policy_hash"] for record in gateway.records()}) == 2
+
+
+def test_a_mistyped_line_is_logged_without_its_secret(start, tmp_path):
+    gateway = start()
+    config = "upstreams:\n  main: {base_url: 'http://127.0.0.1:1', api_key:opensesame}"
+    (tmp_path / "hallucibot.yaml").write_text(config)
+    (line,) = eventually(lambda: gateway.lines("reload_refused"))
+    assert "hallucibot.yaml:2: column 42" in line["error"] and "sesame" not in json.dumps(line)
+
+
+@pytest.mark.parametrize(
+    ("settings", "missing", "text"),
+    [
+        ({"retrievers": {"r": {"type": "local", "path": "new"}}}, "new/a.md", "Nine days."),
+        ({"default_policy": "new/rules"}, "new/rules", "rules: []"),
+    ],
+)
+def test_a_refused_version_applies_once_what_it_lacked_appears(
+    start, upstream, tmp_path, monkeypatch, settings, missing, text
+):
+    monkeypatch.setattr(reload, "RETRY_SECONDS", 0)
+    gateway = start()
+    write_config(tmp_path, upstream, teams={"b": {"keys": [OTHER_KEY]}}, **settings)
+    eventually(lambda: gateway.lines("reload_refused"))
+    time.sleep(4 * reload.POLL_SECONDS)
+    assert len(gateway.lines("reload_refused")) == 1
+    (tmp_path / "new").mkdir()
+    (tmp_path / missing).write_text(text)
+    eventually(lambda: gateway.post(chat(), key=OTHER_KEY).status_code == 200)
