@@ -2,7 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from hallucibot_gateway.cli.common import config_to_serve
 from hallucibot_guard.config.keys import hashed
+from hallucibot_guard.errors import InputError
 from support.gateway import chat, write_config
 
 
@@ -40,3 +42,32 @@ def test_serve_names_a_port_that_is_taken(cli, upstream):
         f"cannot listen on 127.0.0.1:{port}"
         in cli("serve", "--port", port, "--upstream", upstream.url).err
     )
+
+
+@pytest.mark.parametrize("name", ["hallucibot.yml", "Hallucibot.yaml", "HALLUCIBOT.YML"])
+def test_a_config_is_found_by_either_suffix_in_any_case(cli, tmp_path, upstream, name):
+    write_config(tmp_path, upstream, teams=None).rename(name)
+    assert f"{name}:" in cli("serve", "--host", "0.0.0.0").err
+    assert f"{name} exists" in cli("init").err
+
+
+def test_two_configs_or_a_dead_link_stop_the_start(cli):
+    Path("hallucibot.yaml").symlink_to("gone.yaml")
+    assert "hallucibot.yaml: No such file" in cli("serve").err
+    Path("hallucibot.yml").touch()
+    assert "both hallucibot.yaml and hallucibot.yml are here" in cli("serve").err
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["hallucibot.yaml.txt", ".hallucibot.yaml", "hallucibot.json", "config.yml", "hallucibot"],
+)
+@pytest.mark.parametrize("text", ["teams:\n  a: {keys: [k", '{"version": 1, "admin_key": "k"}'])
+def test_a_config_with_keys_under_another_name_is_not_passed_over(name, text):
+    Path("compose.yaml").write_text("services:\n  a: {keys: k}")
+    assert config_to_serve(None, None) is None
+    Path(name).write_text(text, "utf-16")
+    for upstream in (None, "http://127.0.0.1:1"):
+        with pytest.raises(InputError, match=f"^{name} sets keys"):
+            config_to_serve(None, upstream)
+    assert config_to_serve(Path(name), None) == Path(name)

@@ -1,8 +1,10 @@
 """What several commands share."""
 
+import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,9 +12,13 @@ from typing import Annotated
 import typer
 
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.tools.text import printable
+from hallucibot_guard.tools.text import decode_file, printable, read_file
 
 DEFAULT_CONFIG = Path("hallucibot.yaml")
+_CONFIG_NAME = re.compile(r"hallucibot\.ya?ml", re.I)
+_COULD_BE_CONFIG = re.compile(r"^\.?hall?uci|\.(?:ya?ml|json|conf|cfg)(?:\.txt)?$", re.I)
+_SETS_KEYS = re.compile(r"""\b(?:keys|admin_key)["']? ?:""")
+_OUR_SECTION = re.compile(r"""(?:^|[{,]\s{0,9}")(?:upstreams|teams|litellm|admin_key)"? ?:""", re.M)
 
 ConfigOption = Annotated[
     Path | None,
@@ -22,7 +28,44 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 
 
 def find_config(given: Path | None) -> Path | None:
-    return given or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
+    """A link that leads nowhere counts too, so that reading it fails."""
+    if given:
+        return given
+    found = sorted(path for path in _files_here() if _CONFIG_NAME.fullmatch(path.name))
+    if len(found) > 1:
+        raise InputError(f"both {found[0]} and {found[1]} are here; remove one, or give --config")
+    return found[0] if found else None
+
+
+def config_to_serve(given: Path | None, upstream: str | None) -> Path | None:
+    """Without a config the gateway has no keys, so none that sets keys may be passed over."""
+    if given and upstream:
+        raise InputError("give --config or --upstream, not both: a config names its upstreams")
+    if (path := find_config(given)) and not upstream:
+        return path
+    if keyed := next(filter(_sets_keys, sorted(_files_here())), None):
+        raise InputError(
+            f"{printable(str(keyed))} sets keys, but the gateway would start without it, and let "
+            "anyone call. Serve it with --config, or start in another folder"
+        )
+    if path:
+        note(f"{path} is ignored, because --upstream was given.")
+    return None
+
+
+def _files_here() -> list[Path]:
+    if os.access(".", os.R_OK):
+        return list(Path().iterdir())
+    return [DEFAULT_CONFIG] if os.path.lexists(DEFAULT_CONFIG) else []
+
+
+def _sets_keys(path: Path) -> bool:
+    """By its text, since a config with a mistake in it counts too."""
+    with suppress(InputError, OSError):
+        if _COULD_BE_CONFIG.search(path.name) and path.is_file():
+            text = decode_file(read_file(path, 1 << 20), path)
+            return bool(_OUR_SECTION.search(text) and _SETS_KEYS.search(text))
+    return False
 
 
 def need_config(given: Path | None) -> Path:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hallucibot_gateway.cli.common import DEFAULT_CONFIG, note
+from hallucibot_gateway.cli.common import DEFAULT_CONFIG, find_config, note
 from hallucibot_guard.config import keys
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import setup_for_upstream
@@ -24,6 +24,8 @@ def init(
 ) -> None:
     """Write a commented config, with a new team key."""
     setup_for_upstream(upstream)
+    if config == DEFAULT_CONFIG and (other := find_config(None)):
+        raise InputError(f"{other} exists, and is left as it is")
     key = keys.new_key()
     variable = "OPENAI_API_KEY" if upstream == OPENAI_URL else "UPSTREAM_API_KEY"
     text = (
