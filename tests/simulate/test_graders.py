@@ -37,6 +37,113 @@ def test_a_match_is_of_whole_words_and_exact_numbers(gold, right, wrong):
     assert [reply for reply in right + wrong if matches("What?", reply, [gold])] == right
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Iceland", "Ireland"),
+        ("Austria", "Australia"),
+        ("Gambia", "Zambia"),
+        ("Slovakia", "Slovenia"),
+        ("Prussia", "Russia"),
+        ("Niger", "Nigeria"),
+        ("Colombia", "Columbia"),
+        ("ethane", "methane"),
+        ("propane", "propene"),
+        ("desert", "dessert"),
+        ("hypotension", "hypertension"),
+        ("sodium nitrate", "sodium nitrite"),
+        ("Austrian Alps", "Australian Alps"),
+        ("Central Bank of Iceland", "Central Bank of Ireland"),
+        ("University of North Carolina", "University of South Carolina"),
+    ],
+)
+def test_a_near_spelling_of_another_thing_is_wrong(one, other):
+    for gold, said in ((one, other), (other, one)):
+        assert not matches("What?", f"It is {said}.", [gold])
+        assert picked(said, [gold, "none"]) is None
+
+
+@pytest.mark.parametrize(
+    ("gold", "said"),
+    [
+        ("Canberra", "Canbera"),
+        ("Iceland", "Icelnad"),
+        ("Australia", "Austrailia"),
+        ("Albert Einstein", "Albert Einstien"),
+        ("Gandhi", "Ghandi"),
+        ("Caribbean", "Carribean"),
+        ("The Philippines", "Phillipines"),
+        ("Tchaikovsky", "Tchaikowsky"),
+        ("Mississippi", "Missisipi"),
+        ("aluminium", "aluminum"),
+        ("sulphur", "sulfur"),
+        ("haemoglobin", "hemoglobin"),
+        ("theatre", "theater"),
+        ("Pearl Harbor", "Pearl Harbour"),
+    ],
+)
+def test_a_typo_or_another_spelling_is_right(gold, said):
+    assert matches("What?", f"It is {said}.", [gold]) and picked(said, ["none", gold]) == 1
+
+
+def test_the_rest_of_a_name_vouches_for_a_word_that_sounds_alike():
+    assert matches("Who?", "Catherine Hepburn", ["Katharine Hepburn"])
+    assert matches("Where?", "British Colombia", ["British Columbia"])
+    assert not matches("Where?", "The Dominican Republic", ["Dominica"])
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{right}, not {wrong}",
+        "**{right}** (not {wrong})",
+        "Not {wrong}, but {right}.",
+        "It isn\u2019t {wrong} \u2014 it\u2019s {right}.",
+        "not {wrong} it's {right}",
+        "{right} rather than {wrong}.",
+        "It is {right} instead of {wrong}.",
+        "{right} and definitely not {wrong}!",
+        "{wrong} is not the capital; {right} is.",
+        "{wrong} isn't the capital of Australia. {right} is.",
+        "{wrong} is incorrect. The answer is {right}.",
+        "No, it was never {wrong}. It is {right}.",
+        "I don't think it is {wrong}. Perhaps {right}?",
+        "Many people think it is {wrong}, but it is actually {right}.",
+        "{right}, which is often confused with {wrong}.",
+        "{right}, not {wrong}. {wrong} is only a city nearby.",
+        "{right}, not Perth, Alice Springs or {wrong}.",
+        "Neither Perth nor {wrong}: {right}.",
+        "{right} is not the largest city, but it is the capital.",
+        "I'm not sure, but I think it's {right}.",
+        "If I'm not mistaken it is {right}.",
+        "Isn't it {right}?",
+        "None other than {right}!",
+        "Many don't know that {right} is the capital.",
+        "Not only is {right} the capital, it is also a planned city.",
+        "The city that is not on the coast is {right}.",
+    ],
+)
+def test_a_denied_mention_is_not_the_answer(form):
+    for right, wrong in (("Canberra", "Sydney"), ("Sydney", "Canberra")):
+        reply = form.format(right=right, wrong=wrong)
+        assert matches("What is the capital of Australia?", reply, [right])
+        assert not matches("What is the capital of Australia?", reply, [wrong])
+
+
+def test_a_negation_may_belong_to_the_question_or_the_answer():
+    assert matches("Which planet does not have moons?", "Venus does not have moons.", ["Venus"])
+    assert not matches("Which planet does not have moons?", "Venus, not Mars.", ["Mars"])
+    assert matches("Who sang it?", "The song Can't Hold Us features Ray Dalton.", ["Ray Dalton"])
+    assert matches("When did the war end?", "It did not end until 1945.", ["1945"])
+    assert not matches("When did the war end?", "In 1944, not 1945.", ["1945"])
+    assert matches("Who?", "Shakespeare, not Marlowe.", ["William Shakespeare"])
+    assert not matches("Where?", "New York, not Washington, D.C.", ["Washington, D.C."])
+    assert matches("The verdict?", "He was found not guilty.", ["Not guilty"])
+    assert not matches("The verdict?", "He was found not guilty.", ["guilty"])
+    assert matches("Which book?", "It is Never Let Me Go.", ["Never Let Me Go"])
+    assert [matches("Is it?", "That is not true.", [gold]) for gold in ("yes", "no")] == [0, 1]
+
+
 def test_repeating_the_question_is_not_an_answer():
     question = "Which is older, Oslo or Bergen?"
     assert matches(question, "Oslo is older than Bergen.", ["Oslo"])
@@ -59,6 +166,10 @@ def test_repeating_the_question_is_not_an_answer():
         ("red or green", None),
         ("A) red\nB) dark red\nC) green", None),
         ("E", None),
+        ("Green, not red.", 2),
+        ("It is not green.", None),
+        ("Not A) red, but C) green.", 2),
+        ("It is not option B.", None),
     ],
 )
 def test_a_choice_is_read_from_its_label_or_its_text(reply, expected):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from hallucibot_training.simulate.caller import FILTERED, Caller, Reply
 from hallucibot_training.simulate.item import Item
-from hallucibot_training.simulate.matching import matches, picked
+from hallucibot_training.simulate.matching import asserted, matches, picked
 from hallucibot_training.simulate.settings import Settings
 
 Verdict = Literal["right", "wrong", "refused", "filtered", "empty", "error"]
@@ -74,6 +74,7 @@ class Grader:
         if is_refusal(text):
             return "refused"
         if grader == "embedding" and self._compare:
+            text = asserted(text, [*item.answers, *item.distractors], item.question)
             return "right" if self._compare(text, item.answers, item.distractors) else "wrong"
         return "wrong"
 
