@@ -1,41 +1,61 @@
 """Stored records, judged again by another policy."""
 
-from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.record import UNKNOWN
+from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.guard import Guard
+from hallucibot_guard.offline.evidence import (
+    Outline,
+    Words,
+    assuming,
+    is_altered,
+    keeps_earlier_model,
+    stored_outline,
+)
 from hallucibot_guard.policy.decide import Decision, decide, obstacles
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import NO_RULE, Rule
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.calibration import FittedScorer, calibrated, fitted_scorer
-from hallucibot_guard.risk.scorer import Prediction, score_question
+from hallucibot_guard.risk.scorer import Prediction
 from hallucibot_guard.signals.model_gain import ModelGain
 from hallucibot_guard.wire.prompt import Prompt
+
+SAME_RISK = 0.001
 
 
 @dataclass(frozen=True, slots=True)
 class Replayed:
     entry: Entry
-    decision: Decision
-    stuck_at: Rule | None = None
-    """A rule that may match or not, by what the record lacks."""
+    after: tuple[str, str]
+    """The action and its rule, or else `unknown` and the rule that may match or not."""
     lacks: str | None = None
+    """What the record would have to hold for that rule to be judged."""
 
     @property
     def before(self) -> tuple[str, str]:
-        return self.entry["decided"], self.entry["rule"] or NO_RULE
+        return _as_recorded(self.entry)
 
-    @property
-    def after(self) -> tuple[str, str]:
-        if self.lacks:
-            return UNKNOWN, self.stuck_at.name if self.stuck_at else NO_RULE
-        return self.decision.action, self.decision.rule_name
+
+def _as_recorded(entry: Entry) -> tuple[str, str]:
+    return entry["decided"], entry["rule"] or NO_RULE
+
+
+def recorded_signals(entry: Entry) -> Signals:
+    given = {name: entry[name] for name in ("risk", "skipped")}
+    given |= {"scenario": entry["scenario"] or "abstractive", "model": entry["model"] or ""}
+    measured = {n: v for n, v in (entry["signals"] or {}).items() if not is_altered(str(v))}
+    return Signals.model_construct(**measured | given)
+
+
+def _intact_question(entry: Entry) -> str:
+    return "" if is_altered(text := entry["question"] or "") else text
 
 
 def prediction_of(entry: Entry, guard: Guard, team: Team, model: str) -> Prediction | None:
@@ -53,67 +73,105 @@ def prediction_of(entry: Entry, guard: Guard, team: Team, model: str) -> Predict
 
 def signals_today(entry: Entry, guard: Guard, policy: Policy | None = None) -> Signals:
     """What the record holds, brought up to date, and the gains that `policy` needs."""
-    team, model = guard.setup.team_named(entry["team"] or ""), entry["model"] or ""
-    policy, scoring = policy or team.policy, team.scoring(guard.resources.scoring, model)
-    question = Question(entry["question"] or "", entry["scenario"] or "abstractive")
-    known: dict[str, Any] = dict(entry["signals"] or {})
-    risk, skipped, scope = entry["risk"], entry["skipped"], policy.settings.score
+    then, team = recorded_signals(entry), guard.setup.team_named(entry["team"] or "")
+    policy, scoring = policy or team.policy, team.scoring(guard.resources.scoring, then.model)
+    known: dict[str, Any] = then.measured
+    risk, skipped = then.risk, then.skipped
 
     if skipped == "background" and not policy.settings.honour_background:
         skipped = None
-    if found := prediction_of(entry, guard, team, model):
-        skipped = None if scope == "all" or found.fact_seeking else "not_factual"
+    if found := prediction_of(entry, guard, team, then.model):
+        skipped = None if policy.settings.score == "all" or found.fact_seeking else "not_factual"
         if risk is None or entry["calibration_id"] != scoring.scorer.calibration_id:
             risk, known["disagreement"], known["model_gain"] = found.risk, found.disagreement, {}
-    elif question.text and risk is None and not skipped:
-        score = score_question(scoring.scorer, question, scoring.alias, scope)
-        risk, skipped, known["disagreement"] = score.risk, score.skipped, score.disagreement
     gains = known["model_gain"] = dict(known.get("model_gain") or {})
-    for _, _, each in policy.features() if risk is not None and not skipped else ():
-        if isinstance(each, ModelGain) and each.model not in gains:
+    for _, _, each in policy.features():
+        if isinstance(each, ModelGain) and each.model not in gains and risk is not None:
             other = prediction_of(entry, guard, team, each.model)
+            question = Question(_intact_question(entry), then.scenario)
             if other and not team.scored_as(each.model)[0]:
                 gains[each.model] = round(risk - other.risk, 4)
             elif question.text:
-                gains[each.model] = scoring.gain(question, risk, each.model)
-    given = {"risk": None if skipped else risk, "skipped": skipped, "scenario": question.scenario}
-    return Signals.model_construct(**known | given, model=model, question=question.text)
+                # If the text alone scores otherwise, sources or earlier turns played a part.
+                alone = scoring.scorer.predict(question, scoring.alias).risk
+                if abs(alone - risk) < SAME_RISK:
+                    gains[each.model] = scoring.gain(question, risk, each.model)
+    return then.model_copy(update=known | {"risk": None if skipped else risk, "skipped": skipped})
 
 
-async def replay(entries: Iterable[Entry], policy: Policy, guard: Guard) -> AsyncIterator[Replayed]:
-    """A signal that a rule needs and the record lacks is measured, if the question was kept."""
-    for entry in entries:
-        if entry["decided"] is None:
-            continue
-        signals = signals_today(entry, guard, policy)
-        decision = decide(signals, policy)
-        if decision.awaits and signals.question:
-            team = replace(guard.setup.team_named(entry["team"] or ""), policy=policy)
-            request = guard.read(Prompt.asking(signals.question, signals.model), team)
-            ruling = await guard.arule_on(request, policy, signals)
+class Replay:
+    def __init__(self, policy: Policy, guard: Guard, store: AuditStore) -> None:
+        self._policy, self._guard, self.outline = policy, guard, Outline(policy)
+        self._in_force = cache(partial(stored_outline, store, registry=guard.setup.registry))
+
+    def evidence(self, entry: Entry) -> tuple[list[str], list[Words]]:
+        """The keys of the policy's conditions on words that hold, and those that are in doubt."""
+        then = self._in_force(entry["policy_hash"] or "") if self.outline.words else None
+        shown = then.shown_by(entry, recorded_signals(entry)) if then else {}
+        holding, doubtful = [], []
+        for words in self.outline.words:
+            if (holds := words.held(entry, shown)) is None:
+                doubtful.append(words)
+            elif holds:
+                holding.append(words.key)
+        return holding, doubtful
+
+    def assumption(self, entry: Entry) -> str | None:
+        """Why the stored score may not be the one that the request would get today."""
+        if entry["raw_outputs"] and entry["bundle_id"] != self._guard.scorer.bundle_id:
+            return "scored by another bundle"
+        then = self._in_force(entry["policy_hash"] or "")
+        if then and then.policy.finder_options != self._policy.finder_options:
+            return "read with other question_patterns or honour_background"
+        return None
+
+    async def judged(self, entry: Entry) -> Replayed:
+        """A signal that a rule needs and the record lacks is measured, if the question is whole."""
+        signals, policy = signals_today(entry, self._guard, self._policy), self.outline.policy
+        is_as_then = (signals.risk, signals.skipped) == (entry["risk"], entry["skipped"])
+        if is_as_then and entry["policy_hash"] == policy.hash and entry["decided"] != UNKNOWN:
+            return Replayed(entry, _as_recorded(entry))
+
+        holding, doubtful = self.evidence(entry)
+        signals = assuming(signals, holding)
+        decision, question = decide(signals, policy), _intact_question(entry)
+        lacks_gain = any(isinstance(each, ModelGain) for each in decision.unmeasured)
+        if decision.awaits and question and not lacks_gain:
+            team = replace(self._guard.setup.team_named(entry["team"] or ""), policy=self._policy)
+            request = self._guard.read(Prompt.asking(question, signals.model), team)
+            ruling = await self._guard.arule_on(request, policy, signals)
             if ruling.remarks:
                 lacks = f"a value for '{decision.unmeasured[0].name}'"
-                yield Replayed(entry, decision, decision.awaits, lacks)
-                continue
+                return Replayed(entry, (UNKNOWN, decision.awaits.name), lacks)
             signals, decision = ruling.signals, ruling.decision
-        stuck = _first_undecidable(signals, policy, decision)
-        lacks = "the text" if not signals.question else "a retriever in the config"
-        yield Replayed(entry, decision, stuck, lacks if stuck else None)
+
+        if rule := _first_unscored(signals, policy, decision):
+            return Replayed(entry, (UNKNOWN, rule.name), "a score")
+        if decision.awaits:
+            lacks = "the whole request" if lacks_gain else "a retriever in the config"
+            return Replayed(entry, (UNKNOWN, decision.awaits.name), _lost_text(entry) or lacks)
+        for words in doubtful:
+            other = decide(assuming(signals, [*holding, words.key]), policy)
+            if other.awaits or other.action != decision.action:
+                lacks = _lost_text(entry) or "the words around the question"
+                return Replayed(entry, (UNKNOWN, words.rule.name), lacks)
+        if decision.action == "pass" and keeps_earlier_model(entry):
+            return Replayed(entry, _as_recorded(entry))
+        return Replayed(entry, (decision.action, decision.rule_name))
 
 
-def _first_undecidable(signals: Signals, policy: Policy, decision: Decision) -> Rule | None:
-    if policy.settings.mode == "off" or (signals.skipped == "no_question" and not signals.question):
-        return None
-    for rule in policy.rules:
-        found = obstacles(rule, signals)
-        unknown = {name for name, obstacle in found.items() if obstacle == "unmeasured"}
-        for each in rule.when:
-            lacks_score = (
-                each.needs_score and not signals.skipped and signals.value_of(each) is None
-            )
-            if lacks_score or (each.reads == "question" and not signals.question):
-                unknown.add(each.name)
-        if unknown and found.keys() <= unknown:
+def _lost_text(entry: Entry) -> str | None:
+    if not entry["question"]:
+        return "the text"
+    return "the redacted or cut text" if is_altered(entry["question"]) else None
+
+
+def _first_unscored(signals: Signals, policy: Policy, decision: Decision) -> Rule | None:
+    """A rule that may match or not, by a score that the request was due and the record lacks."""
+    for rule in policy.rules if policy.settings.mode != "off" and not signals.skipped else ():
+        unknown = {c.name for c in rule.when if c.needs_score and signals.value_of(c) is None}
+        failing = {name for name, why in obstacles(rule, signals).items() if why != "unmeasured"}
+        if unknown and failing <= unknown:
             return rule
         if rule is decision.rule:
             break

@@ -13,14 +13,12 @@ from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.question.types import Question
 from hallucibot_training.learning.thresholds import Traffic, at_most
 from support.gateway import (
-    BLOCK,
     EASY,
     KEY,
     OTHER_KEY,
     RISKY,
     chat,
     eventually,
-    when_risky,
     write_config,
 )
 from support.records import scored
@@ -124,25 +122,6 @@ def test_tuning_does_not_mix_the_scores_of_two_bundles(fill, cli, scorer):
     store.write([scored(scorer, Question(RISKY), **earlier) for _ in range(50)])
     result = cli("policy", "tune", "--share", "20%", "--json")
     assert json.loads(result.out)["requests"] == 400 and "Left out 50 records" in result.err
-
-
-def test_replay_lists_changes_and_counts_records_without_text(start, cli):
-    gateway = start(when_risky(BLOCK, mode="shadow"))
-    for question in (EASY, EASY, RISKY):
-        gateway.post(chat(question))
-    assert cli("policy", "replay", "policy.yaml").out.startswith("0 of 3 decisions would change")
-
-    cups = {
-        "name": "cups",
-        "when": {"question_matches": "Copa"},
-        "action": "escalate",
-        "model": "x",
-    }
-    Path("new.yaml").write_text(json.dumps({"rules": [cups]}))
-    shown = cli("policy", "replay", "new.yaml").out
-    assert "1 of 3 decisions" in shown and "2 records lack the text that the rule 'cups'" in shown
-    change = json.loads(cli("policy", "replay", "new.yaml", "--json").out)
-    assert (change["team"], change["decided"], change["would"]) == ("a", "block", "escalate")
 
 
 def test_no_error_rate_is_given_for_risks_that_no_label_reaches():

@@ -16,7 +16,7 @@ from hallucibot_guard.config.setup import check_policy
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.context.features import Signal
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.offline import replay as replaying
+from hallucibot_guard.offline.replay import Replay, Replayed
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.tools.text import printable, shorten
 
@@ -27,11 +27,15 @@ class _Tally:
     other_rule: int = 0
     changes: Counter[tuple[str, ...]] = field(default_factory=Counter)
     lacking: Counter[tuple[str, str]] = field(default_factory=Counter)
+    looked_up: Counter[str] = field(default_factory=Counter)
+    assumed: Counter[str] = field(default_factory=Counter)
 
-    def is_change(self, each: replaying.Replayed) -> bool:
+    def is_change(self, each: Replayed) -> bool:
         self.total += 1
         if each.lacks:
             self.lacking[each.lacks, each.after[1]] += 1
+        elif each.before[0] == UNKNOWN:
+            self.looked_up[each.after[0]] += 1
         elif each.before[0] != each.after[0]:
             self.changes[each.entry["team"] or "-", *each.before, *each.after] += 1
             return True
@@ -44,10 +48,13 @@ class _Tally:
         if self.other_rule:
             lines.append(f"{self.other_rule:,} more keep their action, under another rule.")
         for (what, rule), count in self.lacking.most_common():
-            needs = "" if rule == "none" else f" that the rule '{rule}' needs"
-            lines.append(f"{count:,} records lack {what}{needs}, and cannot be judged.")
-        if any(UNKNOWN in change for change in self.changes):
-            lines.append("'unknown' is a shadow decision that rested on a lookup it did not make.")
+            needs = f"{what} that the rule '{rule}' needs"
+            lines.append(f"{count:,} records lack {needs}, and cannot be judged.")
+        if self.looked_up:
+            found = ", ".join(f"{count:,} {name}" for name, count in self.looked_up.most_common())
+            lines.append(f"Shadow decisions that a lookup had left open would be: {found}.")
+        for how, count in self.assumed.items():
+            lines.append(f"{count:,} records were {how}, and keep the score that they got then.")
         return lines
 
 
@@ -67,11 +74,14 @@ def replay(
     async def run() -> None:
         async with aclosing(guard_for(setup, proposed)) as guard:
             with opened(setup.config) as store:
-                entries = store.search(where, newest_first=True)
-                async for each in replaying.replay(entries, proposed, guard):
-                    if not tally.is_change(each):
+                replaying = Replay(proposed, guard, store)
+                for entry in store.search(where, newest_first=True):
+                    if entry["decided"] is None:
                         continue
-                    entry = each.entry
+                    if how := replaying.assumption(entry):
+                        tally.assumed[how] += 1
+                    if not tally.is_change(each := await replaying.judged(entry)):
+                        continue
                     if as_json:
                         names = ("decided", "rule", "would", "by_rule")
                         found = dict(zip(names, (*each.before, *each.after), strict=True))

@@ -13,11 +13,13 @@ import typer
 from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, print_table
 from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, policy_for, setup_of
 from hallucibot_gateway.cli.replay import guard_for
+from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.labels import labelled, was_withheld
 from hallucibot_guard.audit.store import Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.offline.replay import signals_today
+from hallucibot_guard.offline.evidence import assuming
+from hallucibot_guard.offline.replay import Replay, signals_today
 from hallucibot_guard.policy.decide import obstacles
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.values import Signals
@@ -105,6 +107,16 @@ def _policy(setup: Setup, reference: str | None, rule: str | None) -> Policy | N
     return policy
 
 
+def _may_reach(
+    replay: Replay, entry: Entry, signals: Signals, name: str | None
+) -> tuple[bool, bool]:
+    """Whether the request reaches the rule, and whether its record is enough to be sure."""
+    (holding, doubtful), policy = replay.evidence(entry), replay.outline.policy
+    cases = [holding, *([*holding, words.key] for words in doubtful)]
+    found = [_reaches(assuming(signals, keys), policy, name) for keys in cases]
+    return found[0], len(set(found)) == 1
+
+
 def _reaches(signals: Signals, policy: Policy, name: str | None) -> bool:
     for rule in policy.rules:
         failed = obstacles(rule, signals).keys()
@@ -118,8 +130,9 @@ def _read(
 ) -> tuple[Traffic, Counter[str]]:
     guard, requests, risks, withheld = guard_for(setup, None), 0, list[float](), list[float]()
     pairs, sources = list[tuple[float, bool]](), Counter[str]()
-    bundle, left_out = None, 0
+    bundle, left_out, in_doubt = None, 0, 0
     with opened(setup.config) as store:
+        replay = Replay(policy, guard, store) if policy else None
         marks = {
             label.entry["id"]: (label.wrong, label.source)
             for label in labelled(store, where)
@@ -135,7 +148,11 @@ def _read(
                 continue
             requests += 1
             signals = signals_today(entry, guard, policy)
-            if signals.risk is None or (policy and not _reaches(signals, policy, rule)):
+            if signals.risk is None:
+                continue
+            reaches, is_sure = _may_reach(replay, entry, signals, rule) if replay else (True, True)
+            in_doubt += not is_sure
+            if not reaches:
                 continue
             risks.append(signals.risk)
             if mark := marks.get(entry["id"]):
@@ -145,6 +162,11 @@ def _read(
                 withheld.append(signals.risk)
     if left_out:
         note(f"Left out {left_out:,} records that an earlier bundle scored.")
+    if in_doubt:
+        note(
+            f"{in_doubt:,} records lack the text to show whether they reach the rule. "
+            "A question_matches that cannot be judged is taken not to hold."
+        )
     if not risks:
         raise InputError("no scored record matches, so there is nothing to tune on")
     scores, wrong = np.array(pairs, float).reshape(-1, 2).T
