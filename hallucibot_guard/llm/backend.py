@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from hallucibot_guard.errors import RequestError, StageError
 from hallucibot_guard.llm import binding, derive
+from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.completion import Completion, Reader
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
@@ -17,6 +18,7 @@ REFUSED = (400, 413, 422)
 """With these an upstream says that the request itself is at fault."""
 MAX_MENDINGS = 6
 _MAY_MEAN_NO_N = (400, 422, 500, 501)
+_MAY_MEAN_NO_LOGPROBS = (*REFUSED, 403, 404, 500, 501)
 
 
 class Backend:
@@ -56,30 +58,40 @@ class LLM:
         self.backend, self._model, self._lacking = backend, model, lacking
         self.tokens = 0
 
-    def fitted(self, prompt: Prompt) -> Prompt:
-        """A request of our making, without what its model is known to refuse."""
-        for name in [name for name in binding.TUNING if name in prompt.body]:
-            if self._lacking and self._key(prompt, name) in self._lacking:
+    def fitted(self, prompt: Prompt, own: Prompt | None = None, *, tunes: bool = True) -> Prompt:
+        """A request of our making, without what its model is known to refuse.
+
+        `own` is the client's, whose log-probabilities stay. Without `tunes`, so do its settings.
+        """
+        for name in _removable(prompt, own, tunes=tunes) if self._lacking else ():
+            if self._key(prompt, name) in self._lacking:
                 prompt = binding.without_field(prompt, name)
         return prompt
 
-    async def mend(self, prompt: Prompt, reply: Reply) -> tuple[Prompt, Reply]:
+    async def mend(
+        self, prompt: Prompt, reply: Reply, own: Prompt | None = None, *, tunes: bool = True
+    ) -> tuple[Prompt, Reply]:
         """While the upstream refuses a request of our making, sends it again without the cause."""
-        removed: list[object] = []
-        while reply.status in REFUSED and len(removed) < MAX_MENDINGS:
-            name = binding.refused_field(prompt, reply.body)
+        lacking: list[object] = []
+        for _ in range(MAX_MENDINGS):
+            if reply.status not in _MAY_MEAN_NO_LOGPROBS:
+                break
+            may_tune = tunes and reply.status in REFUSED
+            names = _removable(prompt, own, tunes=may_tune)
+            name = binding.refused_field(names, reply.body)
             # "Reasoning" and "thinking" are also the words for what is signed.
-            mended = binding.without_reasoning(prompt)
-            if name and (mended is prompt or name not in ("reasoning", "thinking")):
-                if self._key(prompt, name) in removed:
+            may_be_signed = may_tune and name in (None, "reasoning", "thinking")
+            mended = binding.without_reasoning(prompt) if may_be_signed else prompt
+            if mended is prompt and (name or "logprobs" in names):
+                if (key := self._key(prompt, name or "logprobs")) in lacking:
                     break
-                removed.append(self._key(prompt, name))
-                mended = binding.without_field(prompt, name)
+                lacking += [key] if name or reply.status in REFUSED else []
+                mended = binding.without_field(prompt, name or "logprobs")
             if mended is prompt:
                 break
             prompt, reply = mended, await self.backend.send(mended)
         if reply.status == 200:
-            self._lacking.update(dict.fromkeys(removed, True))
+            self._lacking.update(dict.fromkeys(lacking, True))
         return prompt, reply
 
     async def complete(self, prompt: Prompt) -> Completion:
@@ -140,5 +152,12 @@ class LLM:
 
     def _key(self, prompt: Prompt, name: str) -> object:
         """With the value, so that one client's bad setting costs no other client theirs."""
-        value = hash(repr(prompt.body[name]))
-        return self.backend.upstream_name(prompt.model), prompt.model, name, value
+        body = prompt.body
+        # llama.cpp refuses log-probabilities only in a stream with tools.
+        value = (prompt.stream, bool(body.get("tools"))) if name == "logprobs" else body[name]
+        return self.backend.upstream_name(prompt.model), prompt.model, name, hash(repr(value))
+
+
+def _removable(prompt: Prompt, own: Prompt | None, *, tunes: bool) -> list[str]:
+    is_ours = logprobs.are_asked(prompt.body) and not (own and logprobs.are_asked(own.body))
+    return ["logprobs"] * is_ours + [n for n in binding.TUNING if tunes and n in prompt.body]

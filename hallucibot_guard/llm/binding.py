@@ -1,9 +1,10 @@
 """The parts of a request that are bound to one model, one account or one history."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.references import stored
@@ -55,16 +56,20 @@ def is_stored_reasoning(item: Json) -> bool:
     return item.get("type") == "reasoning" and "id" in item and not item.get("encrypted_content")
 
 
-def refused_field(prompt: Prompt, error: bytes) -> str | None:
-    """The tuning field that an upstream's error names first."""
+def refused_field(names: Sequence[str], error: bytes) -> str | None:
+    """The one of these fields that an upstream's error names first."""
     whole = object_or_empty(error[:MAX_ERROR_BYTES])
     told = whole["error"] if isinstance(whole.get("error"), dict) else whole
     words = re.findall(r"\w+", f"{told.get('param')} {told.get('message') or told}")
-    return next((word for word in words if word in TUNING and word in prompt.body), None)
+    if "logprobs" in names and any("logprob" in word.lower() for word in words):
+        return "logprobs"
+    return next((word for word in words if word in names), None)
 
 
 def without_field(prompt: Prompt, name: str) -> Prompt:
     """A limit on tokens is never lifted. It only gets the other of its two names."""
+    if name == "logprobs":
+        return Prompt(prompt.format, prompt.model, logprobs.unasked(prompt.body), prompt.turns)
     body = dict(prompt.body)
     value = body.pop(name)
     if name in _RENAMED:

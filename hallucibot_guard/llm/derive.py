@@ -3,11 +3,13 @@
 import html
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.llm.binding import without_reasoning
 from hallucibot_guard.question.types import Passage, Span, last_user_turn
+from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.format import WireFormat, text_of
 from hallucibot_guard.wire.formats import CHAT, MESSAGES
 from hallucibot_guard.wire.jsonbody import Json, objects
@@ -88,6 +90,14 @@ def _is_marked(block: object) -> bool:
     holders: list[Json] = objects([block])
     holders += [inner for each in holders for inner in objects(each.get("content"))]
     return any(each.get(name) for each in holders for name in _CACHE_MARKERS)
+
+
+def with_logprobs(prompt: Prompt, top: int = 0) -> Prompt:
+    """The same prompt where its API has none, or it asks for them already."""
+    if logprobs.are_asked(prompt.body):
+        return prompt
+    fields = prompt.format.asking_logprobs(prompt.body, top)
+    return replace(prompt, body=prompt.body | fields, original=None) if fields else prompt
 
 
 def as_sample(prompt: Prompt) -> Prompt:

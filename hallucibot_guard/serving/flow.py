@@ -45,6 +45,7 @@ from hallucibot_guard.serving.record import History, record_of, verdict_rows
 from hallucibot_guard.serving.runtime import Runtime
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
@@ -113,7 +114,7 @@ class Flow:
         self.plan = NO_CHECKS
         self._retention: Retention | None = None
         self._saved: _Written | None = None
-        self._is_sampled = self._defers_checks = self._is_closed = False
+        self._is_sampled = self._defers_checks = self._hides_logprobs = self._is_closed = False
         if runtime:
             runtime.open()
 
@@ -162,7 +163,7 @@ class Flow:
         """What to deliver for the upstream's reply. A host may show a growing answer again."""
         TEAM.set(self._team.name)
         try:
-            if 400 <= reply.status < 500:
+            if reply.status >= 400:
                 reply = await self._after_refusal(reply)
             first = self._first
             if reply.events and self.plan.stream_mode != "hold":
@@ -281,20 +282,28 @@ class Flow:
     async def _begin_attempt(self, number: int, request: Request, sent: Forward) -> Prompt:
         upstream = request.llm.backend.upstream_name(sent.prompt.model)
         attempt = Attempt(number, request, sent, upstream, self.plan.pending if number == 1 else ())
-        attempt, prompt = await answering.prepare(attempt, self.plan)
+        plan = self.plan
+        if self._is_sampled and (ruling := self.history.ruling):
+            rule = ruling.decision.awaits or ruling.decision.rule
+            plan = Plan(rule.check if rule else ())
+        attempt, prompt = await answering.prepare(attempt, plan)
         if self._keep(attempt).fails_closed:
             raise self._failed_closed()
-        return prompt if prompt is request.prompt else request.llm.fitted(prompt)
+        if prompt is not (own := request.prompt):
+            prompt = request.llm.fitted(prompt, own, tunes=sent.prompt is not own)
+            self._hides_logprobs = logprobs.are_asked(prompt.body) > logprobs.are_asked(own.body)
+        return prompt
 
     async def _after_refusal(self, reply: Reply) -> Reply:
         """The client gets no error about a request that it never sent, or that we spoiled."""
         request, sent, policy = self._first.request, self._sending, self._team.policy
         own, llm = request.prompt, request.llm
+        has_acted = self._first.sent.prompt is not own
         if sent is not own:
             with self.trace.stage("upstream"):
-                sent, reply = await llm.mend(sent, reply)
-            if reply.status not in REFUSED + (_NO_ACCESS if sent.model != own.model else ()):
-                return reply
+                sent, reply = await llm.mend(sent, reply, own, tunes=has_acted)
+        refusals = REFUSED + (_NO_ACCESS if sent.model != own.model else ())
+        if has_acted and reply.status in refusals:
             cause = f"'{self._first.upstream}' refused the changed request (HTTP {reply.status})"
             self.remark(Failure("act", cause))
             assert self.history.acted and self.history.ruling
@@ -304,6 +313,9 @@ class Flow:
             self.note(acted=replace(self.history.acted, action="pass", result=Forward(own)))
             upstream = llm.backend.upstream_name(own.model)
             self._first = self._keep(replace(self._first, sent=Forward(own), upstream=upstream))
+            with self.trace.stage("upstream"):
+                reply = await llm.backend.send(own)
+        elif reply.status in refusals and sent.body != own.body:  # A check asked for something.
             with self.trace.stage("upstream"):
                 reply = await llm.backend.send(own)
         if reply.status not in REFUSED or not policy_edits(policy):
@@ -356,7 +368,8 @@ class Flow:
         await backend.require_reach(sent.prompt.model)
         prompt = await self._begin_attempt(2, first.request, sent)
         with self.trace.stage("upstream"):
-            _, reply = await first.request.llm.mend(prompt, await backend.send(prompt))
+            reply = await backend.send(prompt)
+            _, reply = await first.request.llm.mend(prompt, reply, first.request.prompt)
         second, reply, ending = await self._read_whole(self.history.attempts[1], reply)
         if reply.status != 200 or second.completion.error:
             raise StageError(f"no second answer from '{second.upstream}' (HTTP {reply.status})")
@@ -366,9 +379,11 @@ class Flow:
         self, attempt: Attempt, reply: Reply
     ) -> tuple[Attempt, Reply, list[bytes] | None]:
         """Of a stream, the body is all that comes before the events that end it."""
-        reader, body = Reader(self.wire), bytearray()
+        reader, body = Reader(self.wire, hides_logprobs=self._hides_logprobs), bytearray()
         if not reply.events:
             completion = reader.read(reply.body if reply.status < 400 else b"{}")
+            if self._hides_logprobs and completion.weighed:
+                reply = replace(reply, body=logprobs.hidden(reply.body))
             return self._keep(attempt.answered(completion)), reply, None
         try:
             relay = reader.relay(reply.events, reply.source, keep_ending=True)
@@ -385,8 +400,8 @@ class Flow:
     async def _live(self, attempt: Attempt, reply: Reply) -> Events:
         """The text leaves as it comes. The record is saved again before the last event."""
         assert reply.events
-        reader, has_verdict = Reader(self.wire), self.plan.stream_mode == "verdict"
-        is_open = True
+        reader = Reader(self.wire, hides_logprobs=self._hides_logprobs)
+        is_open, has_verdict = True, self.plan.stream_mode == "verdict"
         try:
             relay = reader.relay(reply.events, reply.source, keep_ending=has_verdict)
             async with aclosing(relay) as events:

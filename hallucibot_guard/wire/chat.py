@@ -37,6 +37,11 @@ class Chat(WireFormat):
     def place(self, body: Json, turn: int) -> tuple[str, int]:
         return Responses().place(body, turn) if _is_responses_body(body) else ("messages", turn)
 
+    def asking_logprobs(self, body: Json, top: int) -> Json:
+        if _is_responses_body(body):
+            return {}
+        return {"logprobs": True, **({"top_logprobs": top} if top else {})}
+
     def own_reply(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> Json:
         message = {"role": "assistant", "content": text, "refusal": None}
         return {
@@ -146,6 +151,9 @@ def _progress(reply: Json, key: str) -> Progress:
                 text += said
             if message.get("tool_calls") or message.get("function_call"):
                 more["calls_tool"] = True
+            if isinstance(given := choice.get("logprobs"), dict):
+                number = index if isinstance(index, int) else 0
+                more.setdefault("logprobs", []).append((number, objects(given.get("content"))))
             if message.get("refusal"):
                 more["refuses"] = True
             if message.get("annotations"):

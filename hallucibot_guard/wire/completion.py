@@ -5,17 +5,20 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 
 from hallucibot_guard.errors import NotApplicableError, UncheckableError, UpstreamError
 from hallucibot_guard.tools.text import well_formed
+from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.format import Progress, WireFormat
 from hallucibot_guard.wire.jsonbody import Json, parse_to_read
+from hallucibot_guard.wire.logprobs import Token
 from hallucibot_guard.wire.reply import Events, error_object
 from hallucibot_guard.wire.sse import EventBuffer, event_data, event_object, split_events
 
 MAX_CHARACTERS = 200_000
 MAX_EVENT_BYTES = 64 << 20
-MAX_FOUND = 1000
+MAX_FOUND, MAX_TOKENS = 1000, 50_000
 _THOUGHT = r"(?:seed:)?think|thinking|thought|reasoning"
 _OPENING = re.compile(
     rf"\s*+(?:<(?:{_THOUGHT})>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis)"
@@ -42,6 +45,19 @@ class Completion:
     found: Sequence[Json] = field(default=(), repr=False)
     """What the upstream's own tools returned, and the citations that it made of that."""
     refuses: bool = False
+    weighed: Sequence[Sequence[Json]] = field(default=(), repr=False)
+    """Each choice's log-probabilities, as the API gave them."""
+
+    @property
+    def logprobs(self) -> tuple[tuple[Token, ...], ...]:
+        """For each choice, the tokens that the user reads. Empty where the upstream gave none."""
+        given = zip(self.choices, chain(self.weighed, repeat(())), strict=False)
+        return tuple(logprobs.tokens_of(entries, text) for text, entries in given)
+
+    @property
+    def alternatives(self) -> tuple[tuple[Token, ...], ...]:
+        """For each of the first few tokens, the likeliest ones in its place."""
+        return logprobs.alternatives_of(self.weighed[0]) if self.weighed else ()
 
     @property
     def text(self) -> str:
@@ -67,8 +83,9 @@ class Completion:
 class Reader:
     """Follows one reply. Of a stream, it can keep back the events that end it."""
 
-    def __init__(self, wire: WireFormat) -> None:
-        self._wire = wire
+    def __init__(self, wire: WireFormat, *, hides_logprobs: bool = False) -> None:
+        self._wire, self._hides = wire, hides_logprobs
+        self._weighed, self._room = defaultdict[int, list[Json]](list), MAX_TOKENS
         self._choices = defaultdict[int, list[str]](list, {0: []})
         self._size, self._calls_tool, self._may_end = 0, False, False
         self._is_commentary = self._refuses = False
@@ -90,6 +107,7 @@ class Reader:
         return Completion(
             *(tuple(texts), self._id, dict(self._usage), self._calls_tool, is_too_long),
             *(self._error, tuple(self._found), self._refuses),
+            [self._weighed[index][:] for index in self._choices] if self._weighed else (),
         )
 
     def read(self, body: bytes) -> Completion:
@@ -136,12 +154,15 @@ class Reader:
     def _all(self, events: bytes) -> bytes:
         for data in event_data(events):
             self._read_event(data)
+        if self._hides:
+            return b"".join(map(logprobs.hidden_in_event, split_events(events)))
         return events
 
     def _before_the_ending(self, events: bytes) -> bytes:
         released: list[bytes] = []
         for event in split_events(events):
             read = [self._read_event(data) for data in event_data(event)]
+            event = logprobs.hidden_in_event(event) if self._hides else event
             if self.count <= 5 and not self.first.get("id"):
                 self.first = event_object(event)
             waits = self.ending and all(each.is_filler for each in read)
@@ -171,6 +192,9 @@ class Reader:
         self._refuses |= progress.refuses
         if progress.opens:
             self._is_commentary = progress.opens == "commentary"
+        for index, entries in () if self._is_commentary else progress.logprobs:
+            self._room -= len(entries)
+            self._weighed[index] += entries if self._room >= 0 else ()
         # Some providers repeat their list of pages in every chunk.
         if progress.found and self._found[-len(progress.found) :] != [*progress.found]:
             self._found += progress.found[: MAX_FOUND - len(self._found)]

@@ -38,6 +38,8 @@ class Progress(NamedTuple):
     found: Sequence[Json] = ()
     """What the upstream's own tools returned, and the citations that it made of that."""
     refuses: bool = False
+    logprobs: Sequence[tuple[int, list[Json]]] = ()
+    """For each choice that has some: its index, and its tokens as the API gives them."""
 
 
 class WireFormat(ABC):
@@ -60,6 +62,10 @@ class WireFormat(ABC):
     @abstractmethod
     def place(self, body: Json, turn: int) -> tuple[str, int]:
         """The key of the conversation in the body, and the turn's index in it."""
+
+    def asking_logprobs(self, body: Json, top: int) -> Json:
+        """The fields that ask for them, with the `top` alternatives of each token."""
+        return {}
 
     def stored_ids(self, body: Json) -> list[Reference]:
         return stored(body)

@@ -19,6 +19,7 @@ from hallucibot_guard.wire.format import (
     text_parts,
 )
 from hallucibot_guard.wire.jsonbody import Json, objects, parse_to_read
+from hallucibot_guard.wire.logprobs import INCLUDE
 from hallucibot_guard.wire.sse import encode_event, event_object
 
 _OWN_PREFIX = "resp_hb_"
@@ -57,6 +58,11 @@ class Responses(WireFormat):
 
     def place(self, body: Json, turn: int) -> tuple[str, int]:
         return "input", turn - 1
+
+    def asking_logprobs(self, body: Json, top: int) -> Json:
+        if not isinstance(include := body.get("include") or [], list):
+            return {}
+        return {"include": [*include, INCLUDE], **({"top_logprobs": top} if top else {})}
 
     def own_reply(self, body: Json, text: str, request_id: str, usage: Usage = NO_USAGE) -> Json:
         previous = body.get(_PREVIOUS)
@@ -106,11 +112,12 @@ class Responses(WireFormat):
         items = objects(reply.get("output"))
         said = [each for each in items if _kind_of_text(each) == "answer"]
         text = "".join(t for item in said for t in text_parts(item.get("content")))
-        parts = (part for item in said for part in objects(item.get("content")))
+        parts = [part for item in said for part in objects(item.get("content"))]
         return progress_of(reply, text)._replace(
             calls_tool=_calls_tool(items),
             found=found_in(items),
             refuses=any(part.get("refusal") for part in parts),
+            logprobs=[(0, objects(part["logprobs"])) for part in parts if part.get("logprobs")],
         )
 
     def read_event(self, data: bytes) -> Progress:
@@ -121,14 +128,15 @@ class Responses(WireFormat):
         progress = progress_of(response, "") if isinstance(response, dict) else Progress()
         match event.get("type"):
             case "response.output_text.delta" if isinstance(delta, str):
-                return Progress(text=delta)
+                given = event.get("logprobs")
+                return Progress(text=delta, logprobs=[(0, objects(given))] if given else ())
             case "response.output_item.added" if isinstance(item := event.get("item"), dict):
                 return Progress(opens=_kind_of_text(item))
             case "response.output_item.done":
                 return Progress(found=found_in(objects([event.get("item")])))
             case "response.completed" | "response.incomplete":
                 whole = self.read_reply(response) if isinstance(response, dict) else progress
-                return whole._replace(text="", state="ended")
+                return whole._replace(text="", logprobs=(), state="ended")
             case "response.failed" | "error":
                 return progress._replace(state="failed")
         return progress._replace(state="failed") if event.get("error") else progress
