@@ -31,9 +31,19 @@ class Doubt:
     text: str
     """A sentence or a citation of the answer."""
     score: float = 1.0
+    spans: tuple[tuple[int, int], ...] = ()
+    """Where the doubted words start and end in it, if the check can tell."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "score", _as_score(self.score))
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    text: str
+    """A sentence of the answer."""
+    source: str
+    """The id of the passage that supports it, or else the source's number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +52,7 @@ class Finding:
     """From 0 to 1. Higher is worse."""
     doubted: Sequence[Doubt] = ()
     note: str | None = None
+    supported: Sequence[Support] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "score", _as_score(self.score))
