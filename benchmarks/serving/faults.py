@@ -10,6 +10,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import hostile
 import outages
 import pressure
 import servers
@@ -18,7 +19,7 @@ from trial import Trial
 
 from hallucibot_gateway.addresses import raise_file_limit
 
-SCENARIOS = {each.__name__: each for each in (*pressure.SCENARIOS, *outages.SCENARIOS)}
+SCENARIOS = {s.__name__: s for kind in (pressure, outages, hostile) for s in kind.SCENARIOS}
 
 
 def main() -> None:

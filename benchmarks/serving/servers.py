@@ -19,6 +19,7 @@ from load import KEY
 from hallucibot_gateway.demo.processes import free_port
 
 ROOT = Path(__file__).resolve().parents[2]
+ADMIN_KEY = "admin-benchmark-key-0123456789"
 CLIENTS, PORTKEY = ROOT / ".venv-clients", "@portkey-ai/gateway"
 # With the newest node-server that it allows, Portkey fails every stream.
 PORTKEY_PACKAGES = (f"{PORTKEY}@1.15.2", "@hono/node-ws@1.2.0", "@hono/node-server@1.13.8")
@@ -45,7 +46,8 @@ class Server:
         return sum(each.num_fds() for each in self._family())
 
     def metric(self, start: str) -> float:
-        lines = httpx.get(f"http://127.0.0.1:{self.port}/metrics").text.splitlines()
+        url = f"http://127.0.0.1:{self.port}/metrics"
+        lines = httpx.get(url, headers={"x-api-key": ADMIN_KEY}).text.splitlines()
         return sum(
             float(line.split()[-1]) for line in lines if line.startswith(f"hallucibot_{start}")
         )
@@ -98,6 +100,7 @@ def ours(
     (folder / "policy.yaml").write_text(json.dumps(policy or {"score": "all", "rules": [rule]}))
     usual = {
         "upstreams": {"main": {"base_url": f"http://127.0.0.1:{target}/v1", "api_key": "none"}},
+        "admin_key": ADMIN_KEY,
         "teams": {"a": {"keys": [KEY], "policy": "policy.yaml"}},
     }
     (folder / "hallucibot.yaml").write_text(json.dumps(usual | config))

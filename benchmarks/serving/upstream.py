@@ -4,12 +4,14 @@ Usage: python upstream.py PORT
 
 A stream has `max_tokens` chunks, `temperature` seconds apart. The model `hang` never answers, and
 `drop` closes the connection. `/search` is a retriever, and `/hang` one that never answers.
+Under `/canned/`, the file `canned` is the whole HTTP response.
 """
 
 import asyncio
 import itertools
 import json
 import sys
+from pathlib import Path
 
 import httptools
 import uvloop
@@ -36,12 +38,15 @@ class Connection(asyncio.Protocol):
         self.parser.feed_data(data)
 
     def on_url(self, url: bytes) -> None:
-        self.url, self.body = url, b""
+        self.url, self.body = url, bytearray()
 
     def on_body(self, body: bytes) -> None:
         self.body += body
 
     def on_message_complete(self) -> None:
+        if self.url.startswith(b"/canned/"):
+            self.transport.write(Path("canned").read_bytes())
+            return
         asked, name = json.loads(self.body or b"{}"), f"chatcmpl-{next(NUMBERS)}"
         if asked.get("model") == "drop":
             self.transport.close()

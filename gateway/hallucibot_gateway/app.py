@@ -1,6 +1,7 @@
 """The gateway's application. `hallucibot serve` runs it, and a program can add to it."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -21,10 +22,12 @@ from hallucibot_gateway.reload import Reloader
 from hallucibot_gateway.services import Services
 from hallucibot_guard.config import keys
 from hallucibot_guard.errors import RequestError
+from hallucibot_guard.inference.queue import Lanes
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.reply import error_reply
 
 _API = ("/v1/", "/openai/")
+TEAM_THREADS, SWITCH_SECONDS = 6, 0.0005
 
 
 class _Gateway(FastAPI):
@@ -52,6 +55,9 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        asyncio.get_running_loop().set_default_executor(Lanes(TEAM_THREADS, "worker"))
+        # The event loop waits this long for the interpreter each time that a worker has it.
+        sys.setswitchinterval(SWITCH_SECONDS)
         chores = [services.do_chores(), guardrail.waiting.watch()]
         chores += [reloader.watch(services)] if reloader else []
         tasks = [asyncio.create_task(chore) for chore in chores]

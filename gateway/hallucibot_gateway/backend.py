@@ -57,10 +57,8 @@ class UpstreamBackend(Backend):
         upstream = self.upstream_for(prompt.model, prompt.format.path)
         if upstream is not self.team.upstream_for(self.model):
             await self.require_own(prompt.body, upstream)
-        if "input" in prompt.body and self._is_shared(upstream):
-            # We cannot tell whose it is, and a conversation goes on without it.
-            prompt = binding.without_reasoning(prompt, only=binding.is_stored_reasoning)
-        body = await asyncio.to_thread(prompt.encode) if self.is_large else prompt.encode()
+        encode = partial(self._encoded, prompt, upstream)
+        body = await asyncio.to_thread(encode) if self.is_large else encode()
         return await self.forward(upstream, prompt.format.path, prompt.model, body)
 
     def shares_storage(self, model: str) -> bool:
@@ -115,6 +113,12 @@ class UpstreamBackend(Backend):
             return Reply(got.status, got.headers, await got.read())
         finally:
             await got.aclose()
+
+    def _encoded(self, prompt: Prompt, upstream: Upstream) -> bytes:
+        if "input" in prompt.body and self._is_shared(upstream):
+            # We cannot tell whose it is, and a conversation goes on without it.
+            prompt = binding.without_reasoning(prompt, only=binding.is_stored_reasoning)
+        return prompt.encode(gently=self.is_large)
 
     def _team_for(self, model: str) -> Team:
         """Another model than the client's need not speak the client's route."""

@@ -19,6 +19,7 @@ from hallucibot_guard.errors import Failure, RequestError, describe_crash
 from hallucibot_guard.serving.flow import Flow, Host
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import FORMATS, MESSAGES
+from hallucibot_guard.wire.jsonbody import requested_model
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Reply
 
@@ -29,7 +30,7 @@ async def guarded(wire: WireFormat, call: Call) -> Reply:
     """The generating routes: one path for every API, streamed or not."""
     flow, prompt = call.flow, await call.parse(partial(Prompt.parse, wire))
     if (named := call.with_deployment(prompt.body)) is not prompt.body:
-        prompt = Prompt.of(wire, named)
+        prompt = Prompt(wire, requested_model(named), named, prompt.turns)
     sent = await flow.request(prompt, call.backend)
     if isinstance(sent, Reply):
         return sent

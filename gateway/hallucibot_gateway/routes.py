@@ -129,7 +129,9 @@ async def relay(call: Call) -> Reply:
     named = call.with_deployment(body)
     upstream = _admit(call, requested_model(named), MESSAGES.users(body))
     await call.backend.require_own(body, upstream)
-    return await _relay(call, upstream, call.body if named is body else dump_body(named))
+    if named is body:
+        return await _relay(call, upstream, call.body)
+    return await _relay(call, upstream, await call.parse(lambda _: dump_body(named, gently=True)))
 
 
 async def get_model(call: Call) -> Reply:

@@ -47,7 +47,7 @@ class Escalate(Action, name="escalate"):
     async def run(self, request: Request) -> Forward | Decline:
         prompt = request.prompt
         if self.model and await may_move(request, prompt, self.model):
-            prompt = derive.with_model(prompt, self.model)
+            prompt = await asyncio.to_thread(derive.with_model, prompt, self.model)
         elif not self.retriever:
             return Decline(HELD_UPSTREAM)
         if not self.retriever:
@@ -58,7 +58,8 @@ class Escalate(Action, name="escalate"):
         if not (passages := _within_budget(found, self.passage_tokens)):
             return Decline("no relevant passage was found")
         retriever = request.lookups.name_of(self.retriever)
-        return Forward(derive.with_passages(prompt, passages), tuple(passages), retriever)
+        prompt = await asyncio.to_thread(derive.with_passages, prompt, passages)
+        return Forward(prompt, tuple(passages), retriever)
 
 
 async def may_move(request: Request, prompt: Prompt, model: str) -> bool:

@@ -7,12 +7,12 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hallucibot_guard.errors import StageError, UncheckableError
 from hallucibot_guard.tools.gathering import gather_more
@@ -37,9 +37,27 @@ def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     return cores or 1
 
 
+class Lanes(ThreadPoolExecutor):
+    """Each team has `threads` of its own, so that none waits behind another. Past `MAX_LANES`
+    teams, they share."""
+
+    def __init__(self, threads: int, name: str, start: Callable[[], None] | None = None) -> None:
+        super().__init__(threads, name, start)
+        self._lanes = [ThreadPoolExecutor(threads, name, start) for _ in range(MAX_LANES)]
+        self._lane_of: dict[str, int] = {}
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        lane = self._lane_of.setdefault(TEAM.get(), len(self._lane_of) % MAX_LANES)
+        return self._lanes[lane].submit(fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        for lane in self._lanes:
+            lane.shutdown(wait, cancel_futures=cancel_futures)
+
+
 class WorkQueue:
-    """Each team has a lane of its own, with `size` places and `threads` at work, so that no team
-    waits behind another. `worker` and `work` name it in errors, as "scorer" and "scoring" do."""
+    """Each team has `size` places in it. `worker` and `work` name it in errors, as "scorer" and
+    "scoring" do."""
 
     def __init__(
         self,
@@ -53,19 +71,7 @@ class WorkQueue:
     ) -> None:
         self._worker, self._work, self.timeout = worker, work, timeout
         self._size, self._taken = size, dict[str, int]()
-        self._executor = partial(
-            ThreadPoolExecutor, threads, worker, _yield_the_cpu if nice else None
-        )
-        self._lanes = [self._executor()]
-        self._lane_of: dict[str, int] = {}
-
-    @property
-    def executor(self) -> ThreadPoolExecutor:
-        """The current team's. Past `MAX_LANES` teams, they share."""
-        lane = self._lane_of.setdefault(TEAM.get(), len(self._lane_of) % MAX_LANES)
-        if lane == len(self._lanes):
-            self._lanes.append(self._executor())
-        return self._lanes[lane]
+        self.executor = Lanes(threads, worker, _yield_the_cpu if nice else None)
 
     async def run(self, work: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
@@ -91,8 +97,7 @@ class WorkQueue:
             self._taken[team] -= 1
 
     def close(self) -> None:
-        for lane in self._lanes:
-            lane.shutdown(wait=False, cancel_futures=True)
+        self.executor.shutdown(wait=False, cancel_futures=True)
 
 
 class _Line(Generic[T]):

@@ -81,7 +81,9 @@ class LLM:
             name = binding.refused_field(names, reply.body)
             # "Reasoning" and "thinking" are also the words for what is signed.
             may_be_signed = may_tune and name in (None, "reasoning", "thinking")
-            mended = binding.without_reasoning(prompt) if may_be_signed else prompt
+            mended = prompt
+            if may_be_signed:
+                mended = await asyncio.to_thread(binding.without_reasoning, prompt)
             if mended is prompt and (name or "logprobs" in names):
                 if (key := self._key(prompt, name or "logprobs")) in lacking:
                     break

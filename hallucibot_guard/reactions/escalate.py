@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 from typing import Self
 
@@ -42,9 +43,9 @@ class Escalate(Reaction, name="escalate"):
             model = sent.prompt.model
         # The new passages take the place of any that were sent.
         prompt = request.prompt if sent.passages and self.retriever else sent.prompt
-        prompt = derive.with_model(prompt, model)
+        prompt = await asyncio.to_thread(derive.with_model, prompt, model)
         if model != sent.prompt.model:
-            prompt = binding.without_reasoning(prompt)
+            prompt = await asyncio.to_thread(binding.without_reasoning, prompt)
         if not self.retriever:
             return Retry(replace(sent, prompt=prompt))
         asked = replace(request, prompt=prompt)

@@ -1,5 +1,6 @@
 """The whole life of one request, whichever host serves it."""
 
+import asyncio
 import random
 import secrets
 from collections import Counter
@@ -49,11 +50,10 @@ from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
-from hallucibot_guard.wire.jsonbody import dump_body, object_or_empty
+from hallucibot_guard.wire.jsonbody import MAX_READ_BYTES, dump_body, object_or_empty
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import (
     BLOCKED,
-    MAX_REPLY_BYTES,
     Events,
     RawHeaders,
     Reply,
@@ -121,6 +121,7 @@ class Flow:
     async def admit(self, team: Team, user: str | None, *, stored: bool = True) -> None:
         """Raises RequestError. A request that is not `stored` is only logged, with no text."""
         self.note(team=team, user=user)
+        TEAM.set(team.name)
         self._retention = team.retention if stored else None
         if self._runtime and self._host.has_limits and team.settings.requests_per_minute:
             await self._runtime.rates.admit(team.name, team.settings.requests_per_minute)
@@ -140,7 +141,6 @@ class Flow:
     async def request(self, prompt: Prompt, backend: Backend) -> Prompt | Reply:
         """What the host is to send, or else the reply that the client gets in its place."""
         self.wire = prompt.format
-        TEAM.set(self._team.name)
         try:
             self.admit_model(prompt.model, prompt.format.users(prompt.body), stream=prompt.stream)
             await backend.admit(prompt)
@@ -321,7 +321,7 @@ class Flow:
         if reply.status not in REFUSED or not policy_edits(policy):
             return reply
         # An earlier turn's reasoning may be signed over our edit, or by the model that we chose.
-        if (unsigned := binding.without_reasoning(own)) is not own:
+        if (unsigned := await asyncio.to_thread(binding.without_reasoning, own)) is not own:
             with self.trace.stage("upstream"):
                 again = await llm.backend.send(unsigned)
             if again.status == 200:
@@ -390,8 +390,8 @@ class Flow:
             async with aclosing(relay) as events:
                 async for chunk in events:
                     body += chunk
-                    if len(body) > MAX_REPLY_BYTES:
-                        limit = f"the {MAX_REPLY_BYTES >> 20} MiB that we hold"
+                    if len(body) > MAX_READ_BYTES:
+                        limit = f"the {MAX_READ_BYTES >> 20} MiB that we hold"
                         raise UpstreamError(f"The stream is larger than {limit}.")
         finally:
             attempt = self._keep(attempt.answered(reader.completion))

@@ -71,6 +71,7 @@ def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
         time=history.time,
         team=history.team.name if history.team else None,
         user=history.user,
+        other_users=list(history.other_users),
         route=history.route,
         stream=history.stream,
         model=history.model,

@@ -17,7 +17,7 @@ from hallucibot_guard.wire.reply import Events, error_object
 from hallucibot_guard.wire.sse import EventBuffer, event_data, event_object, split_events
 
 MAX_CHARACTERS = 200_000
-MAX_EVENT_BYTES = 64 << 20
+MAX_EVENT_BYTES, MAX_EVENT_LINES = 32 << 20, 250_000
 MAX_FOUND, MAX_TOKENS = 1000, 50_000
 _THOUGHT = r"(?:seed:)?think|thinking|thought|reasoning"
 _OPENING = re.compile(
@@ -123,13 +123,13 @@ class Reader:
         try:
             async with aclosing(chunks):
                 async for chunk in chunks:
-                    if events := take(buffer.feed(chunk)):
+                    if events := take(_bounded(buffer.feed(chunk), source)):
                         yield events
                     if len(buffer) > MAX_EVENT_BYTES:
                         limit = f"{MAX_EVENT_BYTES >> 20} MiB"
                         raise UpstreamError(f"{source} sent an event of more than {limit}.")
             ending = list(self.ending)
-            rest = take(buffer.rest())
+            rest = take(_bounded(buffer.rest(), source))
             if not (self.has_ended or self._may_end):
                 self.ending = ending  # Half an event must not come before our error.
                 raise UpstreamError(f"{source} ended its stream before the answer's end.")
@@ -201,7 +201,13 @@ class Reader:
         for index, text in ((0, progress.text), *progress.other_choices):
             if text and not self._is_commentary and self._size <= MAX_CHARACTERS:
                 self._size += len(text)
-                self._choices[index].append(text)
+                self._choices[index].append(text[: MAX_CHARACTERS + 1])
+
+
+def _bounded(events: bytes, source: str) -> bytes:
+    if len(events) > 1 << 20 and events.count(b"\n") + events.count(b"\r") > MAX_EVENT_LINES:
+        raise UpstreamError(f"{source} sent an event of more than {MAX_EVENT_LINES:,} lines.")
+    return events
 
 
 def completion_of(text: str) -> Completion:

@@ -11,7 +11,9 @@ from hallucibot_guard.errors import MalformedRequestError
 Json = dict[str, Any]
 
 MAX_DEPTH = 100
-MAX_VALUES = 1_000_000
+MAX_VALUES, MAX_FIELDS, MAX_DIGITS = 1_000_000, 1000, 100
+MAX_READ_BYTES = 64 << 20
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
 # Servers differ on which of two such keys counts, and some ignore their case.
 _DECISIVE_KEYS = frozenset({"model", "messages", "input", "previous_response_id", "system"})
 _TOO_DEEP = f"The body is nested more than {MAX_DEPTH} levels deep."
@@ -32,6 +34,7 @@ def parse_body(raw: bytes) -> Json:
             raw.decode().removeprefix("\ufeff"),
             object_pairs_hook=build,
             parse_float=_finite,
+            parse_int=_integer,
             parse_constant=_not_a_number,
         )
     except RecursionError:
@@ -42,15 +45,17 @@ def parse_body(raw: bytes) -> Json:
         raise MalformedRequestError(f"The body is not valid JSON: {error}.") from None
     if not isinstance(body, dict):
         raise MalformedRequestError("The body must be a JSON object.")
+    if len(outermost) > MAX_FIELDS:
+        raise MalformedRequestError(f"The body has more than {MAX_FIELDS:,} fields.")
     if marks >= MAX_DEPTH:
         _check_depth(body)
     _check_decisive_keys([key for key, _ in outermost])
     return body
 
 
-def dump_body(body: object) -> bytes:
-    """ASCII escapes keep lone surrogates as they came."""
-    return json.dumps(body, separators=(",", ":")).encode()
+def dump_body(body: object, *, gently: bool = False) -> bytes:
+    """ASCII escapes keep lone surrogates as they came. `gently` lets other threads run."""
+    return ("".join([*_ENCODER.iterencode(body)]) if gently else _ENCODER.encode(body)).encode()
 
 
 def object_or_empty(raw: bytes | str) -> Json:
@@ -62,8 +67,10 @@ def object_or_empty(raw: bytes | str) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def parse_to_read(raw: bytes | str) -> Json:
-    """Quicker, but it rounds integers past 64 bits: for what is read and not written again."""
+def parse_to_read(raw: bytes) -> Json:
+    """Quicker, but it rounds integers past 64 bits. What is past our limits is not read."""
+    if len(raw) > MAX_VALUES and (len(raw) > MAX_READ_BYTES or _punctuation(raw) > MAX_VALUES):
+        return {}
     try:
         value = orjson.loads(raw)
     except ValueError:
@@ -119,6 +126,13 @@ def _finite(digits: str) -> float:
     if math.isinf(number := float(digits)):
         raise ValueError("a number is too large")
     return number
+
+
+def _integer(digits: str) -> int:
+    """Converting one takes time that grows with the square of its length."""
+    if len(digits) > MAX_DIGITS:
+        raise ValueError("a number is too large")
+    return int(digits)
 
 
 def _not_a_number(name: str) -> NoReturn:

@@ -53,5 +53,5 @@ class Prompt:
             choice = allowed.get("mode") or choice.get("type") or "required"
         return choice in (None, "auto", "none") and not self.expects_json
 
-    def encode(self) -> bytes:
-        return dump_body(self.body) if self.original is None else self.original
+    def encode(self, *, gently: bool = False) -> bytes:
+        return dump_body(self.body, gently=gently) if self.original is None else self.original
