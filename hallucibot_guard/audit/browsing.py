@@ -61,7 +61,8 @@ def tallies(
     # PostgreSQL's cast rounds, and some builds of SQLite have no floor.
     tenth = sa.cast(scaled if store.is_sqlite else sa.func.floor(scaled), sa.Integer).label("bin")
     kinds = (c.team, c.action, c.decided, c.rule, c.verdict, tenth)
-    sums = (sa.func.sum(c.extra_tokens).label("tokens"), sa.func.sum(c.guard_ms).label("ms"))
+    spent = sa.cast(c.extra_tokens, sa.Double)  # SQLite fails when a sum of integers overflows.
+    sums = (sa.func.sum(spent).label("tokens"), sa.func.sum(c.guard_ms).label("ms"))
     query = sa.select(*kinds, sa.func.count().label("requests"), *sums)
     query = query.where(*_guarded(replace(where, since=start, until=end)))
     with store.transaction() as connection:

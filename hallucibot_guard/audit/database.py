@@ -1,16 +1,24 @@
 """Open the audit database and bring its schema up to date."""
 
 import re
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import DataError, IntegrityError, OperationalError, SQLAlchemyError
+from sqlalchemy.exc import (
+    DataError,
+    IntegrityError,
+    OperationalError,
+    ProgrammingError,
+    SQLAlchemyError,
+)
 
 from hallucibot_guard.audit.record import SCHEMA_VERSION
 from hallucibot_guard.audit.tables import metadata
+from hallucibot_guard.audit.values import stored_json
 from hallucibot_guard.errors import (
     EntryRejectedError,
     MissingExtraError,
@@ -26,6 +34,11 @@ _VERSION = sa.Table(
     "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
 )
 _WAITING_WILL_NOT_MEND = re.compile("authentication|password|does not exist|unable to open|pg_hba")
+# PostgreSQL's codes for a value of the wrong type, and one too large for an index.
+_UNFIT_STATES = ("42804", "54000")
+_DATA_IS_GONE = re.compile(
+    r'(relation|database) "[^"]*" does not exist|no such table|not a database|image is malformed'
+)
 
 
 def database_url(address: str) -> sa.URL:
@@ -66,6 +79,7 @@ def _engine(address: str, *, create: bool) -> sa.Engine:
             url,
             hide_parameters=True,
             json_serializer=ascii_json,
+            json_deserializer=stored_json,
             pool_pre_ping=not is_sqlite,
             pool_reset_on_return=None,  # Closing a connection has ended its transaction.
             connect_args={"timeout": LOCK_WAIT_SECONDS}
@@ -78,17 +92,29 @@ def _engine(address: str, *, create: bool) -> sa.Engine:
 def store_errors(url: sa.URL) -> Iterator[None]:
     try:
         yield
-    except (SQLAlchemyError, OSError, ImportError, OverflowError) as error:
+    except (SQLAlchemyError, sqlite3.Error, OSError, ImportError, OverflowError) as error:
         if isinstance(error, ImportError) and url.get_driver_name() == "psycopg":
             raise MissingExtraError("An audit store on PostgreSQL", "postgres") from None
         cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
         place = url.set(query={}).render_as_string(hide_password=True)
         kind = StoreError
-        if isinstance(error, DataError | IntegrityError | OverflowError):
+        if isinstance(error, DataError | IntegrityError | OverflowError) or _is_unfit(error):
             kind = EntryRejectedError
         elif isinstance(error, OperationalError) and not _WAITING_WILL_NOT_MEND.search(cause):
             kind = StoreAwayError
         raise kind(f"the audit store {place}: {cause}") from None
+
+
+def _is_unfit(error: Exception) -> bool:
+    """Whether a value is at fault, although the error is not one of data."""
+    cause = getattr(error, "orig", None)
+    state = getattr(cause, "sqlstate", None)
+    is_unbound = isinstance(error, ProgrammingError) and state is None
+    return is_unbound or isinstance(cause, ValueError | TypeError) or state in _UNFIT_STATES
+
+
+def means_gone(error: StoreError) -> bool:
+    return bool(_DATA_IS_GONE.search(str(error)))
 
 
 def _prepare_file(path: Path, *, create: bool) -> None:
@@ -105,6 +131,7 @@ def _tune_sqlite(connection: Any, _record: object) -> None:
     connection.execute("PRAGMA journal_mode=WAL")
     connection.execute("PRAGMA synchronous=NORMAL")
     connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=ON")
 
 
 def _schema(engine: sa.Engine) -> str | None:

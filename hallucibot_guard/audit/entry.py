@@ -1,16 +1,17 @@
-"""What is written of a record. The log and the store get nothing that has not passed here."""
+"""What is written of a record. The store and the log get nothing that has not passed here."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Annotated, Any, Literal, NewType
 
 from pydantic import Field, field_validator
 
 from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, without_text
 from hallucibot_guard.audit.redaction import KINDS, Kind, redacted
+from hallucibot_guard.audit.values import storable, storable_text
 from hallucibot_guard.tools.schema import Schema
-from hallucibot_guard.tools.text import well_formed
 
 Entry = NewType("Entry", dict[str, Any])
 
@@ -23,6 +24,7 @@ MAX_LABEL_BYTES = 2000
 _TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages", "attempts")
 _REMARKS = ("error", "note", "verdicts", "signals")
 _NAMES = ("user", "other_users", "route", "model", "model_used", "completion_id", "passage_ids")
+_FROM_OUTSIDE = ("team", "status", "usage", "extra_tokens", "risk", "factual", "raw_outputs")
 
 
 class Retention(Schema):
@@ -69,38 +71,37 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         (_REMARKS, MAX_LABEL, retention.redact),
         (_NAMES, MAX_LABEL, ()),
     ):
+        clean = partial(_clean, masked, limit, kinds)
         for name in names:
             if value := values[name]:
-                values[name] = _clean(value, masked, limit, kinds)
+                values[name] = storable(value, clean)
+    values.update((name, storable(values[name])) for name in _FROM_OUTSIDE)
     return Entry(values)
 
 
 def as_label(text: str) -> str:
     """A name as the store would hold it."""
-    return str(_clean(text, [], MAX_LABEL, ()))
+    return _clean([], MAX_LABEL, (), text, "")
 
 
 def timestamp(moment: datetime) -> str:
     return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
-def _clean(value: Any, secrets: list[str], limit: int, kinds: Collection[Kind]) -> Any:
-    if not isinstance(value, str):
-        if isinstance(value, list):
-            return [_clean(item, secrets, limit, kinds) for item in value]
-        if isinstance(value, dict):
-            return {
-                key: _clean(item, secrets, limit, () if key == "id" or key in _NAMES else kinds)
-                for key, item in value.items()
-            }
-        return value
+def days_ago(days: int) -> str:
+    return timestamp(datetime.now(UTC) - timedelta(days=days))
+
+
+def _clean(secrets: list[str], limit: int, kinds: Collection[Kind], value: str, key: str) -> str:
     # Masked before the last cut, which could otherwise leave half a key.
     text = value[: 2 * limit]
     for secret in secrets:
         text = text.replace(secret, "[key]")
-    if not kinds and len(text) <= limit and text.isascii() and text.isprintable():
+    if kinds and key != "id" and key not in _NAMES:
+        text = redacted(text, kinds)
+    elif len(text) <= limit and text.isascii() and text.isprintable():
         return text
-    text = well_formed(redacted(text, kinds) if kinds else text).replace("\0", "\ufffd")
+    text = storable_text(text)
     if limit == MAX_LABEL and not text.isascii():
         text = text.encode()[:MAX_LABEL_BYTES].decode(errors="ignore")
     return text if len(text) <= limit else f"{text[: limit - 1]}…"

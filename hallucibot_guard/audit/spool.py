@@ -3,15 +3,17 @@
 import json
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from hallucibot_guard.audit.entry import days_ago
 from hallucibot_guard.errors import StoreError
 
 SEGMENT_BYTES = 1 << 20
 OPEN, SEALED, REJECTED = "open.jsonl", "sealed-*.jsonl", "rejected.jsonl"
+TRIAL = "trial"
 Row = dict[str, Any]
 
 
@@ -27,15 +29,27 @@ class Spool:
             when, size = self._counted
             if time.monotonic() - when > 1:
                 when, size = time.monotonic(), self.size()
-            if size + len(data) > self._max_bytes:
+            # A rejected row only moves, and a full folder must still be able to empty.
+            if size + len(data) > self._max_bytes and name != REJECTED:
                 self._counted = when, size
                 raise StoreError(f"{self.folder} is at its limit of {self._max_bytes >> 20} MiB")
             self._counted = when, size + len(data)
-            with open(self.folder / name, "ab", opener=_private) as file:
-                file.write(data)
-                is_full = name == OPEN and file.tell() >= SEGMENT_BYTES
-            if is_full:
+            if _add(self.folder / name, data) >= SEGMENT_BYTES and name == OPEN:
                 self._seal()
+
+    def try_room(self, rows: Sequence[Row]) -> None:
+        """Raises StoreError if rows of this size would still not fit. It keeps nothing."""
+        try:
+            self.append([{"": " " * len(json.dumps(rows))}], TRIAL)
+        finally:
+            with suppress(OSError):
+                (self.folder / TRIAL).unlink()
+
+    def retry_rejected(self) -> None:
+        """Another release, or a mended database, may take them."""
+        if (self.folder / REJECTED).exists():
+            with self._locked():
+                self._seal(REJECTED)
 
     def oldest(self) -> Path | None:
         """A file that nothing is added to any more."""
@@ -70,21 +84,31 @@ class Spool:
             with self._locked():
                 rows = self.read(path)
                 if found := {row.get("id") for row in rows if matches(row)}:
-                    part = path.with_suffix(".part")
-                    with open(part, "w", opener=_private) as file:
-                        file.write("\n".join(json.dumps(row) for row in rows if not matches(row)))
+                    (part := self.folder / "rewritten").unlink(missing_ok=True)
+                    _add(part, "\n".join(json.dumps(r) for r in rows if not matches(r)).encode())
                     part.replace(path)
+                    _sync_folder(self.folder)
                     removed |= found
         return len(removed)
 
+    def prune(self, by_team: Mapping[str, int | None], others: int | None) -> int:
+        """Remove what is past its team's days, as the store does."""
+
+        def is_old(row: Row) -> bool:
+            days = by_team.get(str(row.get("team")), others)
+            return bool(days and "time" in row and str(row["time"]) < days_ago(days))
+
+        return self.remove(is_old) if others or any(by_team.values()) else 0
+
     def _files(self) -> Iterator[Path]:
-        """The open one first, since it may be sealed meanwhile."""
+        """First those that may be sealed meanwhile."""
         yield from self.folder.glob(OPEN)
+        yield from self.folder.glob(REJECTED)
         yield from sorted(self.folder.glob("*.jsonl"))
 
-    def _seal(self) -> None:
+    def _seal(self, name: str = OPEN) -> None:
         with suppress(FileNotFoundError):
-            (self.folder / OPEN).rename(self.folder / SEALED.replace("*", str(time.time_ns())))
+            (self.folder / name).rename(self.folder / SEALED.replace("*", str(time.time_ns())))
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -96,6 +120,28 @@ class Spool:
                 yield
         except OSError as error:
             raise StoreError(f"{self.folder}: {error.strerror or 'it stays locked'}") from None
+
+
+def _add(path: Path, data: bytes) -> int:
+    """Returns the file's size, once the data is on the disk itself."""
+    with open(path, "ab", opener=_private) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+        size = file.tell()
+    if size == len(data):
+        _sync_folder(path.parent)
+    return size
+
+
+def _sync_folder(folder: Path) -> None:
+    """A new name is lost in a power failure unless its folder is synced too."""
+    with suppress(OSError):  # Windows and some network file systems cannot.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _private(path: str, flags: int) -> int:

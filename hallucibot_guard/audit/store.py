@@ -8,13 +8,29 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from operator import itemgetter
+from pathlib import Path
 
 import sqlalchemy as sa
 
-from hallucibot_guard.audit.database import database_url, open_database, store_errors
-from hallucibot_guard.audit.entry import Entry, as_label, timestamp
-from hallucibot_guard.audit.tables import ENTRIES, Upsert, naming, policies, records
-from hallucibot_guard.errors import InputError, StoreError
+from hallucibot_guard.audit.database import (
+    LOCK_WAIT_SECONDS,
+    database_url,
+    means_gone,
+    open_database,
+    store_errors,
+)
+from hallucibot_guard.audit.entry import Entry, as_label, days_ago, timestamp
+from hallucibot_guard.audit.sqlite_files import SqliteFiles, require_back
+from hallucibot_guard.audit.tables import (
+    ENTRIES,
+    POLICY_FILES,
+    Upsert,
+    fitted,
+    naming,
+    policies,
+    records,
+)
+from hallucibot_guard.errors import EntryRejectedError, InputError, StoreError
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 Clause = sa.ColumnElement[bool]
@@ -101,18 +117,43 @@ class AuditStore:
         self._parsed = database_url(url)
         self.is_sqlite = self._parsed.get_backend_name() == "sqlite"
         self._opened: tuple[sa.Engine, Upsert] | None = None
+        self._files: SqliteFiles | None = None
         self._opening = threading.Lock()
+        self.gone: str | None = None
+        """Set when the file, the database or a table has vanished, until a write succeeds."""
+        self.losses: list[str] = []
+        """Each such cause, for a server to take and report."""
         if not lazy:
             self._open()
 
     def close(self) -> None:
         if self._opened:
             self._opened[0].dispose()
+        if self._files:
+            self._files.close()
+        self._opened = self._files = None
 
     def write(self, entries: Sequence[Entry]) -> None:
         """A later entry with the same id replaces the earlier one."""
-        with self.transaction() as connection:
-            self._open()[1].write(connection, entries)
+        try:
+            try:
+                self._write(entries)
+            except EntryRejectedError:
+                self._write([each if POLICY_FILES in each else fitted(each) for each in entries])
+        except StoreError as error:
+            if means_gone(error):
+                self._lose(str(error))
+            raise
+        if self._opened:  # Or else it has vanished since.
+            self.gone = None
+
+    def sync(self) -> None:
+        """Puts SQLite's commits beyond a power failure. It also notices a file that is gone."""
+        if self._files:
+            self._open()
+        if files := self._files:
+            with store_errors(self._parsed):
+                files.sync()
 
     def policy_files(self, policy_hash: str) -> list[dict[str, str]] | None:
         with self.transaction() as connection:
@@ -162,8 +203,7 @@ class AuditStore:
         scopes = [(records.c.team == name, days) for name, days in by_team.items()]
         for scope, days in [*scopes, (records.c.team.not_in(by_team), others)]:
             if days:
-                limit = timestamp(datetime.now(UTC) - timedelta(days=days))
-                yield from self.delete(scope, records.c.time < limit)
+                yield from self.delete(scope, records.c.time < days_ago(days))
 
     def delete(self, *clauses: Clause) -> Iterator[int]:
         """With their labels. Yields the size of each batch."""
@@ -177,11 +217,13 @@ class AuditStore:
 
     def scrub(self) -> None:
         """Deleted rows stay in a database's files until it is vacuumed."""
-        with store_errors(self._parsed), self._open()[0].connect() as connection:
-            apart = connection.execution_options(isolation_level="AUTOCOMMIT")
-            apart.exec_driver_sql("VACUUM" if self.is_sqlite else "VACUUM records, labels")
-            if self.is_sqlite and apart.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise StoreError("a reader keeps the database's journal from being emptied")
+        self._maintain("VACUUM" if self.is_sqlite else "VACUUM records, labels")
+        self.empty_journal()
+
+    def empty_journal(self) -> None:
+        """SQLite overwrites the rows that it deletes, but its journal has earlier copies."""
+        if self.is_sqlite and self._maintain("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise StoreError("a reader keeps the database's journal from being emptied")
 
     def fetch(self, query: sa.Executable) -> list[Entry]:
         with self.transaction() as connection:
@@ -197,12 +239,40 @@ class AuditStore:
         query = ENTRIES.where(records.c.team.concat("") == team, *clauses)
         return next(iter(self.fetch(query.order_by(records.c.time.desc()).limit(1))), None)
 
+    def _maintain(self, statement: str) -> object:
+        with store_errors(self._parsed), self._open()[0].connect() as connection:
+            apart = connection.execution_options(isolation_level="AUTOCOMMIT")
+            result = apart.exec_driver_sql(statement)
+            return result.scalar() if result.returns_rows else None
+
+    def _write(self, entries: Sequence[Entry]) -> None:
+        engine, upsert = self._open()
+        with store_errors(self._parsed), engine.begin() as connection:
+            try:
+                upsert.write(connection, entries)
+            except (ValueError, TypeError, LookupError, AttributeError) as error:
+                raise EntryRejectedError(f"a malformed entry ({type(error).__name__})") from None
+
     def _open(self) -> tuple[sa.Engine, Upsert]:
-        with self._opening:
+        path = Path(self._parsed.database or "")
+        with self._opening, store_errors(self._parsed):
+            if self._opened and self._files and not self._files.are_in_place():
+                self._lose(f"the audit store {path} was deleted, moved or replaced")
+                engine, files, self._opened, self._files = self._opened[0], self._files, None, None
+                engine.dispose()
+                files.abandon()
             if self._opened is None:
+                if self.gone and self.is_sqlite:
+                    require_back(path)
                 engine = open_database(self._url, create=self._create)
+                self._files = SqliteFiles(path, LOCK_WAIT_SECONDS) if self.is_sqlite else None
                 self._opened = engine, Upsert(engine.dialect)
             return self._opened
+
+    def _lose(self, cause: str) -> None:
+        if not self.gone:
+            self.losses.append(cause)
+        self.gone = cause
 
 
 def _literal(place: Place) -> sa.Tuple:

@@ -13,8 +13,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 
-from hallucibot_guard.audit.entry import Entry, timestamp
+from hallucibot_guard.audit.entry import Entry, as_label, timestamp
 from hallucibot_guard.audit.record import FIELDS, overall, users_of
+from hallucibot_guard.audit.values import MAX_NUMBER, storable
 
 POLICY_FILES = "files"
 """A row with this key is a policy's text, which waits on disk as entries do."""
@@ -92,6 +93,7 @@ records = sa.Table(
     sa.Index("records_by_completion", "completion_id"),
 )
 
+_INDEXED = {column.name for index in records.indexes for column in index.columns}
 ENTRIES = sa.select(*(records.c[name] for name in FIELDS))
 
 labels = sa.Table(
@@ -218,6 +220,19 @@ class Upsert:
             connection.execute(self._upsert, rows)
         elif not entries:
             connection.execute(records.delete().where(sa.false()))  # Can it be written at all?
+
+
+def fitted(entry: Entry) -> Entry:
+    """For an entry that the database has refused: each value as its column can hold it."""
+    row = dict.fromkeys(FIELDS) | storable(entry) | {"revision": entry.get("revision", 0)}
+    for name in FIELDS:
+        kind, value = records.c[name].type, row[name]
+        if isinstance(kind, sa.Text) and value is not None:
+            row[name] = as_label(str(value)) if name in _INDEXED else str(value)
+        elif isinstance(kind, sa.Integer | sa.Double):
+            most = MAX_NUMBER if name == "extra_tokens" else 2**31 - 1
+            row[name] = max(-most, min(value, most)) if isinstance(value, int | float) else None
+    return Entry(row)
 
 
 def _is_erased(row: Mapping[str, Any], receipt: Mapping[str, Any]) -> bool:

@@ -21,7 +21,10 @@ _Work = tuple[asyncio.Future[Any], Callable[[], Any]]
 
 class AuditSink(Protocol):
     def write(self, entries: Sequence[Entry]) -> None:
-        """Blocks until they are durable, or raises StoreError."""
+        """Blocks until they are committed, or raises StoreError."""
+
+    def sync(self) -> None:
+        """Blocks until what was written would outlast a power failure too."""
 
 
 class AuditWriter:
@@ -36,6 +39,7 @@ class AuditWriter:
         """Why the sink is not being written to."""
         self.failure: str | None = None
         """Why the last entries could be kept nowhere."""
+        self._unkept: list[Entry] = []
         # Not an executor, whose threads would keep a process with a hung database from ending.
         threading.Thread(target=self._serve, name="audit", daemon=True).start()
 
@@ -61,6 +65,13 @@ class AuditWriter:
             self.outage = str(error)
         return delivered
 
+    async def look_for_room(self) -> None:
+        """After a failure, a load balancer sends no request that could show it to be over."""
+        if self.failure and self._spool:
+            with suppress(StoreError):
+                await asyncio.to_thread(self._spool.try_room, self._unkept)
+                self.failure = None
+
     async def close(self) -> None:
         if self._flusher:
             await self._flusher
@@ -72,12 +83,12 @@ class AuditWriter:
         while self._waiting:
             await gather_more(self._waiting, WORTH_A_COMMIT)
             batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
-            failure = None
+            entries, failure = [entry for entry, _ in batch], None
             try:
-                await self._commit([entry for entry, _ in batch])
+                await self._commit(entries)
             except Exception as error:  # noqa: BLE001 - no caller may be left waiting
                 failure = str(error) if isinstance(error, StoreError) else type(error).__name__
-            self.failure = failure
+            self.failure, self._unkept = failure, entries if failure else []
             for _, done in batch:
                 if not done.done():
                     done.set_result(failure)
@@ -110,6 +121,7 @@ class AuditWriter:
                     self._sink.write([entry])
                 except EntryRejectedError:
                     self._spool.append([entry], REJECTED)
+        self._sink.sync()
         self._spool.done(path)
         return len(entries) or 1
 

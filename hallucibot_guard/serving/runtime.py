@@ -18,7 +18,7 @@ from hallucibot_guard.errors import StoreAwayError, StoreError, cause_of
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.serving.drift import Drift, drifts
-from hallucibot_guard.serving.log import Log
+from hallucibot_guard.serving.log import Log, request_line
 from hallucibot_guard.serving.metrics import Metrics
 from hallucibot_guard.serving.rates import Rates
 from hallucibot_guard.tools.tracing import Tracing
@@ -73,7 +73,12 @@ class Runtime:
     @property
     def unready(self) -> str | None:
         """Why a load balancer should send requests elsewhere. Records that wait are no reason."""
-        return self.writer.failure if self.guard.setup.config.audit.when_full == "refuse" else None
+        if self.guard.setup.config.audit.when_full == "serve":
+            return None
+        # Anyone may ask /readyz, so the paths and addresses are left to the log.
+        if self.writer.failure:
+            return "records can be kept neither in the audit store nor on disk"
+        return "the audit store is gone, and records wait on disk" if self.store.gone else None
 
     def open(self) -> None:
         self._in_flight += 1
@@ -90,8 +95,8 @@ class Runtime:
     def finish(self, record: AuditRecord, entry: Entry) -> None:
         self._in_flight -= 1
         self.metrics.open.dec()
-        self.metrics.count(record)
-        self.log.write("info", "request", **entry)
+        self.metrics.count(record._replace(team=entry["team"], extra_tokens=entry["extra_tokens"]))
+        self.log.write("info", "request", **request_line(entry))
 
     async def last_answered(self, team: str, field: str, value: str) -> Entry | None:
         return await self.read(partial(self.store.last_answered, team, **{field: value}))
@@ -111,6 +116,7 @@ class Runtime:
         await asyncio.gather(
             self._every(DELIVER_SECONDS, "deliver", self._deliver),
             self._every(DELIVER_SECONDS, "report", self._report),
+            self._every(DELIVER_SECONDS, "sync", self._sync),
             self._every(PRUNE_SECONDS, "prune", self._prune),
             self._every(DRIFT_SECONDS, "drift", self.watch_drift),
         )
@@ -152,16 +158,34 @@ class Runtime:
         if (outage := self.writer.outage) and not self._told:
             self.log.write("error", "audit_waiting", error=outage, folder=str(self.spool.folder))
         self._told = outage
+        await self.writer.look_for_room()
         self.metrics.waiting.set(await asyncio.to_thread(self.spool.size))
         self.metrics.tasks.set(len(asyncio.all_tasks()))
 
+    async def _sync(self) -> None:
+        try:
+            await asyncio.to_thread(self.store.sync)
+        except StoreError as error:
+            self.writer.outage = str(error)
+        if self.store.losses:
+            cause = self.store.losses.pop()
+            self.writer.outage = self.writer.outage or cause
+            self.log.write("error", "audit_store_gone", error=cause)
+            # The store that takes its place may not have them.
+            rows = [policy_row(team.policy) for team in self.guard.setup.every_team]
+            await asyncio.to_thread(self.spool.append, rows)
+
     async def _prune(self) -> None:
-        batches, deleted = self.store.prune(*self.guard.setup.config.keep_days), 0
+        days = self.guard.setup.config.keep_days
+        waiting = await asyncio.to_thread(self.spool.prune, *days)
+        await asyncio.to_thread(self.spool.retry_rejected)
+        batches, deleted = self.store.prune(*days), 0
         while count := await asyncio.to_thread(next, batches, 0):
             deleted += count
             await asyncio.sleep(0.1)  # SQLite has one writer: let the requests' records in.
-        if deleted:
-            self.log.write("info", "pruned", records=deleted)
+        if deleted or waiting:
+            self.log.write("info", "pruned", records=deleted + waiting)
+            await asyncio.to_thread(self.store.empty_journal)
 
     async def _every(self, seconds: float, name: str, chore: Callable[[], Awaitable[None]]) -> None:
         while True:

@@ -8,6 +8,7 @@ from hallucibot_guard import load_policy
 from hallucibot_guard.audit.entry import Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.errors import StoreError
 from hallucibot_guard.serving.runtime import policy_row
 
 
@@ -60,3 +61,24 @@ def test_show_takes_the_start_of_an_id(cli, store):
 def test_an_ambiguous_date_or_a_missing_store_is_an_error(cli):
     assert "is not a time" in cli("audit", "list", "--since", "01/02/2026").err
     assert "no audit store" in cli("audit", "export").err and not Path("audit.db").exists()
+
+
+def test_an_export_is_private_and_replaces_nothing(cli, store):
+    assert cli("audit", "export", "--out", "first.jsonl").code == 0
+    assert Path("first.jsonl").stat().st_mode & 0o077 == 0
+    Path("link.csv").symlink_to("audit.db")
+    Path("dangling.csv").symlink_to("nowhere")
+    Path("audit.db-waiting").mkdir()
+    own = ("audit.db", "audit.db-wal", "audit.db-journal", "audit.db-waiting/open.jsonl")
+    for name in (*own, "first.jsonl", "link.csv", "dangling.csv", "."):
+        refused = cli("audit", "export", "--team", "y", "--out", name)
+        assert refused.code == 2 and "choose another name" in refused.err
+    assert Path("first.jsonl").read_text() == cli("audit", "export").out != ""
+
+
+def test_an_export_that_fails_leaves_no_file(cli, store, monkeypatch):
+    def away(*_):
+        raise StoreError("it went away")
+
+    monkeypatch.setattr(AuditStore, "fetch", away)
+    assert cli("audit", "export", "--out", "cut.csv").code == 1 and not Path("cut.csv").exists()

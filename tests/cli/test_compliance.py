@@ -4,11 +4,14 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+import sqlalchemy as sa
 
-from hallucibot_guard.audit.browsing import page
+from hallucibot_guard.audit.browsing import page, tallies
 from hallucibot_guard.audit.labels import labels_of, put_labels
-from hallucibot_guard.audit.spool import Spool
+from hallucibot_guard.audit.record import FIELDS
+from hallucibot_guard.audit.spool import REJECTED, Spool
 from hallucibot_guard.audit.store import AuditStore, Filter
+from hallucibot_guard.audit.tables import records
 from support.gateway import KEY, OTHER_KEY, write_config
 from support.records import entry
 
@@ -85,3 +88,54 @@ def test_a_spreadsheet_finds_no_formula_in_the_csv(store, cli):
     assert plain["question"] == 'Zoë said "5 - 3"'
     for row, text in zip(risky, texts, strict=True):
         assert row["user"] == row["question"] != text == row["question"].replace("'", "")
+
+
+def test_pruning_leaves_no_text_in_any_file(store, cli):
+    old = entry(time=datetime.now(UTC) - timedelta(days=6), question="Zebra crossing?")
+    store.write([old, entry()])
+    spool, kept = Spool(Path("audit.db-waiting")), {**old, "team": "b", "question": "Who?"}
+    spool.append([{**old, "id": "rejected"}, kept], REJECTED)
+    spool.append([{**old, "id": "waiting"}])
+    assert cli("audit", "prune").out == "Deleted 3 records.\n"
+    assert spool.read(spool.folder / REJECTED) == [kept]
+    assert not any(b"Zebra" in path.read_bytes() for path in Path().rglob("*") if path.is_file())
+
+
+ODD = [10**30, -(10**400), 1e308, float("nan"), float("inf"), "\ud83d", "a\0b", {"\udc00\0": [1]}]
+
+
+def exported(cli):
+    def refuse(constant):
+        raise ValueError(constant)
+
+    lines = cli("audit", "export").out.splitlines()
+    assert cli("audit", "export", "--out", "all.csv").code == cli("audit", "list").code == 0
+    with Path("all.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert len(list(csv.DictReader(file))) == len(lines)
+    found = [json.loads(line, parse_constant=refuse) for line in lines]
+    json.dumps(found, ensure_ascii=False).encode()
+    return found
+
+
+def test_any_value_in_any_field_is_stored_and_exported(store, cli):
+    plain = [name for name in FIELDS if isinstance(records.c[name].type, sa.Text)]
+    written = [{**entry(), name: value} for name in plain if name != "id" for value in ODD]
+    for value in ODD:
+        nested = {"usage": {"total_tokens": value}, "signals": {"own": value}}
+        written += [
+            entry(**nested, extra_tokens=value, status=value, risk=value, attempts=[nested])
+        ]
+    for each in written:
+        store.write([each])
+    assert {each["id"] for each in exported(cli)} == {each["id"] for each in written}
+
+
+def test_odd_values_that_a_release_stored_are_read(store, cli):
+    store.write([entry(), entry()])
+    usage = '{"\\ud83d": 1, "total_tokens": 7' + (', "x": NaN}' if store.is_sqlite else "}")
+    with store.transaction() as connection:
+        connection.exec_driver_sql(f"UPDATE records SET usage = '{usage}', extra_tokens = {2**62}")
+    for record in exported(cli):
+        assert (record["usage"]["?"], record["usage"]["total_tokens"]) == (1, 7)
+    now = datetime.now(UTC)
+    assert tallies(store, Filter(), now - timedelta(days=1), now)[0]["tokens"] == 2**63

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -11,6 +12,7 @@ from sqlalchemy import create_engine
 from hallucibot_guard.audit.database import open_database, upgrade
 from hallucibot_guard.audit.entry import Retention, to_entry
 from hallucibot_guard.audit.record import FIELDS, SCHEMA_VERSION
+from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import metadata, records
 from hallucibot_guard.config.schema import Config
@@ -103,3 +105,10 @@ def test_a_store_of_every_schema_keeps_every_value(version):
 def test_postgresql_gets_the_same_tables(database):
     with open_database(database.url, create=True).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_waiting_records_are_synced_with_their_folder(monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
+    Spool(Path("waiting")).append(entries(1))
+    assert synced == [Path("waiting/open.jsonl").stat().st_ino, Path("waiting").stat().st_ino]

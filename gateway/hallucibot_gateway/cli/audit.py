@@ -20,12 +20,14 @@ from hallucibot_gateway.cli.records import (
     Words,
     config_of,
     during,
+    new_private_file,
     opened,
 )
 from hallucibot_guard.audit import erasure
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.export import BOM, csv_lines, json_lines, why
 from hallucibot_guard.audit.spool import Spool
+from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import InputError, StoreError
 from hallucibot_guard.tools.text import shorten
@@ -103,7 +105,7 @@ def export(
         Literal["jsonl", "csv"] | None,
         typer.Option("--format", case_sensitive=False, help="Default: jsonl, or as --out ends."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(help="A file. Default: standard output.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A new file. Default: standard output.")] = None,
 ) -> None:
     """Every matching record, oldest first, as JSON Lines or CSV."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
@@ -114,7 +116,7 @@ def export(
         if out is None:
             sys.stdout.writelines(lines)
         else:
-            with out.open("w", encoding="utf-8", newline="") as file:
+            with new_private_file(out, settings) as file:
                 file.writelines(itertools.chain([BOM * is_csv], lines))
     _note_waiting(settings)
 
@@ -123,13 +125,15 @@ def export(
 def prune(config: ConfigOption = None) -> None:
     """Delete the records that are past `keep_days`. A running gateway does this hourly."""
     settings = config_of(config)
+    waiting = Spool(settings.audit.waiting_folder).prune(*settings.keep_days)
     with opened(settings) as store:
-        typer.echo(f"Deleted {sum(store.prune(*settings.keep_days)):,} records.")
+        typer.echo(f"Deleted {waiting + sum(store.prune(*settings.keep_days)):,} records.")
+        _scrub(store)
 
 
 @app.command()
 def erase(
-    user: Annotated[str, typer.Option(help="The end user, exactly as records name them.")],
+    user: Annotated[str, typer.Option(help="The end user, by any name that records have.")],
     config: ConfigOption = None,
     team: Annotated[str | None, typer.Option(help="Only in this team. Default: in all.")] = None,
 ) -> None:
@@ -140,13 +144,8 @@ def erase(
     with opened(settings) as store:
         receipt = erasure.erase(store, Spool(settings.audit.waiting_folder), user, team)
         typer.echo(json.dumps(receipt))
-        try:
-            store.scrub()
-        except StoreError as error:
-            raise StoreError(
-                f"the records are deleted, but traces may remain: {error}. Run this again"
-            ) from None
-    note("The gateway's log, exports and backups are beyond this command's reach.")
+        _scrub(store)
+    note("Exports and backups are beyond this command's reach.")
 
 
 @app.command()
@@ -154,6 +153,15 @@ def receipts(config: ConfigOption = None, user: Exact = None) -> None:
     """The receipts of erasures, as JSON Lines."""
     with opened(config_of(config)) as store:
         sys.stdout.writelines(f"{json.dumps(each)}\n" for each in erasure.receipts(store, user))
+
+
+def _scrub(store: AuditStore) -> None:
+    try:
+        store.scrub()
+    except StoreError as error:
+        raise StoreError(
+            f"the records are deleted, but traces may remain: {error}. Run this again"
+        ) from None
 
 
 def _note_waiting(config: Config) -> None:

@@ -1,12 +1,16 @@
 """What the commands that read the audit store share: their filters, and opening it."""
 
-from contextlib import closing
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
 from hallucibot_gateway.cli.common import find_config, note
+from hallucibot_guard.audit.database import database_url
 from hallucibot_guard.audit.store import AuditStore, Filter, parse_time
 from hallucibot_guard.config.schema import OPENAI_URL, Config
 from hallucibot_guard.config.setup import load_setup, read_config, setup_for_upstream
@@ -74,3 +78,22 @@ def note_missing(registry: Registry) -> None:
 
 def opened(config: Config) -> closing[AuditStore]:
     return closing(AuditStore(config.audit.url, create=False))
+
+
+@contextmanager
+def new_private_file(path: Path, config: Config) -> Iterator[TextIO]:
+    """For an export. It replaces nothing, only its owner can read it, and it is whole or absent."""
+    own, store = path.resolve(), Path(database_url(config.audit.url).database or "").resolve()
+    taken = [Path(f"{store}{suffix}") for suffix in ("-wal", "-shm", "-journal")]
+    if own in taken or own.is_relative_to(config.audit.waiting_folder.resolve()):
+        raise InputError(f"--out: {path} belongs to the audit store; choose another name")
+    if os.path.lexists(path):
+        raise InputError(f"--out: {path} exists; remove it, or choose another name")
+    private = partial(os.open, mode=0o600)
+    with open(path, "x", encoding="utf-8", newline="", opener=private) as file:
+        try:
+            yield file
+            file.flush()
+        except BaseException:
+            path.unlink()
+            raise
