@@ -94,13 +94,15 @@ def days_ago(days: int) -> str:
 
 def _clean(secrets: list[str], limit: int, kinds: Collection[Kind], value: str, key: str) -> str:
     # Masked before the last cut, which could otherwise leave half a key.
-    text = value[: 2 * limit]
+    text = value[: (read := limit + limit // 8)]
     for secret in secrets:
         text = text.replace(secret, "[key]")
     if kinds and key != "id" and key not in _NAMES:
         text = redacted(text, kinds)
-    elif len(text) <= limit and text.isascii() and text.isprintable():
+    elif len(value) <= limit and text.isascii() and text.isprintable():
         return text
+    if len(value) > read:  # So could the first cut, and masks may have pulled that into view.
+        text = f"{text[:-100]}…"
     text = storable_text(text)
     if limit == MAX_LABEL and not text.isascii():
         text = text.encode()[:MAX_LABEL_BYTES].decode(errors="ignore")
