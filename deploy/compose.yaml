@@ -8,7 +8,7 @@ x-gateway: &gateway
     UPSTREAM_URL: ${UPSTREAM_URL:-https://api.openai.com/v1}
     UPSTREAM_KEY: ${UPSTREAM_KEY:?the key of your LLM provider}
     TEAM_KEY: ${TEAM_KEY:?a key for your clients, from hallucibot keys new}
-    ADMIN_KEY: ${ADMIN_KEY:?a key for the console, from hallucibot keys new}
+    ADMIN_KEY: ${ADMIN_KEY:?a key for the console and for metrics, from hallucibot keys new}
     PGPASSWORD: ${POSTGRES_PASSWORD:?a password for the audit store}
     AUDIT_URL: postgresql://hallucibot@postgres/hallucibot
     REDIS_URL: valkey://valkey:6379/0

@@ -4,6 +4,7 @@ kind: Kustomization
 resources:
   - kubernetes/gateway.yaml
   - kubernetes/scaling.yaml
+  # - kubernetes/monitor.yaml   # with the Prometheus Operator
 images:
   - name: hallucibot-guard
     newName: hallucibot-guard   # put your registry before it

@@ -30,11 +30,22 @@ def test_the_manifests_fit_the_schemas_of_kubernetes_and_each_other():
     kinds = {resource["kind"]: resource for resource in built}
     for resource in kinds.values():
         kubernetes_validate.validate(resource, "1.34", strict=True)
-    template = kinds["Deployment"]["spec"]["template"]
+    template = kinds["StatefulSet"]["spec"]["template"]
     assert kinds["Service"]["spec"]["selector"] == template["metadata"]["labels"]
     assert template["spec"]["terminationGracePeriodSeconds"] > DRAIN_SECONDS + 10
     assert kinds["ConfigMap"]["data"]["hallucibot.yaml"] == CONFIG.read_text()
-    assert "HorizontalPodAutoscaler" in kinds
+    assert kinds["HorizontalPodAutoscaler"]["spec"]["scaleTargetRef"]["kind"] == "StatefulSet"
+    (claim,) = kinds["StatefulSet"]["spec"]["volumeClaimTemplates"]
+    (container,) = template["spec"]["containers"]
+    assert {"name": claim["metadata"]["name"], "mountPath": "/data"} in container["volumeMounts"]
+
+    monitor = YAML(typ="safe").load(DEPLOY / "kubernetes/monitor.yaml")["spec"]
+    (endpoint,) = monitor["podMetricsEndpoints"]
+    key = endpoint["authorization"]["credentials"]
+    assert monitor["selector"]["matchLabels"] == template["metadata"]["labels"]
+    assert endpoint["port"] == container["ports"][0]["name"]
+    assert key["name"] == container["envFrom"][0]["secretRef"]["name"]
+    assert f"admin_key: ${{{key['key']}}}" in CONFIG.read_text()
 
 
 def test_compose_gives_the_config_its_variables_and_nginx_its_replicas():
@@ -44,3 +55,5 @@ def test_compose_gives_the_config_its_variables_and_nginx_its_replicas():
     needed = set(re.findall(r"\$\{(\w+)\}", CONFIG.read_text()))
     assert len(replicas) == 2
     assert all(needed <= services[name]["environment"].keys() for name in replicas)
+    (job,) = YAML(typ="safe").load(DEPLOY / "prometheus.yml")["scrape_configs"]
+    assert job["static_configs"][0]["targets"] == [f"{name}:8080" for name in replicas]

@@ -9,7 +9,7 @@ teams:
     keys: ["${TEAM_KEY}"]
     policy: observe
     requests_per_minute: 6000
-admin_key: ${ADMIN_KEY}
+admin_key: ${ADMIN_KEY}   # opens /console and /metrics
 audit:
   url: ${AUDIT_URL}
   waiting: ${WAITING_FOLDER:-/data/waiting}   # records wait here while the database is away

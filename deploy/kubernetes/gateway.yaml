@@ -1,12 +1,18 @@
 apiVersion: apps/v1
-kind: Deployment
+kind: StatefulSet   # for a volume that outlasts its pod, since records may be waiting on it
 metadata:
   name: hallucibot
 spec:
   selector:
     matchLabels: {app: hallucibot}
-  strategy:
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  serviceName: hallucibot
+  podManagementPolicy: Parallel
+  volumeClaimTemplates:
+    - metadata: {name: data}
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests: {storage: 2Gi}
   template:
     metadata:
       labels: {app: hallucibot}
@@ -63,8 +69,6 @@ spec:
       volumes:
         - name: config
           configMap: {name: hallucibot}
-        - name: data
-          emptyDir: {sizeLimit: 2Gi}
         - name: tmp
           emptyDir: {sizeLimit: 256Mi}
 ---

@@ -3,7 +3,7 @@ kind: HorizontalPodAutoscaler
 metadata:
   name: hallucibot
 spec:
-  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: hallucibot}
+  scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: hallucibot}
   minReplicas: 2
   maxReplicas: 10
   metrics:

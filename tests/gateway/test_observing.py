@@ -38,13 +38,13 @@ def test_clients_cannot_add_series(start):
             gateway.post(chat(model=f"m{n}", user=f"u{n}"))
             gateway.post({}, f"/v1/route{n}", key=f"key{n}")
         eventually(lambda: len(gateway.lines()) == 2 * numbers.stop)
-        return len(gateway.http.get("/metrics").text.splitlines())
+        return len(gateway.metrics().splitlines())
 
     assert series_after(range(1)) == series_after(range(1, 10))
 
 
 def test_the_dashboard_asks_only_for_metrics_that_exist(start):
-    known = set(re.findall(r"# TYPE (\w+)", start().http.get("/metrics").text))
+    known = set(re.findall(r"# TYPE (\w+)", start().metrics()))
     dashboard = json.loads((Path(__file__).parents[2] / "deploy/grafana.json").read_text())
     asked = " ".join(target["expr"] for panel in dashboard["panels"] for target in panel["targets"])
     assert set() < set(re.findall(r"hallucibot_\w+", asked.replace("_bucket", ""))) <= known

@@ -65,6 +65,22 @@ def test_one_of_two_replicas_is_killed_under_load(tmp_path, upstream, database, 
     assert answered <= set(stored) and len(stored) == len(set(stored))
 
 
+def test_nginx_keeps_the_scheme_of_a_proxy_before_it_and_passes_the_admin_key(start, tmp_path):
+    gateway, client = start(admin_key=ADMIN_KEY), Client(front := free_port())
+
+    def is_secure(**headers):
+        headers["x-hallucibot-console"] = "1"
+        reply = client.post({"key": ADMIN_KEY}, "/console/api/session", headers=headers)
+        return "Secure" in reply.headers["set-cookie"]
+
+    with nginx(tmp_path, front, [gateway, gateway]):
+        schemes = ("https", "HTTPS, http", "http")
+        assert [is_secure(**{"x-forwarded-proto": each}) for each in schemes] == [True, True, False]
+        assert not is_secure() and client.http.get("/metrics").status_code == 401
+        admin = {"authorization": f"Bearer {ADMIN_KEY}"}
+        assert "hallucibot_tasks" in client.http.get("/metrics", headers=admin).text
+
+
 def test_without_redis_a_replica_holds_the_limit_alone_and_then_returns_to_it(start):
     port = free_port()
     settings = {"limits": {"redis": f"redis://127.0.0.1:{port}"}}
@@ -78,7 +94,7 @@ def test_without_redis_a_replica_holds_the_limit_alone_and_then_returns_to_it(st
         server.send_signal(signal.SIGSTOP)
         assert statuses(one, 2) == [200, 429]
         assert len(one.lines("limiter_failed")) == 1
-        assert "hallucibot_limiter_errors_total 2" in one.http.get("/metrics").text
+        assert "hallucibot_limiter_errors_total 2" in one.metrics()
     with redis(port):
         import redis as client
 

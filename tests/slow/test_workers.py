@@ -7,7 +7,7 @@ import httpx
 import psutil
 import pytest
 
-from support.gateway import KEY, chat, eventually, run_command, serving, write_config
+from support.gateway import ADMIN_KEY, KEY, chat, eventually, run_command, serving, write_config
 from support.programs import is_open
 from support.upstream import delta, streaming
 
@@ -21,14 +21,13 @@ def workers(process):
 
 
 def counted(client):
-    lines = re.findall(
-        r"^hallucibot_requests_total.* (\S+)$", client.http.get("/metrics").text, re.M
-    )
+    text = client.http.get("/metrics", headers={"authorization": f"Bearer {ADMIN_KEY}"}).text
+    lines = re.findall(r"^hallucibot_requests_total.* (\S+)$", text, re.M)
     return sum(map(float, lines))
 
 
 def test_limits_counters_and_records_are_shared_and_a_dead_worker_is_replaced(tmp_path, upstream):
-    write_config(tmp_path, upstream, team={"requests_per_minute": 60})
+    write_config(tmp_path, upstream, team={"requests_per_minute": 60}, admin_key=ADMIN_KEY)
     log = tmp_path / "output.log"
     with serving(tmp_path, "--workers", 2) as (client, process), ThreadPoolExecutor(8) as pool:
 

@@ -94,7 +94,8 @@ def key_of(request: Request) -> str:
 
 def remember(key: str | None, request: Request, response: Response) -> Response:
     """The key itself, since a session signed with its hash could be forged from the config."""
-    is_secure = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+    forwarded = request.headers.get("x-forwarded-proto", "").lower()  # Each proxy may add one.
+    is_secure = request.url.scheme == "https" or forwarded.startswith("https")
     response.set_cookie(
         _cookie(request),
         quote(key or "", safe=""),
