@@ -13,6 +13,8 @@ from hallucibot_guard.errors import StoreAwayError
 
 BESIDE = ("-wal", "-shm")
 SETTLE_SECONDS = 1
+# No store is smaller than its first page.
+LEAST_BYTES = 4096
 
 
 class SqliteFiles:
@@ -29,7 +31,7 @@ class SqliteFiles:
         with suppress(OSError):
             own = self._paths[0].stat()
             inodes = [(own.st_dev, own.st_ino), *map(_inode, self._paths[1:])]
-            return bool(own.st_size) and inodes == self._inodes
+            return own.st_size >= LEAST_BYTES and inodes == self._inodes
         return False
 
     def sync(self) -> None:
@@ -40,7 +42,7 @@ class SqliteFiles:
     def abandon(self) -> None:
         """Our journal goes into our file, wherever that is now. If it stayed where it is, SQLite
         would apply it to the next file of that name, and corrupt it."""
-        if _inode(path := self._paths[0]) == self._inodes[0] and not path.stat().st_size:
+        if _inode(path := self._paths[0]) == self._inodes[0] and path.stat().st_size < LEAST_BYTES:
             path.unlink()  # It was emptied, and the journal would fill it with fragments.
         with closing(self._connection), suppress(sqlite3.Error):
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()

@@ -44,8 +44,9 @@ def stored(*gateways):
         lambda: [path.unlink() for path in STORE.parent.glob("audit.db*") if path.is_file()],
         lambda: shutil.rmtree(STORE.parent),
         lambda: STORE.write_bytes(b""),
+        lambda: STORE.write_text("A stray redirection.\n"),
     ],
-    ids=["the file", "all its files", "its folder", "its content"],
+    ids=["the file", "all its files", "its folder", "emptied", "overwritten"],
 )
 def test_records_wait_for_a_restart_when_the_store_is_deleted(start, remove):
     first = start(audit=AUDIT)
