@@ -7,7 +7,6 @@
 #   rules:
 #     - {name: ground, when: {retrieval: {at_least: 0.35}}, action: escalate, retriever: handbook}
 version: 1
-on_error: pass
 rules:
   # On the bundled model's validation set: 13% of questions, of whose answers 81% were wrong.
   - name: second-opinion

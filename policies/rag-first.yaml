@@ -3,7 +3,6 @@
 # that a fact is private. `default` is the config's only retriever, or the one with that name.
 # In shadow mode, set shadow_sample, or nothing is looked up.
 version: 1
-on_error: pass
 rules:
   - name: documents-first
     when: {scenario: [abstractive, multiple_choice], retrieval: {at_least: 0.35}}

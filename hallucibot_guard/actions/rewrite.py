@@ -17,6 +17,7 @@ from hallucibot_guard.llm.rewording import (
     rewriter_messages,
 )
 from hallucibot_guard.meaning.guard import changed_meaning, load_word_tables
+from hallucibot_guard.question import marks
 from hallucibot_guard.question.finder import MAX_QUESTION
 from hallucibot_guard.question.follow_up import earlier_turns, may_lack_subject, points_back
 from hallucibot_guard.question.types import Question
@@ -52,6 +53,9 @@ class Rewrite(Action, name="rewrite"):
         question, before = request.question, request.score.prediction
         if question.span is None or not 0 < len(question.text) <= MAX_QUESTION:
             return Decline("there is no question that can be replaced")
+        asks = marks.asks_outright(question.text)
+        if not (asks or (before and before.fact_seeking)):
+            return Decline("the turn asks nothing")
         if before is None and self.min_gain > ACCEPT_ANY:
             return Decline("the question has no risk to lower")
 
@@ -62,7 +66,11 @@ class Rewrite(Action, name="rewrite"):
         except StageError as error:
             raise StageError(f"the rewriter: {error}") from None
 
-        said = [turn.text for turn in earlier] if may_lack_subject(question.text) else []
+        # Only what is worded as a question may borrow from the earlier turns.
+        borrows = (asks or marks.asks(question.text) or question.standalone) and may_lack_subject(
+            question.text
+        )
+        said = [turn.text for turn in earlier] if borrows else []
         screened = await asyncio.to_thread(_screened, replies, request, said)
         candidates = tuple(await asyncio.gather(*(self._scored(c, request) for c in screened)))
         if not (accepted := [candidate for candidate in candidates if not candidate.refused]):

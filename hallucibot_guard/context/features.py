@@ -172,7 +172,7 @@ class Check(PolicyFeature):
 
     @abstractmethod
     async def measure(self, answer: Answer) -> Finding:
-        """Raises UncheckableError when the answer can get no verdict."""
+        """Raises NotApplicableError with nothing to check, and UncheckableError if it cannot."""
 
 
 class Reaction(PolicyFeature):
@@ -184,6 +184,10 @@ class Reaction(PolicyFeature):
     severity: ClassVar[int] = 2
     """When several checks act, the highest goes first: 1 warns, 2 mends, 3 withholds."""
     may_decline: ClassVar[bool] = True
+
+    @property
+    def withholds(self) -> bool:
+        return self.severity >= 3
 
     @abstractmethod
     async def react(self, attempt: Attempt) -> Response | Decline: ...

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from hallucibot_guard.meaning.vocabulary import FUNCTION, LIGHT, SYNONYMS
+from hallucibot_guard.tools.text import slices
 
 _ENDINGS = (
     *(("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ly", "")),
@@ -110,6 +111,10 @@ class Word:
 def folded(text: str) -> str:
     if text.isascii():
         return text
+    return "".join(map(_without_accents, slices(text)))
+
+
+def _without_accents(text: str) -> str:
     decomposed = unicodedata.normalize("NFKD", text.replace("\u2019", "'"))
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
 

@@ -24,13 +24,16 @@ MAX_SOURCES = 50
 
 
 def describe_policy(policy: Policy) -> str:
-    """Valid YAML, with `extends` resolved and every setting spelled out."""
+    """Valid YAML, with `extends` resolved and the settings spelled out."""
     written = (rule for layer in policy.layers for rule in layer.file.data.get("rules") or ())
     rules = [{"name": rule["name"], "when": {}} | rule for rule in written]
     text = io.StringIO()
     chain = " extends ".join(layer.name for layer in policy.layers)
     text.write(f"# {chain} (hash {policy.hash})\n")
-    YAML().dump({"version": 1, **policy.settings.model_dump(mode="json"), "rules": rules}, text)
+    settings = policy.settings.model_dump(mode="json")
+    if not policy.on_error_of(None):
+        del settings["on_error"]  # Written out, `pass` would deliver what a check failed to check.
+    YAML().dump({"version": 1, **settings, "rules": rules}, text)
     return text.getvalue()
 
 
@@ -40,6 +43,8 @@ def describe_decision(
     decision, mode = decide(signals, policy), policy.settings.mode
     yield f"policy    {policy.name} ({mode})"
     yield f"question  {shorten(signals.question, 200) or '-'}"
+    if signals.typed and signals.typed != signals.question:
+        yield f"typed     {shorten(signals.typed, 200)}"
     yield from _surroundings(question) if question else ()
     yield f"scenario  {signals.scenario}"
     yield f"risk      {f'not scored: {signals.skipped}' if signals.risk is None else signals.risk}"
@@ -61,7 +66,8 @@ def describe_decision(
 def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]]:
     reached = policy.settings.mode != "off"
     for rule in policy.rules:
-        reasons = [_reason(*each, rule, signals) for each in obstacles(rule, signals).items()]
+        found = obstacles(rule, signals, policy)
+        reasons = [_reason(*each, rule, signals) for each in found.items()]
         if not reached:
             yield rule, "not reached"
         elif reasons:

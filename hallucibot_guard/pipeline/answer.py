@@ -18,14 +18,20 @@ from hallucibot_guard.context.answer import (
 )
 from hallucibot_guard.context.features import STREAM_MODES, Reaction, StreamMode
 from hallucibot_guard.context.request import Decline, Remark
-from hallucibot_guard.errors import Failure, StageError, UncheckableError
+from hallucibot_guard.errors import Failure, NotApplicableError, StageError, UncheckableError
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import CheckStep, ReactionStep, Rule
+from hallucibot_guard.policy.schema import CheckStep, OnError, ReactionStep, Rule
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.sources import is_json
 
 A_TOOL_CALL = "the answer is a tool call"
+WITH_A_TOOL_CALL = "the text passed, but its tool call was not checked"
+
+
+@dataclass(frozen=True, slots=True)
+class _Unfinished(Verdict):
+    """Of a check that applied, and could not read or judge the answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +40,8 @@ class Plan:
 
     checks: tuple[CheckStep, ...] = ()
     unsampled: tuple[Verdict, ...] = ()
-    blocks_on_error: bool = False
+    on_error: OnError | None = None
+    """None unless the rule or the policy sets it."""
 
     @classmethod
     def of(cls, rule: Rule | None, policy: Policy) -> "Plan":
@@ -44,7 +51,7 @@ class Plan:
         return cls(
             tuple(step for step, is_in in drawn if is_in),
             tuple(Verdict(step.by, "skipped", NOT_SAMPLED) for step, is_in in drawn if not is_in),
-            policy.blocks_on_error(rule),
+            policy.on_error_of(rule),
         )
 
     @property
@@ -95,15 +102,11 @@ async def react(attempt: Attempt, plan: Plan, trace: Trace, *, may_ask_again: bo
     due: list[tuple[int, ReactionStep]] = []
     for place, (step, verdict) in enumerate(zip(plan.checks, attempt.verdicts, strict=False)):
         is_only_recorded = attempt.sent.prompt.stream and step.stream_mode == "record"
-        if (
-            is_only_recorded
-            or verdict.reason == A_TOOL_CALL
-            or (verdict.finding and not verdict.fails)
-        ):
+        if is_only_recorded:
             continue
-        if reaction := step.on_fail if verdict.fails else step.on_unchecked:
+        if reaction := _reaction_to(verdict, step, plan):
             due.append((place, reaction))
-        elif verdict.status == "failed" and plan.blocks_on_error:
+        elif verdict.status == "failed" and plan.on_error == "block":
             return replace(attempt, fails_closed=True)
 
     while due and not attempt.fails_closed:
@@ -139,18 +142,32 @@ async def without_second_answer(first: Attempt, plan: Plan, trace: Trace, cause:
     return await react(failed, plan, trace, may_ask_again=False)
 
 
+def _reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep | None:
+    """Where a failed answer would be withheld, so is one that the check could not finish."""
+    if verdict.finding or verdict.reason in (A_TOOL_CALL, WITH_A_TOOL_CALL):
+        return step.on_fail if verdict.fails else None
+    is_outage = verdict.status == "failed" and not plan.on_error
+    is_unfinished = is_outage or isinstance(verdict, _Unfinished)
+    return step.on_unchecked or (step.withholding if is_unfinished else None)
+
+
 async def _verdict(step: CheckStep, answer: Answer) -> Verdict:
-    check = step.feature
-    if answer.completion.calls_tool and not answer.text.strip():
+    check, completion = step.feature, answer.completion
+    if completion.calls_tool and not answer.text.strip():
         return Verdict(step.by, "skipped", A_TOOL_CALL)
     try:
-        answer.completion.require_whole()
+        completion.require_whole()
         finding = await check.call(check.measure, answer, Finding, check.timeout)
     except UncheckableError as error:
-        return Verdict(step.by, "skipped", str(error))
+        # A stream that broke before its first word holds only an error, which the client needs.
+        is_moot = isinstance(error, NotApplicableError) or (completion.error and not answer.text)
+        return (Verdict if is_moot else _Unfinished)(step.by, "skipped", str(error))
     except StageError as error:
         return Verdict(step.by, "failed", str(error))
-    return Verdict(step.by, "checked", None, finding, step.threshold or check.default_threshold)
+    verdict = Verdict(step.by, "checked", None, finding, step.threshold or check.default_threshold)
+    if completion.calls_tool and not verdict.fails:
+        return Verdict(step.by, "skipped", WITH_A_TOOL_CALL)
+    return verdict
 
 
 async def _response(reaction: Reaction, attempt: Attempt, plan: Plan) -> Response | Decline:
@@ -166,4 +183,4 @@ async def _response(reaction: Reaction, attempt: Attempt, plan: Plan) -> Respons
 
 
 def _failed(attempt: Attempt, plan: Plan, failure: Failure) -> Attempt:
-    return replace(attempt.remarking(failure), fails_closed=plan.blocks_on_error)
+    return replace(attempt.remarking(failure), fails_closed=plan.on_error == "block")

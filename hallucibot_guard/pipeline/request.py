@@ -3,6 +3,7 @@
 import asyncio
 import math
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from hallucibot_guard.audit.record import Candidate
 from hallucibot_guard.config.teams import Team
@@ -23,7 +24,9 @@ from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.prompt import Prompt
 
 # Up to this size, reading a text is quicker than a hop to a thread.
-INLINE_CHARACTERS = 32_000
+INLINE_CHARACTERS, INLINE_PARTS = 32_000, 200
+# Each of a policy's patterns may go over the text several times.
+INLINE_MATCHING = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +61,7 @@ async def read(
     scope: Scope | None = None,
 ) -> Request:
     """Finds the question and scores it."""
-    size = sum(len(part) for turn in prompt.turns for part in turn.parts + turn.attached)
-    if size > INLINE_CHARACTERS:
+    if _is_long(prompt, given):
         question = await asyncio.to_thread(find, prompt, team, given)
     else:
         question = find(prompt, team, given)
@@ -69,6 +71,14 @@ async def read(
     except StageError as error:
         score, remarks = Score(question.scenario, "error"), [Failure("score", str(error))]
     return request_of(prompt, question, score, team, resources, backend, scoring, *remarks)
+
+
+def _is_long(prompt: Prompt, given: GivenQuestion | None) -> bool:
+    """It is told from the first few parts, however many there are."""
+    own = (part for turn in prompt.turns for part in chain([""], turn.parts, turn.attached))
+    parts = chain(own, [given.context or ""], given.choices or ()) if given else own
+    first = list(islice(parts, INLINE_PARTS))
+    return len(first) == INLINE_PARTS or sum(map(len, first)) > INLINE_CHARACTERS
 
 
 def request_of(
@@ -105,9 +115,9 @@ async def judge(
 ) -> Ruling:
     """Decides, and measures a signal whenever the decision waits for it."""
     signals = known or Signals.of(request.question, request.score, request.prompt.model)
-    remarks: list[Failure] = []
+    remarks, size = list[Failure](), max(len(signals.question), len(signals.typed or ""))
     while True:
-        if len(signals.question) > INLINE_CHARACTERS:
+        if policy.reads_words and size > INLINE_MATCHING:
             decision = await asyncio.to_thread(decide, signals, policy)
         else:
             decision = decide(signals, policy)

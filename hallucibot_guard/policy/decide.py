@@ -1,9 +1,10 @@
 """The decision. It is pure, so live traffic, policy tests and `explain` cannot differ."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
-from hallucibot_guard.context.features import Signal
+from hallucibot_guard.context.features import Condition, Signal
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import NO_RULE, Rule
 from hallucibot_guard.policy.values import NOT_MEASURED, Signals
@@ -40,7 +41,7 @@ def decide(signals: Signals, policy: Policy) -> Decision:
     matched, awaits, unmeasured = None, None, list[Signal]()
     needed_a_score: list[Rule | None] = []
     for rule in policy.rules:
-        found = obstacles(rule, signals)
+        found = obstacles(rule, signals, policy)
         kinds = set(found.values())
         if not kinds:
             matched = rule
@@ -63,11 +64,29 @@ def decide(signals: Signals, policy: Policy) -> Decision:
     return Decision(matched, False, awaits, tuple(unmeasured), signals)
 
 
-def obstacles(rule: Rule, signals: Signals) -> dict[str, Obstacle]:
-    """Each condition that does not hold, and why."""
+def obstacles(rule: Rule, signals: Signals, policy: Policy | None = None) -> dict[str, Obstacle]:
+    """Each condition that does not hold, and why. The rules before it are those of `policy`."""
+    if signals.skipped not in _ONLY_WHEN_NAMED or signals.skipped in rule.skips:
+        return _unmet(rule, signals)
+    # Any client can prefill a tool's result, or imitate a title request.
+    if rule.blocks_words and signals.typed is not None:
+        # The "question" of a background request quotes the earlier turns.
+        own = {"question": signals.typed} if signals.skipped == "background" else {}
+        found = _unmet(rule, signals.model_copy(update=own))
+        if found or not (policy and _may_have_passed(rule, signals, policy)):
+            return found
+    return {"skipped": "fails", **_unmet(rule, signals)}
+
+
+def _may_have_passed(rule: Rule, signals: Signals, policy: Policy) -> bool:
+    """An earlier rule may have let the question through, so its task must not be cut short."""
+    earlier = takewhile(lambda each: each is not rule, policy.rules)
+    letting = (each for each in earlier if not each.feature.refuses)
+    return any("fails" not in _unmet(each, signals).values() for each in letting)
+
+
+def _unmet(rule: Rule, signals: Signals) -> dict[str, Obstacle]:
     found: dict[str, Obstacle] = {}
-    if signals.skipped in _ONLY_WHEN_NAMED and signals.skipped not in rule.skips:
-        found["skipped"] = "fails"
     for condition in rule.when:
         value = signals.value_of(condition)
         if condition.needs_score and signals.skipped:
@@ -76,9 +95,16 @@ def obstacles(rule: Rule, signals: Signals) -> dict[str, Obstacle]:
             found[condition.name] = "unmeasured"
         elif value is None and isinstance(condition, Signal):
             found[condition.name] = "broken"
-        elif value is None or not condition.holds(value):
+        elif value is None or not (condition.holds(value) or _is_typed(condition, rule, signals)):
             found[condition.name] = "fails"
     return found
+
+
+def _is_typed(condition: Condition, rule: Rule, signals: Signals) -> bool:
+    """What a rule blocks in the question, it blocks in the words around it."""
+    has_more = signals.typed and signals.typed != signals.question
+    reads_more = condition.reads == "question" and rule.may_block
+    return bool(has_more and reads_more and condition.holds(signals.typed))
 
 
 def _settles_an_error(rule: Rule | None) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Any
 from hallucibot_guard.context.features import Action, PolicyFeature, Reaction
 from hallucibot_guard.errors import ConfigError, InputError
 from hallucibot_guard.policy.registry import Registry
-from hallucibot_guard.policy.schema import PolicyFile, PolicySettings, Rule, chain_of
+from hallucibot_guard.policy.schema import OnError, PolicyFile, PolicySettings, Rule, chain_of
 from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.tools.schema import Location, nearest
@@ -19,6 +20,7 @@ from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader, located
 
 STARTERS = ("observe", "balanced", "strict", "rag-first", "stronger-model")
 MAX_EXTENDS = 10
+_COMMENT = re.compile(r"(?:^|\s)#")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +49,14 @@ class Policy:
             "honour_background": settings.honour_background,
         }
 
+    def on_error_of(self, rule: Rule | None) -> OnError | None:
+        """None when neither the rule nor any file of the policy sets it."""
+        if rule and rule.on_error:
+            return rule.on_error
+        return self.settings.on_error if "on_error" in self.settings.model_fields_set else None
+
     def blocks_on_error(self, rule: Rule | None) -> bool:
-        return ((rule and rule.on_error) or self.settings.on_error) == "block"
+        return self.on_error_of(rule) == "block"
 
     def features(self) -> Iterator[tuple[YamlFile, Location, PolicyFeature]]:
         """Every one that it names, and the mapping that holds its keys."""
@@ -63,6 +71,10 @@ class Policy:
                     yield layer.file, place, check.feature
                     for inner, step in check.reactions():
                         yield layer.file, (*place, *inner), step.feature
+
+    @cached_property
+    def reads_words(self) -> bool:
+        return any(each.reads == "question" for rule in self.rules for each in rule.when)
 
     @cached_property
     def models(self) -> set[str]:
@@ -121,12 +133,15 @@ def _read_layer(reference: str, folder: Path, reader: YamlReader, registry: Regi
         raise InputError(
             f"'{reference}' was removed, as it chose no better than chance; use rag-first"
         )
-    path = starter_path(reference) if reference in STARTERS else folder / reference
+    path = folder / reference
+    if reference in STARTERS or (reference.lower() in STARTERS and not path.is_file()):
+        path = starter_path(reference.lower())
     if not path.suffix and not path.exists():
         raise InputError(f"'{reference}' is no file and no starter; {nearest(reference, STARTERS)}")
     file = reader.read(path)
     if ("upstreams",) in file.lines:
         raise file.error(("upstreams",), "this is a config, not a policy; give it with --config")
+    _require_whole(file)
     content = file.validate(PolicyFile, registry=registry)
     names = set()
     for index, rule in enumerate(content.rules):
@@ -134,6 +149,17 @@ def _read_layer(reference: str, folder: Path, reader: YamlReader, registry: Regi
             raise file.error(("rules", index, "name"), f"duplicate rule name '{rule.name}'")
         names.add(rule.name)
     return Layer(path.stem, file, content)
+
+
+def _require_whole(file: YamlFile) -> None:
+    """YAML has no end mark, and what is left of a file that was cut off lets requests pass."""
+    last = max(file.lines, key=lambda location: (file.lines[location], len(location)))
+    written = filter(None, (_COMMENT.split(line)[0].strip() for line in file.text.splitlines()))
+    if last and ([*written][-1].endswith(f"{last[-1]}:") or file.data == {"version": 1}):
+        remedy = "give it a value, or remove it"
+        if last in (("rules",), ("version",)):
+            remedy = "for a policy with no rules, write 'rules: []'"
+        raise file.error(last, f"the file ends here, as if it was cut off; {remedy}")
 
 
 def _merge_settings(layers: list[Layer]) -> PolicySettings:

@@ -32,7 +32,7 @@ REMOVED = dict.fromkeys(
     ("context_gain", "risk_with_context"),
     "was removed, since it chose no better than chance; go by 'retrieval', as rag-first does",
 )
-_TAKEN_NAMES = ("question", "relay", "reject", "unknown", *REMOVED)
+_TAKEN_NAMES = ("question", "typed", "relay", "reject", "unknown", *REMOVED)
 _POLICY_KEYS = {
     "action": {"action", "name", "when", "check", "on_error", "otherwise"},
     "check": {"by", "threshold", "share", "stream", "on_fail", "on_unchecked"},
@@ -85,7 +85,7 @@ class Registry:
     ) -> F:
         """The feature that `key` names, from those keys of `data` that are not among `others`."""
         given, every = data.get(key), self.all_of(base)
-        found = self.find(base, given) if isinstance(given, str) else None
+        found = self.find(base, given.lower()) if isinstance(given, str) else None
         if given is not None and not found:
             expected = f"expected {', '.join(map(repr, every))}, or one from the config's plugins"
             raise field_error(key, f"{repr(given)[:40]} is not allowed; {expected}")

@@ -67,7 +67,8 @@ class Slot(Described):
     def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
         own = [key for key in cls.model_fields if key != "feature"]
         feature = registry_of(info).build(cls.base, cls.key, data, [*own, *lent], info.context)
-        return {key: data[key] for key in own if key in data} | {"feature": feature}
+        given = {key: data[key] for key in own if key in data}
+        return given | {cls.key: feature.name, "feature": feature}
 
     if not TYPE_CHECKING:
 
@@ -132,7 +133,8 @@ class CheckStep(Slot):
     on_fail: ReactionStep | None = None
     """By default, a failure is only recorded."""
     on_unchecked: ReactionStep | None = None
-    """For no sources, another language, a full queue or a deadline. By default, pass."""
+    """For an answer that gets no verdict. By default it is withheld if a failed one would be,
+    unless the check does not apply, as when there are no sources."""
 
     @model_validator(mode="after")
     def _fits_its_stream(self) -> Self:
@@ -146,6 +148,11 @@ class CheckStep(Slot):
     def reactions(self) -> Iterator[tuple[Location, ReactionStep]]:
         yield from chain_of(self.on_fail, "on_fail")
         yield from chain_of(self.on_unchecked, "on_unchecked")
+
+    @property
+    def withholding(self) -> ReactionStep | None:
+        """The step of `on_fail` that keeps a failed answer from the client."""
+        return next((step for _, step in chain_of(self.on_fail) if step.feature.withholds), None)
 
     @property
     def stream_mode(self) -> StreamMode:
@@ -195,6 +202,14 @@ class Rule(Step):
         return next((each.any_of for each in self.when if isinstance(each, Skipped)), ())
 
     @cached_property
+    def may_block(self) -> bool:
+        return any(step.feature.refuses for _, step in chain_of(self))
+
+    @cached_property
+    def blocks_words(self) -> bool:
+        return self.feature.refuses and any(each.reads == "question" for each in self.when)
+
+    @cached_property
     def thresholds(self) -> str:
         """That on risk comes first. The others have their name in front."""
         bounds = sorted(
@@ -234,9 +249,9 @@ def _condition(name: str, value: Any, rule: dict[Any, Any], info: ValidationInfo
 
 
 def _an_action(name: str, info: ValidationInfo) -> str:
-    if not (registry := registry_of(info)).find(Action, name):
+    if not (found := (registry := registry_of(info)).find(Action, name.lower())):
         raise ValueError(f"{name[:40]!r} is not allowed; {nearest(name, registry.all_of(Action))}")
-    return name
+    return found.name
 
 
 class PolicyTest(Described):
@@ -282,7 +297,8 @@ class PolicySettings(Described):
     score: Scope = "factual"
     """`all` also scores poems, code and small talk."""
     on_error: OnError = "pass"
-    """When scoring or an action fails. `block` answers 503."""
+    """When scoring, an action or a check fails. `block` answers 503. Unless this is set, a check
+    that would withhold a failed answer also withholds one that it failed to check."""
     honour_background: bool = True
     """Leave a chat client's title and tag requests alone. Any client can imitate them."""
     question_patterns: tuple[Annotated[RegexField, AfterValidator(_names_the_question)], ...] = ()
@@ -291,6 +307,8 @@ class PolicySettings(Described):
 
 class PolicyFile(PolicySettings):
     """A hallucibot-guard policy."""
+
+    never_null = frozenset({"rules"})
 
     version: Literal[1] = 1
     extends: Annotated[str, Field(min_length=1)] | None = None

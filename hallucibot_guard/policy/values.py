@@ -12,7 +12,7 @@ from hallucibot_guard.tools.schema import Described, Share, field_error, near_mi
 
 Gain = Annotated[float, Field(ge=-1, le=1, strict=True)]
 NOT_MEASURED: Any = object()
-_OWN_FIELDS = frozenset({"risk", "scenario", "skipped", "model", "question"})
+_OWN_FIELDS = frozenset({"risk", "scenario", "skipped", "model", "question", "typed"})
 
 
 class Signals(Described):
@@ -25,6 +25,8 @@ class Signals(Described):
     skipped: SkipReason | None = None
     model: str = ""
     question: str = ""
+    typed: str | None = None
+    """All that the user typed since the assistant last spoke. A rule that blocks reads this too."""
     disagreement: Share | None = None
     model_gain: Gain | dict[str, Gain | None] | None = None
     """One figure, or one for each model that rules name."""
@@ -54,6 +56,7 @@ class Signals(Described):
             skipped=score.skipped,
             model=model,
             question=question.text,
+            typed=question.typed,
             disagreement=score.disagreement,
             model_gain=None,
             retrieval=None,

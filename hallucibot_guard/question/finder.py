@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, field_validator
 
 from hallucibot_guard.question import marks
-from hallucibot_guard.question.follow_up import MAX_TURNS, standalone
+from hallucibot_guard.question.follow_up import MAX_TURNS, ends, standalone
 from hallucibot_guard.question.region import (
     MIN_DOCUMENT,
     Region,
@@ -20,6 +20,7 @@ from hallucibot_guard.question.region import (
     by_tags,
     is_background,
 )
+from hallucibot_guard.question.typed import typed_in, unanswered
 from hallucibot_guard.question.types import (
     Question,
     Scenario,
@@ -30,9 +31,11 @@ from hallucibot_guard.question.types import (
     scenario_of,
 )
 from hallucibot_guard.tools.patterns import Regex
-from hallucibot_guard.tools.text import well_formed
+from hallucibot_guard.tools.text import normalised, original_offset
 
 MAX_QUESTION = 4000
+# A search holds the GIL, so only the two ends of a longer message are searched for the question.
+MAX_SEARCHED = 2_000_000
 _ONE_SENTENCE = re.compile(r"\w[^\n<:.!?)\]]{0,500}[.!?]*")
 _KEYWORD = re.compile(r"(?!wh|does|have|were|many|much|about|th[aei])\b\w{4,}")
 _OF_A_DOCUMENT = re.compile(r"\b(?:above|(?:the|this) (?:document|text|article|passage))\b", re.I)
@@ -49,11 +52,11 @@ def find_question(
     last = last_user_turn(turns)
     is_tool_turn = any(turn.role == "tool" for turn in turns[last or 0 :])
     if last is None:
-        return Question("", skipped="tool_turn" if is_tool_turn else "no_question")
+        return Question("", skipped="tool_turn" if is_tool_turn else "no_question", typed="")
 
     index, region, later = _asking_turn(turns, last, patterns)
-    typed, text = well_formed(turns[index].text), region.text
-    own = [*region.sources, *later, *(d for t in turns[index : last + 1] for d in t.attached)]
+    message, text = _searched(turns[index]), region.text
+    own = [*region.sources, *later, *(d for t in turns[index : last + 1] for d in _attached(t))]
     exchanges, earlier = _history(turns[:index], patterns)
     whole = standalone(text, exchanges)
     if earlier and not own and (whole or not exchanges or _is_about(text, earlier)):
@@ -63,33 +66,56 @@ def find_question(
     skipped: SkipReason | None = None
     if is_tool_turn:
         skipped = "tool_turn"
-    elif honour_background and is_background(typed):
+    elif honour_background and is_background(message):
         skipped = "background"
     elif not text or len(text) > MAX_QUESTION:
         # A score of a long text's two ends would be a score of boilerplate.
         skipped = "no_question"
 
+    sent, span = turns[index].as_sent, None
     # An agent's block in the middle of the question would be lost in a rewrite.
-    replaceable = text == typed[region.start : region.end]
+    if text == message[region.start : region.end] and len(sent) <= MAX_SEARCHED:
+        offsets = region.start, region.end
+        span = Span(index, *(n if sent == message else original_offset(sent, n) for n in offsets))
+    typed = [
+        _typed(turns[n], region if n == index else _unwrap(turns[n], patterns), skipped)
+        for n in unanswered(turns, last)
+    ]
     return Question(
         text,
         scenario_of(has_sources=bool(sources) or grounded, has_choices=bool(region.choices)),
-        tuple(well_formed(source) for source in dict.fromkeys(sources) if source),
+        tuple(filter(None, dict.fromkeys(sources))),
         region.choices,
-        Span(index, region.start, region.end) if replaceable else None,
+        span,
         skipped,
         whole,
+        "\n".join(filter(None, typed)),
     )
 
 
+def _searched(turn: Turn) -> str:
+    return ends(turn.as_sent, MAX_SEARCHED)
+
+
+def _attached(turn: Turn) -> list[str]:
+    return [ends(document, MAX_SEARCHED) for document in turn.attached]
+
+
+def _typed(turn: Turn, region: Region, skipped: SkipReason | None) -> str:
+    """Of a message that was not searched whole, nothing can be set aside as a document."""
+    if len(sent := turn.as_sent) > MAX_SEARCHED:
+        return normalised(sent)
+    return typed_in(region, is_background=skipped == "background")
+
+
 def _unwrap(turn: Turn, patterns: Sequence[Regex]) -> Region:
-    typed = well_formed(turn.text)
-    if not patterns and _ONE_SENTENCE.fullmatch(typed):
-        return Region(typed, 0, len(typed.rstrip()))
-    region = Region(blank_harness(typed), 0, len(typed))
+    message = _searched(turn)
+    if not patterns and _ONE_SENTENCE.fullmatch(message):
+        return Region(message, 0, len(message.rstrip()))
+    region = Region(blank_harness(message), 0, len(message))
     if custom := by_pattern(region, patterns):
         return by_choices(custom)
-    region = by_labels(by_tags(region.narrow(0, len(typed))))
+    region = by_labels(by_tags(region.narrow(0, len(message))))
     region = by_choices(region)
     if region.choices and len(region.text) <= MAX_QUESTION:
         return region
@@ -122,13 +148,13 @@ def _history(
     for turn in turns[-MAX_TURNS:]:
         if turn.role == "user":
             region = _unwrap(turn, patterns)
-            documents += [*turn.attached, *region.sources]
+            documents += [*_attached(turn), *region.sources]
             if _is_document(region):
                 documents.append(marks.without_lead_in(region.text) or region.text)
             elif region.text:
                 exchanges.append((region.text, ""))
         elif turn.role == "assistant" and exchanges and turn.parts:
-            exchanges[-1] = (exchanges[-1][0], well_formed(turn.parts[0][:MAX_QUESTION]))
+            exchanges[-1] = (exchanges[-1][0], normalised(turn.parts[0][:MAX_QUESTION]))
     return exchanges, documents
 
 
@@ -141,13 +167,13 @@ def _is_document(region: Region) -> bool:
 def _is_about(text: str, documents: Sequence[str]) -> bool:
     """Otherwise one pasted document would lower the risk of all that is asked after it."""
     words = list(dict.fromkeys(_KEYWORD.findall(text[:MAX_QUESTION].lower())))[:20]
-    known = " ".join(documents).lower()
+    known = " ".join(documents)[-MAX_SEARCHED:].lower()
     found = sum(word[:6] in known for word in words)
-    return bool(_OF_A_DOCUMENT.search(text)) or 2 * found >= len(words) > 0
+    return bool(_OF_A_DOCUMENT.search(text, 0, MAX_QUESTION)) or 2 * found >= len(words) > 0
 
 
 def _system_sources(turns: Sequence[Turn]) -> list[str]:
-    system = (well_formed(turn.text) for turn in turns if turn.role == "system")
+    system = (_searched(turn) for turn in turns if turn.role == "system")
     return [s.strip() for text in system for s in marks.marked_sources(text) if s.strip()]
 
 
@@ -165,7 +191,7 @@ class GivenQuestion(BaseModel, frozen=True, coerce_numbers_to_str=True):
     def _as_text(cls, value: Any) -> Any:
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
             value = "\n\n".join(value)
-        return well_formed(value) if isinstance(value, str) else value
+        return normalised(value) if isinstance(value, str) else value
 
     @field_validator("scenario", mode="before")
     @classmethod
@@ -179,7 +205,9 @@ class GivenQuestion(BaseModel, frozen=True, coerce_numbers_to_str=True):
         question = find_question([Turn("user", (self.question,))], **finder_options)
         context = (self.context or "").strip()
         if self.choices and self.question.strip():
-            question = Question(self.question.strip(), choices=self.choices)
+            choices = tuple(map(normalised, self.choices))
+            typed = "\n".join([self.question, *choices])
+            question = Question(self.question.strip(), choices=choices, typed=typed)
         scenario = self.scenario or scenario_of(
             has_sources=bool(context) or question.scenario == "extractive",
             has_choices=bool(question.choices),

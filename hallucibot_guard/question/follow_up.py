@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from hallucibot_guard.question.types import Turn, last_user_turn
-from hallucibot_guard.tools.text import well_formed
+from hallucibot_guard.tools.text import normalised
 
 MAX_TURNS, TURN_CHARACTERS = 6, 1500
 
@@ -42,9 +43,9 @@ _AUXILIARY = re.compile(r"\b(?:is|are|was|were|did|does|do|has|have|had|can|coul
 
 def earlier_turns(turns: Sequence[Turn]) -> list[Turn]:
     """The last few things said before the question. Of a long one, its two ends."""
-    before = turns[: last_user_turn(turns) or 0]
-    said = [turn for turn in before if turn.role in ("user", "assistant") and any(turn.parts)]
-    return [Turn(turn.role, (_ends(turn.text),)) for turn in said[-MAX_TURNS:]]
+    before = reversed(turns[: last_user_turn(turns) or 0])
+    said = (turn for turn in before if turn.role in ("user", "assistant") and any(turn.parts))
+    return [Turn(turn.role, (ends(turn.as_sent),)) for turn in islice(said, MAX_TURNS)][::-1]
 
 
 def points_back(text: str) -> bool:
@@ -55,9 +56,9 @@ def may_lack_subject(text: str) -> bool:
     return bool(_GOES_ON.match(text) or _POINTS_BACK.search(text) or not _NAME.search(text))
 
 
-def _ends(text: str) -> str:
-    half = TURN_CHARACTERS // 2
-    return well_formed(text if len(text) <= TURN_CHARACTERS else f"{text[:half]} … {text[-half:]}")
+def ends(text: str, characters: int = TURN_CHARACTERS) -> str:
+    half = characters // 2
+    return normalised(text if len(text) <= characters else f"{text[:half]} … {text[-half:]}")
 
 
 def standalone(text: str, exchanges: Sequence[tuple[str, str]]) -> str | None:

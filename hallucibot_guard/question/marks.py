@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 SOURCE_TAGS = ("context", "documents", "document", "passages", "sources", "source", "article")
-LEAD_IN = 400
+LEAD_IN, MAX_FENCES = 400, 10_000
+WINDOW, LONGEST_MARK = 100_000, 1000
 
 FENCE = re.compile(r"^[ \t]{0,4}(-{6,}|={9,}|_{16,})[ \t]*\r?$", re.M)
 CONTEXT_LABEL = re.compile(
@@ -27,13 +29,46 @@ _REQUEST = re.compile(
     r"identify|state|provide|summari[sz]e|translate|write|based on|according to)\b",
     re.I,
 )
+_QUESTION_MARK = re.compile("[?¿\uff1f\u061f\u055e\u1367]")
+_EXCLAIMS = re.compile(r"what|how", re.I)
 _PARAGRAPH = re.compile(r"\n[ \t\r]*\n")
 _ONE_SOURCE = re.compile(r"<(?:source|document|passage)\s[^<>]{0,500}>|<(?:source|document)>")
 _CLOSED = re.compile(r"</(?:source|document|passage)>")
 
 
+def scan(
+    pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None
+) -> Iterator[re.Match[str]]:
+    """`finditer` for short marks. It goes by windows, since a search holds the GIL."""
+    end = len(text) if end is None else end
+    while start < end:
+        stop = start + WINDOW
+        for match in pattern.finditer(text, start, min(stop + LONGEST_MARK, end)):
+            if match.start() < stop:
+                start = match.end()
+                yield match
+        start = max(start, stop)
+
+
+def first_match(
+    pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None
+) -> re.Match[str] | None:
+    return next(scan(pattern, text, start, end), None)
+
+
 def asks(text: str) -> bool:
     return "?" in text or bool(_REQUEST.match(text.lstrip()))
+
+
+def asks_outright(text: str) -> bool:
+    """In any script. Without a question mark, "What a help" and "How nice" only exclaim."""
+    return bool(_QUESTION_MARK.search(text)) or (asks(text) and not _EXCLAIMS.match(text))
+
+
+def announces_documents(text: str) -> bool:
+    """Its first paragraph says that documents follow."""
+    lead_in = text.strip().removesuffix(without_lead_in(text))
+    return bool(_ANNOUNCES.search(lead_in, 0, 2 * LEAD_IN))
 
 
 def marked_sources(text: str) -> list[str]:
@@ -42,7 +77,7 @@ def marked_sources(text: str) -> list[str]:
         return [source for _, _, inner in found for source in split_sources(inner)]
     if inner := _fenced(text):
         return [_up_to_instructions(inner)]
-    label = CONTEXT_LABEL.search(text)
+    label = first_match(CONTEXT_LABEL, text)
     return [_up_to_instructions(text[label.end() :])] if label else []
 
 
@@ -87,7 +122,7 @@ def blocks(text: str, tag: str) -> Iterator[tuple[int, int, str]]:
 
 def _fenced(text: str) -> str:
     """A line that divides a prompt's rules is no fence: the words above must point to it."""
-    fences = list(FENCE.finditer(text))
+    fences = list(islice(scan(FENCE, text), MAX_FENCES))
     for number, fence in enumerate(fences[:20]):
         above, is_long = text[max(0, fence.start() - LEAD_IN) : fence.start()], len(fence[1]) >= 16
         if _ANNOUNCES.search(above) or (is_long and (_POINTS_DOWN.search(above) or not above)):
@@ -99,7 +134,7 @@ def _fenced(text: str) -> str:
 
 
 def _up_to_instructions(text: str) -> str:
-    if not (after := _AFTER_DOCUMENTS.search(text)):
+    if not (after := first_match(_AFTER_DOCUMENTS, text)):
         return text
     kept, _, last = text[: after.start()].rstrip().rpartition("\n")
     return kept if FENCE.match(last) else text[: after.start()]

@@ -12,6 +12,7 @@ HARNESS_TAGS = (
     *("system-reminder", "system_reminder", "environment_context", "environment_details"),
     *("user_info", "user_instructions", "additional_data", "ide_opened_file", "ide_selection"),
     *("local-command-stdout", "local-command-caveat", "open_and_recently_viewed_files"),
+    *("attached_files", "project_layout", "git_status", "editorContext", "reminderInstructions"),
 )
 TYPED_TAGS = ("user_query", "userRequest", "user_message", "question")
 MAX_ASKING = 500
@@ -50,17 +51,22 @@ class Region:
     end: int
     sources: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
+    marked: tuple[str, ...] = ()
+    """Those of the sources that a label, a fence or a template marks. Tags are plain to see."""
 
     @property
     def text(self) -> str:
         return self.whole[self.start : self.end]
 
-    def narrow(self, start: int, end: int, sources: Sequence[str] = ()) -> "Region":
+    def narrow(
+        self, start: int, end: int, sources: Sequence[str] = (), *, marked: bool = False
+    ) -> "Region":
         """Offsets count from the start of `text`. Surrounding white space is left out."""
         inner = self.whole[self.start + start : self.start + end]
         first = self.start + start + len(inner) - len(inner.lstrip())
-        kept = (*self.sources, *(source.strip() for source in sources if source.strip()))
-        return Region(self.whole, first, first + len(inner.strip()), kept, self.choices)
+        added = tuple(source.strip() for source in sources if source.strip())
+        aside = self.sources + added, self.choices, self.marked + added[:1] * marked
+        return Region(self.whole, first, first + len(inner.strip()), *aside)
 
 
 def is_background(text: str) -> bool:
@@ -74,7 +80,11 @@ def is_background(text: str) -> bool:
 
 def blank_harness(text: str) -> str:
     """Put spaces over what a coding agent adds, so that offsets stay true."""
-    for tag in HARNESS_TAGS if "</" in text else ():
+    return blank_blocks(text, HARNESS_TAGS)
+
+
+def blank_blocks(text: str, tags: Sequence[str]) -> str:
+    for tag in tags if "</" in text else ():
         pieces, position = [], 0
         for start, end, _ in marks.blocks(text, tag):
             pieces += [text[position:start], " " * (end - start)]
@@ -88,7 +98,7 @@ def by_pattern(region: Region, patterns: Sequence[Regex]) -> Region | None:
         match = pattern.compiled.search(region.text)
         if match and match.group("question"):
             start, end = match.span(pattern.compiled.groupindex["question"])
-            return region.narrow(start, end, [match.groupdict().get("context") or ""])
+            return region.narrow(start, end, [match.groupdict().get("context") or ""], marked=True)
     return None
 
 
@@ -133,22 +143,25 @@ def by_labels(region: Region) -> Region:
     if label["condensed"]:
         return region.narrow(start, last)
     stops = (marks.CONTEXT_LABEL, marks.FENCE, _EARLIER_ANSWER)
-    end = min([last, *(stop.start() for each in stops if (stop := each.search(text, start, last)))])
+    found = (marks.first_match(each, text, start, last) for each in stops)
+    end = min([last, *(stop.start() for stop in found if stop)])
     after, before = text[end:last], text[: label.start()]
     if sources := marks.marked_sources(f"Documents\n{after}"):
-        return region.narrow(start, end, sources)
-    sources = marks.marked_sources(before)
+        return region.narrow(start, end, sources, marked=True)
+    sources, is_marked = marks.marked_sources(before), True
     if not (sources or region.sources or marks.only_instructs(before)):
         rest = marks.without_lead_in(before)
-        is_template = rest != before.strip() or (cue and "Helpful" in cue[0])
+        is_marked = bool(cue and "Helpful" in cue[0]) or marks.announces_documents(before)
+        is_template = is_marked or rest != before.strip()
         sources = [rest] if is_template or len(rest) >= MIN_UNLABELLED_CONTEXT else []
-    return region.narrow(start, end if _EARLIER_ANSWER.match(after) else last, sources)
+    end = end if _EARLIER_ANSWER.match(after) else last
+    return region.narrow(start, end, sources, marked=is_marked)
 
 
 def _question_label(text: str, last: int) -> re.Match[str] | None:
     """The last one that is not answered: the others are examples, or part of a document."""
     open_labels: list[re.Match[str]] = []
-    for label in _LABEL.finditer(text, 0, last):
+    for label in marks.scan(_LABEL, text, 0, last):
         if not label["answered"]:
             open_labels.append(label)
         elif open_labels and not _has_documents(text, open_labels[-1], label):
@@ -191,7 +204,7 @@ def by_choices(region: Region) -> Region:
 def by_position(region: Region) -> Region:
     """Try the last and the first paragraph, then line, then sentence."""
     text = region.text
-    if "\n" not in text and not _MAY_END_A_SENTENCE.search(text):
+    if "\n" not in text and not marks.first_match(_MAY_END_A_SENTENCE, text):
         return region
     for separator in _BREAKS:
         ends = []
@@ -206,7 +219,8 @@ def by_position(region: Region) -> Region:
                 continue
             least = MIN_DOCUMENT * (2 if separator is _SENTENCE_BREAK else 1)
             if (marked := marked_sources(rest)) or len(rest) >= least:
-                return region.narrow(start, end, marked or [without_lead_in(rest) or rest])
+                sources = marked or [without_lead_in(rest) or rest]
+                return region.narrow(start, end, sources, marked=bool(marked))
     return region
 
 

@@ -1,8 +1,10 @@
 """What was asked, apart from how a client wrapped it, and the passages that may answer it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from hallucibot_guard.tools.text import normalised
 
 Scenario = Literal["abstractive", "extractive", "multiple_choice"]
 SkipReason = Literal["not_factual", "no_question", "language", "tool_turn", "background", "error"]
@@ -10,7 +12,7 @@ SkipReason = Literal["not_factual", "no_question", "language", "tool_turn", "bac
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Where a question stands: a slice of one turn's `text`."""
+    """Where a question stands: a slice of one turn's `as_sent`."""
 
     turn: int
     start: int
@@ -27,6 +29,8 @@ class Question:
     skipped: SkipReason | None = None
     standalone: str | None = None
     """Of a follow-up: the same with its subject from the earlier turns."""
+    typed: str | None = field(default=None, compare=False, repr=False)
+    """All that the user typed since the assistant last spoke, without marked documents."""
 
     @property
     def as_scored(self) -> "Question":
@@ -39,12 +43,17 @@ class Turn:
 
     role: Literal["system", "user", "assistant", "tool"]
     parts: tuple[str, ...] = ()
+    """As the client sent them, so that an edit leaves the rest alone. To read them, use `text`."""
     attached: tuple[str, ...] = ()
     """The text of each document that comes as a part of its own; empty if we cannot read it."""
 
     @property
-    def text(self) -> str:
+    def as_sent(self) -> str:
         return "\n".join(self.parts)
+
+    @property
+    def text(self) -> str:
+        return normalised(self.as_sent)
 
 
 def scenario_of(*, has_sources: bool, has_choices: bool) -> Scenario:

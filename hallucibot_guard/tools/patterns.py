@@ -7,6 +7,11 @@ from typing import Annotated, Any
 import re2
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
+from hallucibot_guard.tools.text import normalised
+
+# A class of every script's letters is over a thousand times the size of ASCII's.
+MAX_MEMORY = 64 << 20
+
 
 @dataclass(frozen=True, slots=True)
 class Regex:
@@ -15,12 +20,13 @@ class Regex:
 
 
 def compile_regex(source: object) -> Regex:
+    """It is normalised, as the text that it meets is."""
     if not isinstance(source, str):
         raise ValueError("expected a regular expression, in quotes")
     options = re2.Options()
-    options.log_errors = False
+    options.log_errors, options.max_mem = False, MAX_MEMORY
     try:
-        return Regex(source, re2.compile(source, options))
+        return Regex(source, re2.compile(normalised(source), options))
     except re2.error as error:
         cause = error.args[0].decode(errors="replace")
         raise ValueError(

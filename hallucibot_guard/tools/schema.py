@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -61,7 +61,23 @@ class Schema(BaseModel):
                 raise field_error(str(key), f"unknown key; {nearest(str(key), cls.model_fields)}")
             if value is None and key in cls.never_null:
                 raise field_error(key, "has no value")
-        return {key: value for key, value in data.items() if value is not None}
+        kinds = {key: field.annotation for key, field in cls.model_fields.items()}
+        return {key: _as_word(v, kinds.get(key)) for key, v in data.items() if v is not None}
+
+
+def _as_word(value: Any, kind: Any) -> Any:
+    """Where a key takes some words of ours, they may come in any letter case."""
+    if isinstance(value, list):
+        return [_as_word(item, kind) for item in value]
+    if isinstance(value, str) and not value.islower() and value.lower() in _words_of(kind):
+        return value.lower()
+    return value
+
+
+def _words_of(kind: Any) -> tuple[object, ...]:
+    if get_origin(kind) is Literal:
+        return get_args(kind)
+    return tuple(word for inner in get_args(kind) for word in _words_of(inner))
 
 
 class Described(Schema):

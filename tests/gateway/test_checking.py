@@ -28,7 +28,7 @@ def test_a_verdict_is_reported_and_changes_no_byte(start, upstream):
         assert (found["status"], found["verdict"], found["threshold"]) == ("checked", verdict, 0.8)
     assert reply.headers["x-hallucibot-doubted"] == FALSE
     counter = 'checks_total{by="grounding",result="fail"'
-    assert eventually(lambda: counter in gateway.http.get("/metrics").text)
+    assert eventually(lambda: counter in gateway.metrics())
 
 
 @pytest.mark.parametrize("answers", [False, True])
@@ -127,6 +127,7 @@ def test_tool_calls_and_json_are_never_touched(start, upstream):
     call = {"id": "c", "type": "function", "function": {"name": "f", "arguments": "{}"}}
     for body, verdict in (
         (completion(None, tool_calls=[call]), "skipped"),
+        (completion(TRUE, tool_calls=[call]), "skipped"),
         (completion(FALSE, tool_calls=[call]), "fail"),
         (completion(json.dumps({"answer": FALSE})), "fail"),
     ):
@@ -149,6 +150,57 @@ def test_what_cannot_be_checked_gets_no_verdict(start, upstream, asked, text, re
     (found,) = gateway.record(reply)["verdicts"]
     assert (found["status"], found["verdict"]) == ("skipped", None) and reason in found["reason"]
     assert content(reply).endswith("could not be checked.")
+
+
+GERMAN = "Die Erstattung wird innerhalb von neun Tagen auf das Konto gezahlt."
+PDF = {"type": "file", "file": {"file_data": "data:application/pdf;base64,JVBERi0="}}
+AT_LAST = {"action": "escalate", "model": "strong", "otherwise": BLOCK}
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [
+        ({"on_fail": BLOCK}, 400),
+        ({"on_fail": AT_LAST}, 400),
+        ({"on_fail": BLOCK, "on_unchecked": {"action": "pass"}}, 200),
+        ({"on_fail": WARN}, 200),
+    ],
+)
+def test_what_could_not_be_checked_is_withheld_if_a_failure_would_be(
+    start, upstream, settings, status
+):
+    gateway = start({**checking(**settings), "on_error": "pass"}, checker=Literal())
+    for asked, text in ((ASKED, GERMAN), ([PDF, {"type": "text", "text": RISKY}], TRUE)):
+        upstream.script(replying(completion(text)))
+        reply = gateway.post(chat(asked))
+        assert (reply.status_code, reply.headers["x-hallucibot-check"]) == (status, "skipped")
+        assert (text in reply.text) == (status == 200)
+
+
+def test_a_second_answer_that_could_not_be_checked_is_withheld(start, upstream):
+    upstream.script(answering({"m": FALSE, "strong": GERMAN}))
+    reply = start(checking(on_fail=AT_LAST), checker=Literal()).post(chat(ASKED))
+    assert reply.json()["error"]["message"].endswith("could not be checked.")
+
+
+def test_an_answer_to_which_no_check_applies_is_delivered_and_never_a_pass(start, upstream):
+    upstream.script(replying(completion(TRUE)))
+    reply = start(checking(on_fail=BLOCK), checker=Literal()).post(chat(RISKY))
+    assert (content(reply), reply.headers["x-hallucibot-check"]) == (TRUE, "skipped")
+
+
+@pytest.mark.parametrize(("on_error", "status"), [(None, 400), ("pass", 200), ("block", 503)])
+def test_samples_that_were_refused_withhold_unless_on_error_is_set(
+    start, upstream, on_error, status
+):
+    handlers = iter([replying(completion(TRUE))])
+
+    async def answer(request):
+        return await next(handlers, replying({}, 429))(request)
+
+    upstream.script(answer)
+    reply = start({"on_error": on_error, **checking("agreement", on_fail=BLOCK)}).post(chat(RISKY))
+    assert (reply.status_code, reply.headers["x-hallucibot-check"]) == (status, "error")
 
 
 @pytest.mark.parametrize(("on_error", "status"), [("pass", 200), ("block", 503)])

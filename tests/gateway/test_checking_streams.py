@@ -112,3 +112,15 @@ def test_a_broken_stream_gets_no_verdict(start, upstream, mode):
         streamed(gateway)
     (line,) = eventually(gateway.lines)
     assert (line["outcome"], line["verdicts"][0]["status"]) == ("failed", "skipped")
+
+
+def test_a_held_stream_that_broke_off_is_withheld(start, upstream):
+    upstream.script(streaming(*events_of(FALSE)[:2], 0.05, "drop"))
+    reply = start(checking(on_fail=BLOCK), checker=Literal()).post(chat(ASKED, stream=True))
+    assert reply.status_code == 400 and "forty" not in reply.text
+
+
+def test_a_held_stream_with_only_an_error_keeps_it(start, upstream):
+    upstream.script(streaming(b'data: {"error": {"message": "Overloaded."}}\n\n'))
+    with pytest.raises(openai.APIError, match="Overloaded"):
+        streamed(start(checking(on_fail=BLOCK), checker=Literal()))

@@ -93,7 +93,7 @@ def test_a_full_disk_does_what_the_config_says_and_mends_itself(
         patch.setattr("hallucibot_guard.audit.spool._private", no_space)
         assert gateway.post(long).status_code == status
         assert "No space left" in eventually(gateway.lines)[0]["error"]
-    assert "hallucibot_audit_lost_total 1.0" in gateway.http.get("/metrics").text
+    assert "hallucibot_audit_lost_total 1.0" in gateway.metrics()
     sa.event.remove(engine, "checkout", full)
     engine.dispose()
     assert gateway.post(long).headers["x-hallucibot-id"] in arrived(gateway)

@@ -1,12 +1,16 @@
 import time
+import unicodedata
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hallucibot_guard.meaning.words import folded
 from hallucibot_guard.question.finder import find_question
+from hallucibot_guard.question.marks import WINDOW
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.tools.patterns import compile_regex
+from hallucibot_guard.tools.text import normalised
 
 Q = "Who designed the bridge?"
 DOC = "The bridge over the river was opened in the spring of 1890. " * 4 + "Ada Moor designed it."
@@ -195,6 +199,37 @@ PIECES += [
 def test_the_span_always_holds_the_question(text):
     found = find(text)
     assert found.span is None or text[found.span.start : found.span.end] == found.text
+
+
+ACCENTED = ["é", "e\u0301", "\u1112\u1161\u11ab", "\u0344", "\ud800", "<context>", "</context>"]
+
+
+@given(
+    st.lists(st.sampled_from([*ACCENTED, "\n\n", " ", "Who?", "a\u0323\u0301" * 90])).map("".join)
+)
+def test_the_span_points_into_the_text_as_it_was_sent(text):
+    found = find(text)
+    assert normalised(text[found.span.start : found.span.end]) == found.text
+    assert found.text == find(unicodedata.normalize("NFD", text)).text
+
+
+@pytest.mark.parametrize("offset", range(-12, 3, 2))
+def test_a_label_is_found_at_the_edge_of_a_window(offset):
+    assert find(f"{'a' * (WINDOW + offset)}\nQuestion: {Q}").text == Q
+
+
+def test_marks_out_of_order_and_many_turns_take_linear_time():
+    marks = "a" + "\u0315" * 30_000 + "\u0316" * 30_000
+    began = time.process_time()
+    assert len(find(marks).text) == len(folded(marks)) + 60_000
+    assert time.process_time() - began < 1
+    assert find_question([Turn("user", ("Hi",))] * 50_000).typed.count("Hi") == 50_000
+    assert time.process_time() - began < 5
+
+
+def test_a_message_too_long_to_search_whole_still_gives_its_question():
+    found = find(f"<context>{LONG * 3000}</context>\n{Q}")
+    assert (found.text, found.scenario, found.span) == (Q, "extractive", None)
 
 
 @pytest.mark.parametrize("piece", PIECES)

@@ -6,6 +6,7 @@ import pytest
 
 from hallucibot_guard import Signals, decide, load_policy
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.offline.explain import describe_policy
 from hallucibot_guard.offline.json_schema import json_schema
 from hallucibot_guard.policy.load import STARTERS, starter_path
 
@@ -71,7 +72,7 @@ def test_extends_lends_rules_and_settings_but_never_mode():
     policy = policy_of(
         "extends: sub/base.yaml\non_error: pass\nrules: [{name: mine, action: pass}]"
     )
-    assert [rule.name for rule in policy.rules] == ["mine", "refuse", "confirm"]
+    assert [rule.name for rule in policy.rules] == ["mine", "refuse", "unscored", "confirm"]
     settings = policy.settings
     assert (settings.mode, settings.score, settings.on_error) == ("enforce", "all", "pass")
     assert settings.honour_background is False
@@ -94,6 +95,14 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
     ("text", "expected"),
     [
         ("version: 1\nrule: []", "p.yaml:2: rule: unknown key; did you mean 'rules'"),
+        ("version: 1\nrules:", "p.yaml:2: rules: the file ends here.*write 'rules: \\[\\]'"),
+        ("extends: strict\r\nrules:  # ours\r\n#  - name: a\r\n", "p.yaml:2: rules: .*cut off"),
+        ("# Ours.\nversion: 1\n", "p.yaml:2: version: .*cut off"),
+        ("rules:\ntests: []", "p.yaml:1: rules: has no value"),
+        ("rules:\n  -", "p.yaml:2: .*expected a mapping"),
+        ("mode: enforce\nextends:", "p.yaml:2: extends: .*cut off"),
+        (rule("action: pass\n    check:"), "p.yaml:5: .*check: .*cut off"),
+        (rule("action: pass\n    check:\n      by: citations\n      on_fail:"), "7: .*cut off"),
         ("version: 2", "p.yaml:1: version: 2 is not allowed"),
         ("version: '1'", "p.yaml:1: version: '1', in quotes, is not allowed"),
         ("version:\u00a01\nmode: off", "p.yaml:2: .*no-break space"),
@@ -150,6 +159,78 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
 def test_a_bad_policy_names_file_line_and_cause(text, expected):
     with pytest.raises(InputError, match=expected):
         policy_of(text)
+
+
+def test_a_policy_may_have_no_rules_or_end_in_a_colon():
+    assert policy_of("version: 1\nrules: []").rules == ()
+    assert policy_of(rule("action: block\n    message: >-\n      Ask here:")).rules
+
+
+SHOUTED = """
+extends: Balanced
+mode: Shadow
+on_error: PASS
+score: All
+rules:
+  - {name: One, when: {skipped: [Language, ERROR]}, action: Block, reply: Message, message: Pass}
+  - name: Two
+    when: {scenario: Extractive, model: GPT}
+    action: REWRITE
+    method: Naive
+    on_error: Block
+    check: {by: Grounding, stream: Hold, on_fail: {action: Warn}}
+tests: [{signals: {skipped: Language}, expect: Block}]
+"""
+
+
+def test_our_words_are_taken_in_any_letter_case_and_the_users_are_kept():
+    policy = policy_of(SHOUTED)
+    (one, two, lent), settings, (test,) = (
+        policy.rules,
+        policy.settings,
+        policy.layers[0].content.tests,
+    )
+    assert (settings.mode, settings.on_error, settings.score) == ("shadow", "pass", "all")
+    assert (one.name, one.action, one.reply, one.message) == ("One", "block", "message", "Pass")
+    assert (two.action, two.method, two.on_error) == ("rewrite", "naive", "block")
+    (check,) = two.check
+    assert (check.by, check.stream, check.on_fail.action) == ("grounding", "hold", "warn")
+    assert (test.expect, decide(test.signals, policy).action) == ("block", "block")
+    assert decide(Signals(scenario="extractive", model="GPT"), policy).rule is two
+    assert lent.name == "second-opinion"
+
+
+@pytest.mark.parametrize("name", ["balanced", "rag-first", "stronger-model"])
+def test_a_starter_lends_no_leave_to_deliver_what_was_not_checked(name):
+    policy = policy_of(f"extends: {name}")
+    assert policy.on_error_of(None) is None
+    assert policy_of(describe_policy(policy)).on_error_of(None) is None
+
+
+@pytest.mark.parametrize(
+    ("earlier", "action"),
+    [
+        ("{when: {model: other}, action: pass}", "block"),
+        ("{when: {risk: {at_least: 0.9}}, action: block}", "block"),
+        ("{when: {model: m}, action: pass}", "pass"),
+        ("{when: {risk: {below: 0.2}}, action: pass}", "pass"),
+        ("{when: {skipped: [tool_turn, background]}, action: pass}", "pass"),
+    ],
+)
+@pytest.mark.parametrize("skipped", ["tool_turn", "background"])
+def test_typed_words_are_blocked_unless_an_earlier_rule_let_them_by(earlier, action, skipped):
+    blocking = "{name: b, when: {question_matches: dosage}, action: block}"
+    policy = policy_of(f"rules: [{{name: a, {earlier[1:]}, {blocking}]")
+    assert decide(Signals(skipped=skipped, model="m", typed="dosage"), policy).action == action
+
+
+@pytest.mark.parametrize(
+    ("step", "name"),
+    [("block", "a"), ("rewrite, otherwise: {action: block}", "a"), ("pass", "none")],
+)
+def test_only_a_rule_that_can_block_reads_more_than_the_question(step, name):
+    policy = policy_of(f"rules: [{{name: a, when: {{question_matches: dose}}, action: {step}}}]")
+    assert decide(Signals(question="Why?", typed="A dose. Why?"), policy).rule_name == name
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
