@@ -1,5 +1,6 @@
 """The one reading of what an LLM answered, from a whole reply or from a stream as it passes."""
 
+import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,8 @@ from hallucibot_guard.wire.sse import EventBuffer, event_data, event_object, spl
 
 MAX_CHARACTERS = 200_000
 MAX_EVENT_BYTES, MAX_EVENT_LINES = 32 << 20, 250_000
+SLICE_BYTES = 16 << 10
+"""Other requests get a turn after this much of a stream."""
 MAX_FOUND, MAX_TOKENS = 1000, 50_000
 _THOUGHT = r"(?:seed:)?think|thinking|thought|reasoning"
 _OPENING = re.compile(
@@ -123,8 +126,12 @@ class Reader:
         try:
             async with aclosing(chunks):
                 async for chunk in chunks:
-                    if events := take(_bounded(buffer.feed(chunk), source)):
-                        yield events
+                    for start in range(0, len(chunk), SLICE_BYTES):
+                        if start:
+                            await asyncio.sleep(0)
+                        whole = buffer.feed(chunk[start : start + SLICE_BYTES])
+                        if events := take(_bounded(whole, source)):
+                            yield events
                     if len(buffer) > MAX_EVENT_BYTES:
                         limit = f"{MAX_EVENT_BYTES >> 20} MiB"
                         raise UpstreamError(f"{source} sent an event of more than {limit}.")
