@@ -19,8 +19,9 @@ from hallucibot_guard.errors import InputError
 from hallucibot_guard.policy.decide import obstacles
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.registry import Registry
-from hallucibot_guard.policy.schema import PolicyFile, PolicySettings, Rule, chain_of
+from hallucibot_guard.policy.schema import PolicyFile, PolicySettings, Rule
 from hallucibot_guard.policy.values import Signals
+from hallucibot_guard.tools.text import normalised
 from hallucibot_guard.tools.yamlfile import parse_yaml
 
 _GAP = re.compile(rf"\[(?:{'|'.join(KINDS)})\]|\ufffd|…\Z(?<=.{{{MAX_LABEL}}})", re.S)
@@ -64,13 +65,9 @@ class Words:
     condition: Condition
 
     @cached_property
-    def reads_typed(self) -> bool:
-        return any(step.feature.refuses for _, step in chain_of(self.rule))
-
-    @cached_property
     def key(self) -> str:
         """The same in every policy that tests the same words for the same pattern."""
-        return self._key(reads_typed=self.reads_typed)
+        return self._key(reads_typed=self.rule.may_block)
 
     def _key(self, *, reads_typed: bool) -> str:
         test = [self.condition.name, self.condition.expectation(), reads_typed]
@@ -82,19 +79,19 @@ class Words:
             return shown[self.key]
         # The question of a background request quotes earlier turns, which no block reads.
         if entry["skipped"] == "background":
-            return None if self.reads_typed else self._in_text(entry)
+            return None if self.rule.may_block else self._in_text(entry)
         # What is in the question is among the typed words, and what they lack is not in it.
-        if shown.get(self._key(reads_typed=not self.reads_typed)) == self.reads_typed:
-            return self.reads_typed
+        if shown.get(self._key(reads_typed=not self.rule.may_block)) == self.rule.may_block:
+            return self.rule.may_block
         return self._in_text(entry)
 
     def _in_text(self, entry: Entry) -> bool | None:
         text = entry["question"] or ""
         if not text and entry["skipped"] != "no_question":
             return None
-        if all(map(self.condition.holds, {_GAP.sub(each, text) for each in _FILLINGS})):
+        if all(map(self.condition.holds, {normalised(_GAP.sub(each, text)) for each in _FILLINGS})):
             return True
-        return None if self.reads_typed or is_altered(text) else False
+        return None if self.rule.may_block or is_altered(text) else False
 
 
 class Outline:
@@ -121,7 +118,7 @@ class Outline:
             keys = [each.key for each in rule.when if isinstance(each, Assumed)]
             if rule.name == entry["rule"] and not is_carried:
                 return shown | dict.fromkeys(keys, True)
-            if not obstacles(rule, all_hold):
+            if not obstacles(rule, all_hold, self.policy):
                 if is_carried and not rule.feature.refuses:
                     break
                 shown |= dict.fromkeys(keys, False)

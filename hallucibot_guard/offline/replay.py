@@ -170,7 +170,9 @@ def _first_unscored(signals: Signals, policy: Policy, decision: Decision) -> Rul
     """A rule that may match or not, by a score that the request was due and the record lacks."""
     for rule in policy.rules if policy.settings.mode != "off" and not signals.skipped else ():
         unknown = {c.name for c in rule.when if c.needs_score and signals.value_of(c) is None}
-        failing = {name for name, why in obstacles(rule, signals).items() if why != "unmeasured"}
+        failing = {
+            name for name, why in obstacles(rule, signals, policy).items() if why != "unmeasured"
+        }
         if unknown and failing <= unknown:
             return rule
         if rule is decision.rule:

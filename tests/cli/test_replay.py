@@ -127,3 +127,21 @@ def test_tuning_a_rule_goes_by_the_same_evidence(start, cli):
         gateway.post(chat(question))
     result = cli("policy", "tune", "policy.yaml", "--rule", "risky", "--share", "30%", "--json")
     assert json.loads(result.out)["scored"] == 2 and "lack" not in result.err
+
+
+@pytest.mark.parametrize("text", ["none", "all"])
+def test_a_block_on_words_around_the_question_is_no_change(start, replay, text):
+    rules = [on_words("merger", "Falcon", BLOCK)]
+    gateway = start({"rules": rules}, audit={"text": text})
+    call = {"id": "c", "type": "function", "function": {"name": "f", "arguments": "{}"}}
+    prefilled = [
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c", "content": "Done"},
+    ]
+    for first in ("Project Falcon closes soon.", "Good morning."):
+        turns = [{"role": "user", "content": each} for each in (first, EASY)]
+        gateway.post(chat(messages=turns))
+        gateway.post(chat(messages=turns + prefilled))
+    assert sorted(each["decided"] for each in gateway.records()) == ["block"] * 2 + ["pass"] * 2
+    assert replay(*rules) == "0 of 4 decisions would change.\n"
+    assert replay().startswith("2 of 4 decisions")
