@@ -72,6 +72,8 @@ def create_app(
 
     async def readiness(_: Request) -> Response:
         """Services exist only once the model is warm and the indexes are built."""
+        if cause := services.unready:
+            return JSONResponse({"status": "unready", "cause": cause}, 503)
         return JSONResponse({"status": "ready", "bundle": services.guard.scorer.bundle_id})
 
     async def metrics(request: Request) -> Response:

@@ -108,6 +108,11 @@ def _arguments(upstream: Upstream, body: Json) -> Json:
     if settings.provider:
         bare = str(body.get("model")).removeprefix(f"{settings.provider}/")
         own["model"] = f"{settings.provider}/{bare}"
+    if settings.base_url and "api_key" not in own:
+        # The SDK would send that address the key that it finds in the environment.
+        provider, slash, _ = str(own.get("model", body.get("model"))).partition("/")
+        if provider == "openai" or not slash:
+            own["api_key"] = "none"
     # To the SDK, `metadata` is its own logging's, not the provider's.
     return {key: value for key, value in body.items() if key != "metadata"} | own
 

@@ -1,6 +1,7 @@
 """Uvicorn, with limits on a client that is slow to send or to read."""
 
 import asyncio
+import logging
 import math
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from hallucibot_guard.errors import RequestError
+from hallucibot_guard.serving.log import without_quotes
 from hallucibot_guard.wire.reply import error_reply
 
 MAX_HEAD_BYTES = 256 << 10
@@ -126,17 +128,18 @@ def protocol_with(patience: float) -> type[Connection]:
 
 
 def new_server(app: ASGIApp, client_seconds: float = 60) -> uvicorn.Server:
-    return uvicorn.Server(
-        uvicorn.Config(
-            app,
-            # Its access log would repeat ours, with query strings that may hold keys.
-            access_log=False,
-            log_level="warning",
-            server_header=False,
-            ws="none",
-            http=protocol_with(client_seconds),
-            proxy_headers=False,
-            timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=DRAIN_SECONDS,
-        )
+    config = uvicorn.Config(
+        app,
+        # Its access log would repeat ours, with query strings that may hold keys.
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        http=protocol_with(client_seconds),
+        proxy_headers=False,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
     )
+    for name in ("uvicorn.error", "asyncio"):
+        logging.getLogger(name).addFilter(without_quotes)
+    return uvicorn.Server(config)

@@ -77,6 +77,7 @@ class AuditRecord(NamedTuple):
     attempts: Sequence[dict[str, Any]] = []
     other_users: Sequence[str] = []
     """The further names that the request gave for its user."""
+    answer_risk: float | None = None
 
 
 FIELDS = AuditRecord._fields
@@ -106,6 +107,5 @@ def overall(verdicts: Sequence[VerdictRow]) -> str | None:
 
 
 def without_text(verdict: VerdictRow) -> VerdictRow:
-    if "doubted" not in verdict:
-        return verdict
-    return {**verdict, "doubted": [{**doubt, "text": None} for doubt in verdict["doubted"]]}
+    quoting = (key for key in ("doubted", "supported") if key in verdict)
+    return verdict | {key: [{**each, "text": None} for each in verdict[key]] for key in quoting}

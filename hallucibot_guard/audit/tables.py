@@ -25,6 +25,7 @@ _OLDER_SCHEMAS: dict[str, Any] = {
     "passages": [],
     "attempts": [],
     "other_users": [],
+    "answer_risk": None,
 }
 _HAS_OTHER_USERS = sa.text("CAST(other_users AS TEXT) <> '[]'")
 
@@ -72,6 +73,7 @@ records = sa.Table(
     sa.Column("passages", sa.JSON, server_default="[]"),
     sa.Column("attempts", sa.JSON, server_default="[]"),
     sa.Column("other_users", sa.JSON, server_default="[]"),
+    sa.Column("answer_risk", sa.Double),
     # The store's own: which version of the record this is, and two sums for the console.
     sa.Column("revision", sa.BigInteger, server_default="0"),
     sa.Column("verdict", sa.Text),

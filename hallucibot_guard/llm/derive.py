@@ -92,6 +92,15 @@ def _is_marked(block: object) -> bool:
     return any(each.get(name) for each in holders for name in _CACHE_MARKERS)
 
 
+def with_reply(prompt: Prompt, answer: str, response: str) -> Prompt:
+    """The conversation after that answer, and the user's response to it. It may call no tool."""
+    key = prompt.format.place(prompt.body, 0)[0]
+    listed = prompt.body.get(key) or []
+    earlier = [{"role": "user", "content": listed}] if isinstance(listed, str) else listed
+    added = [{"role": "assistant", "content": answer}, {"role": "user", "content": response}]
+    return Prompt.of(prompt.format, _without_tools(prompt) | {key: [*earlier, *added]})
+
+
 def with_logprobs(prompt: Prompt, top: int = 0) -> Prompt:
     """The same prompt where its API has none, or it asks for them already."""
     if logprobs.are_asked(prompt.body):
@@ -102,16 +111,22 @@ def with_logprobs(prompt: Prompt, top: int = 0) -> Prompt:
 
 def as_sample(prompt: Prompt) -> Prompt:
     """A sample must call no tool: those that the upstream runs can have effects."""
-    body = {key: value for key, value in prompt.body.items() if key not in _NOT_IN_A_SAMPLE}
-    if body.get("tools"):
-        body["tool_choice"] = prompt.format.no_tool
-    if body.get("functions"):
-        body["function_call"] = "none"
+    body = {k: value for k, value in _without_tools(prompt).items() if k not in _NOT_IN_A_SAMPLE}
     if body.get("store"):
         body.pop("metadata", None)  # OpenAI takes it only with `store`.
     if body.get("store") or "input" in body:
         body["store"] = False
     return Prompt(prompt.format, prompt.model, body, prompt.turns)
+
+
+def _without_tools(prompt: Prompt) -> Json:
+    """They stay declared, since the history and the cache depend on them."""
+    body = dict(prompt.body)
+    if body.get("tools"):
+        body["tool_choice"] = prompt.format.no_tool
+    if body.get("functions"):
+        body["function_call"] = "none"
+    return body
 
 
 def own_prompt(wire: WireFormat, model: str, messages: Messages, n: int = 1) -> Prompt:

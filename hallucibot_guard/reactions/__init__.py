@@ -3,6 +3,7 @@
 from hallucibot_guard.reactions.block import Block
 from hallucibot_guard.reactions.escalate import Escalate
 from hallucibot_guard.reactions.let_pass import Pass
+from hallucibot_guard.reactions.repair import Repair
 from hallucibot_guard.reactions.warn import Warn
 
 REACTIONS = (
@@ -10,4 +11,5 @@ REACTIONS = (
     Warn,
     Block,
     Escalate,
+    Repair,
 )

@@ -11,6 +11,8 @@ from hallucibot_guard.context.request import Decline
 from hallucibot_guard.llm import binding, derive
 from hallucibot_guard.tools.schema import Name, field_error
 
+STORED_TWICE = "a second answer would be added to the stored conversation"
+
 
 class Escalate(Reaction, name="escalate"):
     """Asks once more: with passages, of another model, or both."""
@@ -35,7 +37,7 @@ class Escalate(Reaction, name="escalate"):
     async def react(self, attempt: Attempt) -> Retry | Decline:
         request, sent = attempt.request, attempt.sent
         if sent.prompt.body.get("conversation"):
-            return Decline("a second answer would be added to the stored conversation")
+            return Decline(STORED_TWICE)
         model = self.model or sent.prompt.model
         if not await escalate.may_move(request, sent.prompt, model):
             if not self.retriever:

@@ -1,6 +1,5 @@
 """The whole life of one request, whichever host serves it."""
 
-import asyncio
 import random
 import secrets
 from collections import Counter
@@ -15,7 +14,7 @@ from hallucibot_guard.audit.entry import Entry, Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord, Outcome
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Append, Attempt, Keep, Replace, Retry
-from hallucibot_guard.context.features import Ability, Action, Reaction
+from hallucibot_guard.context.features import Ability
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import (
     Failure,
@@ -29,11 +28,11 @@ from hallucibot_guard.errors import (
 )
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.inference.queue import TEAM
-from hallucibot_guard.llm import binding
-from hallucibot_guard.llm.backend import REFUSED, Backend
+from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.pipeline import answer as answering
 from hallucibot_guard.pipeline import request as asking
 from hallucibot_guard.pipeline.answer import NO_CHECKS, Plan
+from hallucibot_guard.pipeline.refusal import recover
 from hallucibot_guard.pipeline.request import Acted, Ruling
 from hallucibot_guard.pipeline.tool_turns import question_key, with_earlier_model
 from hallucibot_guard.policy.decide import Decision
@@ -42,7 +41,7 @@ from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.serving.headers import decision_headers
-from hallucibot_guard.serving.record import History, record_of, verdict_rows
+from hallucibot_guard.serving.record import History, answer_risk_of, record_of, verdict_rows
 from hallucibot_guard.serving.runtime import Runtime
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.tracing import Trace
@@ -63,7 +62,6 @@ from hallucibot_guard.wire.reply import (
 )
 
 CLIENT_LEFT = 499
-_NO_ACCESS = (401, 403, 404)
 _NO_TEXT = Retention(text="none")
 
 
@@ -164,7 +162,7 @@ class Flow:
         TEAM.set(self._team.name)
         try:
             if reply.status >= 400:
-                reply = await self._after_refusal(reply)
+                reply = await self.recover(reply)
             first = self._first
             if reply.events and self.plan.stream_mode != "hold":
                 self._defers_checks = self.plan.stream_mode == "record"
@@ -294,39 +292,16 @@ class Flow:
             self._hides_logprobs = logprobs.are_asked(prompt.body) > logprobs.are_asked(own.body)
         return prompt
 
-    async def _after_refusal(self, reply: Reply) -> Reply:
-        """The client gets no error about a request that it never sent, or that we spoiled."""
-        request, sent, policy = self._first.request, self._sending, self._team.policy
-        own, llm = request.prompt, request.llm
-        has_acted = self._first.sent.prompt is not own
-        if sent is not own:
-            with self.trace.stage("upstream"):
-                sent, reply = await llm.mend(sent, reply, own, tunes=has_acted)
-        refusals = REFUSED + (_NO_ACCESS if sent.model != own.model else ())
-        if has_acted and reply.status in refusals:
-            cause = f"'{self._first.upstream}' refused the changed request (HTTP {reply.status})"
-            self.remark(Failure("act", cause))
-            assert self.history.acted and self.history.ruling
-            if policy.blocks_on_error(self.history.ruling.decision.rule):
-                self._keep(replace(self._first, fails_closed=True))
-                raise self._failed_closed()
-            self.note(acted=replace(self.history.acted, action="pass", result=Forward(own)))
-            upstream = llm.backend.upstream_name(own.model)
-            self._first = self._keep(replace(self._first, sent=Forward(own), upstream=upstream))
-            with self.trace.stage("upstream"):
-                reply = await llm.backend.send(own)
-        elif reply.status in refusals and sent.body != own.body:  # A check asked for something.
-            with self.trace.stage("upstream"):
-                reply = await llm.backend.send(own)
-        if reply.status not in REFUSED or not policy_edits(policy):
-            return reply
-        # An earlier turn's reasoning may be signed over our edit, or by the model that we chose.
-        if (unsigned := await asyncio.to_thread(binding.without_reasoning, own)) is not own:
-            with self.trace.stage("upstream"):
-                again = await llm.backend.send(unsigned)
-            if again.status == 200:
-                self.remark("sent again without the reasoning of earlier turns")
-                return again
+    async def recover(self, reply: Reply) -> Reply:
+        first, history = self._first, self.history
+        assert history.acted and history.ruling
+        policy, rule = self._team.policy, history.ruling.decision.rule
+        with self.trace.stage("upstream"):
+            self._first, reply = await recover(first, self._sending, reply, policy, rule)
+        if self._keep(self._first).fails_closed:
+            raise self._failed_closed()
+        if self._first.sent is not first.sent:
+            self.note(acted=replace(history.acted, action="pass", result=self._first.sent))
         return reply
 
     async def _held(self, attempt: Attempt, reply: Reply) -> Reply:
@@ -423,7 +398,8 @@ class Flow:
             attempt = await answering.react(attempt, self.plan, self.trace, may_ask_again=False)
         await self._end_stream(self._keep(attempt))
         rows, ending = verdict_rows(self.history), reader.ending
-        verdict = self.wire.verdict_event(reader.first, rows, self._client_headers)
+        report = {"checks": rows, "answer_risk": answer_risk_of(attempt, self.history)}
+        verdict = self.wire.verdict_event(reader.first, report, self._client_headers)
         error = self._failed_closed() if attempt.fails_closed else None
         if isinstance(attempt.response, Refuse):
             error = FinalError(400, BLOCKED, attempt.response.message)
@@ -511,9 +487,3 @@ class Flow:
 def _unaudited() -> FinalError:
     message = "The request could not be audited, so its answer is withheld."
     return FinalError(503, "audit_unavailable", message)
-
-
-def policy_edits(policy: Policy) -> bool:
-    acting = (each for _, _, each in policy.features() if isinstance(each, Action | Reaction))
-    edits = any(each.name not in ("pass", "block", "warn") for each in acting)
-    return edits and policy.settings.mode == "enforce"

@@ -23,6 +23,7 @@ def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
         "action": entry["action"],
         "would": entry["decided"] if entry["mode"] == "shadow" else None,
         "risk": None if entry["risk"] is None else f"{entry['risk']:.4f}",
+        "answer-risk": None if entry["answer_risk"] is None else f"{entry['answer_risk']:.4f}",
         "scenario": entry["scenario"],
         "skipped": entry["skipped"],
         "policy": entry["policy"],

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, Outcome, VerdictRow
 from hallucibot_guard.config.teams import Team
-from hallucibot_guard.context.answer import Append, Attempt, Doubt, Verdict
+from hallucibot_guard.context.answer import Append, Attempt, Verdict
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure
 from hallucibot_guard.pipeline.request import Acted, Ruling
 from hallucibot_guard.policy.schema import NO_RULE
 
-MAX_DOUBTED = 50
+MAX_QUOTED = 50
 NO_ANSWER = "no whole answer reached the client"
 
 
@@ -150,16 +150,24 @@ def _of_the_answer(history: History) -> dict[str, Any]:
         relayed = {"upstream": upstream, "model_used": used}
         return relayed | {"extra_tokens": side_calls, "completion_id": history.call_id}
     others = [each for each in history.attempts if each is not delivered]
-    return _attempt_row(delivered) | {
+    return _attempt_row(delivered, history) | {
         "completion_id": history.call_id or delivered.completion.id,
         "passages": [asdict(passage) for passage in delivered.sent.passages],
         "verdicts": verdict_rows(history),
         "extra_tokens": side_calls + sum(each.completion.tokens for each in others),
-        "attempts": [_attempt_row(each) for each in history.attempts] if others else [],
+        "attempts": [_attempt_row(each, history) for each in history.attempts] if others else [],
     }
 
 
-def _attempt_row(attempt: Attempt) -> dict[str, Any]:
+def answer_risk_of(attempt: Attempt, history: History) -> float | None:
+    """The highest, if a rule has several checks that give one."""
+    rule = history.ruling.decision.rule if history.ruling else None
+    names = {step.by for step in rule.check if getattr(step.feature, "weighs", 0)} if rule else ()
+    found = (each.finding for each in attempt.verdicts if each.by in names)
+    return max((each.score for each in found if each), default=None)
+
+
+def _attempt_row(attempt: Attempt, history: History) -> dict[str, Any]:
     sent, completion = attempt.sent, attempt.completion
     return {
         "model_used": sent.prompt.model or None,
@@ -169,6 +177,7 @@ def _attempt_row(attempt: Attempt) -> dict[str, Any]:
         "passage_ids": [passage.id for passage in sent.passages],
         "usage": dict(completion.usage),
         "answer": completion.text or None,
+        "answer_risk": answer_risk_of(attempt, history),
     }
 
 
@@ -177,16 +186,19 @@ def _verdict_row(verdict: Verdict, attempt: Attempt, may_come: bool) -> VerdictR
         verdict = Verdict(verdict.by, "skipped", NO_ANSWER)
     row = {"by": verdict.by, "attempt": attempt.number, "status": verdict.status, "verdict": None}
     if finding := verdict.finding:
+        text = attempt.completion.text
         doubted = [
-            _doubt_row(each, attempt.completion.text) for each in finding.doubted[:MAX_DOUBTED]
+            {**_placed(each.text, text), "score": each.score}
+            for each in finding.doubted[:MAX_QUOTED]
         ]
         row |= {"verdict": "fail" if verdict.fails else "pass", "score": finding.score}
         row |= {"threshold": verdict.threshold, "doubted": doubted}
+        if supported := finding.supported[:MAX_QUOTED]:
+            row["supported"] = [{**_placed(s.text, text), "source": s.source} for s in supported]
     return row | {k: v for k, v in (("reason", verdict.reason), ("acted", verdict.acted)) if v}
 
 
-def _doubt_row(doubt: Doubt, answer: str) -> dict[str, Any]:
+def _placed(part: str, answer: str) -> dict[str, Any]:
     """`at` points into the answer, for a log that keeps no text."""
-    start = answer.find(doubt.text)
-    at = [start, start + len(doubt.text)] if start >= 0 else None
-    return {"text": doubt.text, "score": doubt.score, "at": at}
+    start = answer.find(part)
+    return {"text": part, "at": [start, start + len(part)] if start >= 0 else None}

@@ -116,6 +116,13 @@ class Anthropic(WireFormat):
                 return Progress(state="ended")
         return Progress(state="failed") if event.get("error") else Progress(is_filler=True)
 
+    def split_delta(self, event: Json, first: str, second: str) -> tuple[Json, Json]:
+        one, two = (
+            {"type": "content_block_delta", "index": event.get("index"), "delta": delta}
+            for delta in ({"type": "text_delta", "text": text} for text in (first, second))
+        )
+        return {**event, "content_block": _text(first)} if "content_block" in event else one, two
+
     def with_warning(self, reply: Json, text: str) -> Json:
         """Into the last block where it can be, since many clients read only `content[0]`."""
         *blocks, last = objects(reply.get("content")) or [_text("")]

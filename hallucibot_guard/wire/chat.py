@@ -90,6 +90,14 @@ class Chat(WireFormat):
             return progress._replace(state="may_end")
         return progress
 
+    def split_delta(self, event: Json, first: str, second: str) -> tuple[Json, Json]:
+        if not (choices := objects(event.get("choices"))):
+            return super().split_delta(event, first, second)
+        delta = {**next(iter(objects([choices[0].get("delta")])), {}), "content": second}
+        role = {"role": delta.pop("role")} if "role" in delta else {}
+        rest = {**event, "choices": [{**choices[0], "delta": delta}]}
+        return _chunk(event, {**role, "content": first}), rest
+
     def with_warning(self, reply: Json, text: str) -> Json:
         choices = [_appended(choice, "message", text) for choice in objects(reply.get("choices"))]
         return {**reply, "choices": choices} if choices else reply
@@ -110,11 +118,9 @@ class Chat(WireFormat):
             events.insert(0, encode_event(_chunk({}, {"content": text})))
         return events
 
-    def verdict_event(
-        self, first: Json, checks: Sequence[Json], client: Mapping[str, str]
-    ) -> bytes:
+    def verdict_event(self, first: Json, report: Json, client: Mapping[str, str]) -> bytes:
         """With an empty choice, since many clients read `choices[0]` without looking."""
-        return encode_event({**_chunk(first, {}), "hallucibot": {"checks": checks}})
+        return encode_event({**_chunk(first, {}), "hallucibot": report})
 
 
 def _appended(choice: Json, key: str, text: str) -> Json:

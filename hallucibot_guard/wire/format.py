@@ -103,12 +103,14 @@ class WireFormat(ABC):
     def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
         """`ending` holds a stream's events from the first that may end it."""
 
-    def verdict_event(
-        self, first: Json, checks: Sequence[Json], client: Mapping[str, str]
-    ) -> bytes:
+    def split_delta(self, event: Json, first: str, second: str) -> tuple[Json, Json]:
+        """Two events in the place of one that holds text. Only the second may end the answer."""
+        return {**event, "delta": first, "logprobs": []}, {**event, "delta": second}
+
+    def verdict_event(self, first: Json, report: Json, client: Mapping[str, str]) -> bytes:
         """`first` is an earlier event of the stream, and `client` the request's headers."""
         name = "hallucibot.verdict"
-        return encode_event({"type": name, "hallucibot": {"checks": checks}}, name)
+        return encode_event({"type": name, "hallucibot": report}, name)
 
 
 def progress_of(reply: Json, text: str) -> Progress:

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from hallucibot_guard.wire.jsonbody import Json, dump_body, objects, parse_to_read
-from hallucibot_guard.wire.sse import event_data
+from hallucibot_guard.wire.sse import event_data, with_data
 
 Token = tuple[str, float]
 """Its text, and the natural logarithm of its probability."""
@@ -72,8 +72,7 @@ def hidden_in_event(event: bytes) -> bytes:
     data = next(event_data(event), b"")
     if (changed := hidden(data)) is data:
         return event
-    others = (line for line in event.splitlines() if line and not line.startswith(b"data:"))
-    return b"\n".join([*others, b"data: " + changed, b"\n"])
+    return with_data(event, changed)
 
 
 def _hide(holder: Json) -> bool:

@@ -159,12 +159,10 @@ class Responses(WireFormat):
         )
         return [*numbered, *ending[1:]]
 
-    def verdict_event(
-        self, first: Json, checks: Sequence[Json], client: Mapping[str, str]
-    ) -> bytes:
+    def verdict_event(self, first: Json, report: Json, client: Mapping[str, str]) -> bytes:
         # The Node SDK's stream helper throws on any type that it does not know.
         name = "keepalive" if client.get("x-stainless-lang") == "js" else "hallucibot.verdict"
-        return encode_event({"type": name, "hallucibot": {"checks": checks}}, name)
+        return encode_event({"type": name, "hallucibot": report}, name)
 
 
 def _message_events(message: Json, index: int) -> Iterator[tuple[str, Json]]:

@@ -62,3 +62,8 @@ def encode_event(data: object, name: str | None = None) -> bytes:
 
 def event_object(event: bytes) -> Json:
     return object_or_empty(next(event_data(event), b""))
+
+
+def with_data(event: bytes, data: bytes) -> bytes:
+    others = (line for line in event.splitlines() if line and not line.startswith(b"data:"))
+    return b"\n".join([*others, b"data: " + data, b"\n"])

@@ -41,9 +41,6 @@ Since = Annotated[str | None, typer.Option(help="From: 2026-03-01, an ISO time, 
 Until = Annotated[str | None, typer.Option(help="Before this time. A bare date is included.")]
 Month = Annotated[str | None, typer.Option(help="Such as 2026-03: both --since and --until.")]
 Words = Annotated[str | None, typer.Option(help="Only records whose kept text holds this.")]
-Checks = Annotated[
-    bool, typer.Option(help="Take checks' verdicts as labels where people gave none.")
-]
 
 
 def during(since: str | None, until: str | None, month: str | None = None) -> Filter:

@@ -1,4 +1,4 @@
-"""Each request that was sent for one question, and the further names of its user."""
+"""Each request that was sent for one question, its user's other names, and the answer's risk."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,6 +10,7 @@ down_revision = "3"
 def upgrade() -> None:
     op.add_column("records", sa.Column("attempts", sa.JSON, server_default="[]"))
     op.add_column("records", sa.Column("other_users", sa.JSON, server_default="[]"))
+    op.add_column("records", sa.Column("answer_risk", sa.Double))
     named = sa.text("CAST(other_users AS TEXT) <> '[]'")
     op.create_index(
         "records_with_other_users",
