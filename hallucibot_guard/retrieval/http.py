@@ -5,7 +5,9 @@ import hashlib
 import json
 import re
 import ssl
+from collections.abc import Iterator
 from http.cookiejar import CookieJar, DefaultCookiePolicy
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError, model_validator
@@ -22,6 +24,7 @@ from hallucibot_guard.tools.schema import (
     describe,
     field_error,
 )
+from hallucibot_guard.tools.text import normalised
 from hallucibot_guard.tools.tracing import carried
 
 QUERY, TOP_K = "{query}", "{top_k}"
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     import httpx
 
 MAX_REPLY_BYTES = 4 << 20
+SMALL_REPLY_BYTES = 16 << 10  # Read faster than a thread would take it up.
 
 
 class Fields(Schema):
@@ -40,15 +44,16 @@ class Fields(Schema):
     title: Name = "title"
     score: Name = "score"
 
-    def hits(self, reply: Any) -> list[dict[str, Any]]:
+    def hits(self, reply: Any) -> Iterator[dict[str, Any]]:
         listed = _at(reply, self.passages)
         if not isinstance(listed, list):
             raise StageError(f"its reply has the wrong shape: no list at '{self.passages}'")
         paths = self.model_dump(exclude={"passages"})
-        hits = [{name: _at(hit, path) for name, path in paths.items()} for hit in listed]
-        if any(hit["text"] is None for hit in hits):
-            raise StageError(f"its reply has the wrong shape: a passage has no '{self.text}'")
-        return [{**hit, "text": _joined(hit["text"])} for hit in hits]
+        for each in listed:
+            hit = {name: _as_text(_at(each, path)) for name, path in paths.items()}
+            if hit["text"] is None:
+                raise StageError(f"its reply has the wrong shape: a passage has no '{self.text}'")
+            yield hit
 
 
 def filled(template: Any, query: str, top_k: int) -> Any:
@@ -80,9 +85,11 @@ def _at(value: Any, path: str) -> Any:
     return None
 
 
-def _joined(text: Any) -> Any:
-    is_fragments = isinstance(text, list) and all(isinstance(part, str) for part in text)
-    return "\n".join(text) if is_fragments else text
+def _as_text(value: Any) -> Any:
+    """A text may come as a list of fragments."""
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        value = "\n".join(value)
+    return normalised(value) if isinstance(value, str) else value
 
 
 class HttpRetriever(Retriever, name="http"):
@@ -128,7 +135,9 @@ class HttpRetriever(Retriever, name="http"):
         try:
             async with asyncio.timeout(self.timeout):
                 content = await self._ask(question)
-            hits = [_Hit.model_validate(hit) for hit in self.fields.hits(json.loads(content))]
+            if len(content) > SMALL_REPLY_BYTES:
+                return await asyncio.to_thread(self._passages, content)
+            return self._passages(content)
         except TimeoutError:
             raise StageError(f"no answer within {self.timeout:g} s") from None
         except httpx.HTTPError as error:
@@ -137,11 +146,13 @@ class HttpRetriever(Retriever, name="http"):
             raise StageError(f"its reply has the wrong shape: {describe(error)[:200]}") from None
         except (ValueError, RecursionError):
             raise StageError("its reply has the wrong shape: it is not JSON") from None
-        passages = [
+
+    def _passages(self, content: bytes) -> list[Passage]:
+        passages = (
             Passage(hit.id or _id_from_text(hit.text), hit.text, hit.title, self._scaled(hit.score))
-            for hit in hits
-        ]
-        return [p for p in passages if p.text.strip() and self._is_relevant(p)][: self.top_k]
+            for hit in map(_Hit.model_validate, self.fields.hits(json.loads(content)))
+        )
+        return list(islice(filter(self._is_relevant, passages), self.top_k))
 
     def _scaled(self, score: float | None) -> float | None:
         if score is None or self.score_range is None:
@@ -151,7 +162,8 @@ class HttpRetriever(Retriever, name="http"):
 
     def _is_relevant(self, passage: Passage) -> bool:
         least = self.min_score
-        return least is None or passage.score is None or passage.score >= least
+        is_enough = least is None or passage.score is None or passage.score >= least
+        return is_enough and bool(passage.text.strip())
 
     async def _ask(self, query: str) -> bytes:
         import httpx

@@ -5,11 +5,13 @@ import hashlib
 import json
 import logging
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -18,15 +20,15 @@ from pydantic import Field
 from hallucibot_guard.errors import InputError, SettingError, StageError
 from hallucibot_guard.inference.session import ModelName, NotFetchedError
 from hallucibot_guard.question.types import Passage
-from hallucibot_guard.retrieval.documents import documents_in, no_text, read_document
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder, Vectors
+from hallucibot_guard.retrieval.folder import Reader, documents_in, no_text
 from hallucibot_guard.retrieval.ranker import Ranker, passage_terms
 from hallucibot_guard.retrieval.retriever import Retriever, TopK
+from hallucibot_guard.tools.documents import READER_VERSION
 from hallucibot_guard.tools.schema import RelativePath, Seconds, Share
+from hallucibot_guard.tools.text import printable
 
 _TABLE = "CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, stamp, passages, vectors)"
-# Part of the index file's name. Raise it when passages or terms come out differently.
-INDEX_VERSION = 2
 WAIT_SECONDS = 1.0
 log = logging.getLogger("hallucibot")
 
@@ -57,7 +59,10 @@ class IndexFile:
         with self._open() as database:
             if database and indexed:
                 found = zip(indexed.passages, indexed.terms, strict=True)
-                passages = json.dumps([[p.id, p.text, p.title, " ".join(t)] for p, t in found])
+                # A line each, since one call for a large file would hold up every request.
+                passages = "\n".join(
+                    json.dumps([p.id, p.text, p.title, " ".join(t)]) for p, t in found
+                )
                 row = (json.dumps(name), indexed.stamp, passages, indexed.vectors.tobytes())
                 database.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
             elif database:
@@ -97,11 +102,11 @@ class IndexFile:
 
 
 def _parse(stamp: str, passages: str, vectors: bytes) -> Indexed:
-    rows = json.loads(passages)
+    rows = list(map(json.loads, passages.splitlines()))
     return Indexed(
         stamp,
         [Passage(*row[:3]) for row in rows],
-        [row[3].split() for row in rows],
+        [list(map(sys.intern, row[3].split())) for row in rows],
         np.frombuffer(vectors, np.float32),
     )
 
@@ -136,7 +141,7 @@ class _Folder:
     def __init__(self, settings: LocalRetriever) -> None:
         self._settings = settings
         self._embedder = Embedder(settings.embedder) if settings.dense else None
-        identity = (INDEX_VERSION, settings.path.resolve(), settings.dense and settings.embedder)
+        identity = (READER_VERSION, settings.path.resolve(), settings.dense and settings.embedder)
         name = hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]
         stamps = self._stamps()
         self._disk = IndexFile(settings.index / f"index-{name}.db")
@@ -177,20 +182,24 @@ class _Folder:
         self._next_look = time.monotonic() + max(self._settings.refresh, 20 * listing)
 
     def _stamps(self) -> dict[str, str]:
+        listing = documents_in(self._settings.path, self._settings.index)
+        for cause in [*listing.skipped, *listing.problems.values()]:
+            _warn_once(f"Left out of the index: {cause}")
         return {
             name: f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-            for name, status in documents_in(self._settings.path)
+            for name, status in listing.files.items()
         }
 
     def _updated(self, stamps: dict[str, str]) -> Ranker:
         for name in self._files.keys() - stamps.keys():
             del self._files[name]
             self._disk.write(name, None)
-        for name, stamp in stamps.items():
-            if name not in self._files or self._files[name].stamp != stamp:
-                indexed = self._files[name] = self._read(name, stamp)
-                # An unreadable file is tried, and reported, at every start.
-                self._disk.write(name, indexed if indexed.passages else None)
+        with closing(Reader(self._settings.path)) as reader:
+            for name, stamp in stamps.items():
+                if name not in self._files or self._files[name].stamp != stamp:
+                    indexed = self._files[name] = self._read(reader, name, stamp)
+                    # An unreadable file is tried, and reported, at every start.
+                    self._disk.write(name, indexed if indexed.passages else None)
         files = [self._files[name] for name in stamps]
         dense = None
         if self._embedder and files:
@@ -200,12 +209,16 @@ class _Folder:
         terms = [terms for indexed in files for terms in indexed.terms]
         return Ranker(passages, self._settings.top_k, self._settings.min_score, terms, dense)
 
-    def _read(self, name: str, stamp: str) -> Indexed:
-        try:
-            passages = read_document(self._settings.path, name)
-        except InputError as error:
-            log.warning("Left out of the index: %s", error)
-            passages = []
+    def _read(self, reader: Reader, name: str, stamp: str) -> Indexed:
+        passages, notes, problems = reader.read(name)
+        for cause in [*problems, *notes]:
+            _warn_once(f"{'Indexed' if passages else 'Left out of the index:'} {cause}", stamp)
         vectors = self._embedder.embed_passages(passages) if self._embedder else np.zeros(0)
         terms = list(map(passage_terms, passages))
         return Indexed(stamp, passages, terms, vectors.astype(np.float32).ravel())
+
+
+@cache
+def _warn_once(message: str, stamp: str = "") -> None:
+    """A folder is listed again and again, and a refused config opens it again and again."""
+    log.warning("%s", printable(message))

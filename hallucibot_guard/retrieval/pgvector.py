@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,15 +17,17 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 from hallucibot_guard.errors import InputError, MissingExtraError, SettingError, StageError
 from hallucibot_guard.inference.session import ModelName
 from hallucibot_guard.question.types import Passage
-from hallucibot_guard.retrieval.documents import documents_in, no_text, read_document
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder, Vectors
+from hallucibot_guard.retrieval.folder import Reader, documents_in, no_text
 from hallucibot_guard.retrieval.ranker import passage_terms, relevance, term_weights
 from hallucibot_guard.retrieval.retriever import Retriever, TopK
+from hallucibot_guard.tools.documents import READER_VERSION
 from hallucibot_guard.tools.schema import Seconds, Share
 from hallucibot_guard.tools.text import well_formed
 
-# As many as an HNSW scan yields by default.
-NEAREST = 40
+NEAREST, CANDIDATES = 40, 200
+CURRENT = f"{READER_VERSION}:"
+"""The start of the digest of a file that this version has read."""
 MARK = "hallucibot passages, embedded by "
 
 
@@ -70,21 +72,28 @@ class PgvectorRetriever(Retriever, name="pgvector"):
         if not (weights := term_weights(query)):
             return []
         vector = as_literal(table.embedder.embed(query))
-        nearest = (
-            f"SELECT id, text, title, embedding <=> CAST(:v AS vector) AS distance "
-            f"FROM {table.name} ORDER BY distance LIMIT {NEAREST}"
-        )
+        distance = "(embedding <=> CAST(:v AS vector))"
+        query_by = f"SELECT id, text, title, {distance} AS away, digest FROM {table.name} ORDER BY"
         with table.transaction() as connection:
             milliseconds = math.ceil(1000 * self.timeout)
             connection.exec_driver_sql(f"SET LOCAL statement_timeout = {milliseconds}")
+            connection.exec_driver_sql(f"SET LOCAL hnsw.ef_search = {CANDIDATES}")
             if (mark := table.found_mark(connection)) != table.mark:
                 cause = "does not exist" if mark is None else "was not filled with this embedder"
                 raise StageError(f"the table {table.name} {cause}; run: hallucibot index")
-            rows = connection.execute(sa.text(nearest), {"v": vector}).all()
+            # Until a vacuum, deleted rows are among the index's candidates. If they crowd out the
+            # others, "+ 0" makes PostgreSQL read the table instead.
+            for order in (distance, f"{distance} + 0"):
+                nearest = sa.text(f"{query_by} {order} LIMIT {NEAREST}")
+                if len(rows := connection.execute(nearest, {"v": vector}).all()) == NEAREST:
+                    break
+        if not all(row.digest.startswith(CURRENT) for row in rows):
+            cause = "was filled by another version, which read documents differently"
+            raise StageError(f"the table {table.name} {cause}; run: hallucibot index")
         found = []
-        for id_, text, title, distance in rows:
+        for id_, text, title, away, _ in rows:
             held = set(passage_terms(Passage(id_, text, title)))
-            if (score := relevance(weights, held, 1 - distance)) >= self.min_score:
+            if (score := relevance(weights, held, 1 - away)) >= self.min_score:
                 found.append(Passage(id_, text, title, score))
         return sorted(found, key=lambda passage: -(passage.score or 0))[: self.top_k]
 
@@ -133,32 +142,39 @@ class Synced:
     unchanged: int = 0
     removed: int = 0
     problems: list[str] = field(default_factory=list)
+    """Documents and folders that cannot be read."""
+    skipped: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def sync(table: VectorTable, folder: Path, on_file: Callable[[], None] = lambda: None) -> Synced:
     """A file is one transaction, so searches go on, and a stopped run resumes. A file that
-    cannot be read keeps the passages that it had."""
-    names = [name for name, _ in documents_in(folder)]
-    if not names:
-        raise no_text(folder)
-    result, known = Synced(), _prepare(table)
-    for name in names:
-        stored = known.pop(well_formed(name), None)
-        try:
-            passages = read_document(folder, name)
-        except InputError as error:
-            result.problems.append(str(error))
-        else:
-            digest = hashlib.sha256(repr(passages).encode()).hexdigest()
-            if digest == stored:
-                result.unchanged += 1
-            else:
-                _replace(table, well_formed(name), digest, passages)
-                result.written += 1
-        on_file()
-    for name in known:
-        _replace(table, name, "", [])
-    result.removed = len(known)
+    cannot be read keeps the passages that it had, unless another version read them."""
+    listing = documents_in(folder)
+    if not listing.files:
+        raise no_text(folder, [*listing.skipped, *listing.problems.values()])
+    result = Synced(problems=[*listing.problems.values()], skipped=listing.skipped)
+    known, unread = _prepare(table), set(listing.problems)
+    with closing(Reader(folder)) as reader:
+        for name in listing.files:
+            passages, notes, problems = reader.read(name)
+            if problems:
+                result.problems += problems
+                unread.add(folder / name)
+            (result.notes if passages else result.skipped).extend(notes)
+            if passages:
+                digest = CURRENT + hashlib.sha256(repr(passages).encode()).hexdigest()
+                if digest == known.pop(well_formed(name), None):
+                    result.unchanged += 1
+                else:
+                    _replace(table, well_formed(name), digest, passages)
+                    result.written += 1
+            on_file()
+    for name, digest in known.items():
+        path = folder / name
+        if unread.isdisjoint([path, *path.parents]) or not digest.startswith(CURRENT):
+            _replace(table, name, "", [])
+            result.removed += 1
     return result
 
 

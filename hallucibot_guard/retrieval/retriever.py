@@ -13,6 +13,7 @@ from hallucibot_guard.question.follow_up import earlier_turns, points_back
 from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.risk.encoding import bounded
 from hallucibot_guard.tools.feature import Feature
+from hallucibot_guard.tools.text import normalised
 
 TopK = Annotated[int, Field(ge=1, le=20)]
 DEFAULT_RETRIEVER = "default"
@@ -66,7 +67,7 @@ class Lookups:
             raise StageError("the config has none of that name")
         search, query = (
             partial(retriever.call, retriever.search, expected=list),
-            bounded(self._question),
+            normalised(bounded(self._question)),
         )
         found = await search(query)
         if (
@@ -74,7 +75,7 @@ class Lookups:
             and points_back(query)
             and (before := find_question(earlier_turns(self._turns)).text)
         ):
-            found = await search(bounded(f"{before} {query}"))
+            found = await search(normalised(bounded(f"{before} {query}")))
         if not all(isinstance(passage, Passage) for passage in found):
             raise StageError("it returned something that is no Passage")
         return found

@@ -1,11 +1,16 @@
 import asyncio
+import json
+import unicodedata
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hallucibot_guard.retrieval.documents import PASSAGE_CHARACTERS, split_document
 from hallucibot_guard.retrieval.local import LocalRetriever
+from hallucibot_guard.tools.documents.split import PASSAGE_CHARACTERS, split_document
 from support.documents import read_folder
+from support.gateway import RETRIEVE, chat
+from support.upstream import streaming
 
 
 def test_the_right_passage_is_found_and_unrelated_questions_get_none(tmp_path):
@@ -45,3 +50,23 @@ def test_passages_are_bounded_and_lose_nothing(text):
     chunks = [chunk for _, chunk in split_document(text)]
     assert all(len(chunk) <= PASSAGE_CHARACTERS for chunk in chunks)
     assert "".join("".join(chunks).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(("stored", "asked"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_documents_and_questions_match_in_either_normal_form(tmp_path, stored, asked):
+    text = "# Dvořák\n휴가는 이십일입니다. ガイドブック"
+    (tmp_path / "a.md").write_text(unicodedata.normalize(stored, text))
+    (retriever := LocalRetriever(path=tmp_path)).open()
+    for question in ("Dvořák?", "휴가는?", "ガイドブック"):
+        (found,) = asyncio.run(retriever.search(unicodedata.normalize(asked, question)))
+        assert (found.title, found.text) == ("Dvořák", "휴가는 이십일입니다. ガイドブック")
+
+
+@pytest.mark.parametrize("more", [0, 200_000])
+def test_a_search_service_is_asked_and_read_in_nfc(start, upstream, more):
+    hits = [{"text": "Dvor\u030ca\u0301k \ud83d"}, *[{"text": "x"}] * more]
+    upstream.script(search=streaming(json.dumps({"passages": hits}).encode()))
+    gateway = start({"score": "all", "rules": [{"name": "r", **RETRIEVE}]})
+    gateway.post(chat("Where was Dvor\u030ca\u0301k born?"))
+    assert upstream.seen["search"][0].json["query"] == "Where was Dvořák born?"
+    assert "Dvořák ?" in upstream.seen["answer"][0].json["messages"][-1]["content"]

@@ -6,9 +6,10 @@ import pytest
 import sqlalchemy as sa
 
 from hallucibot_gateway.demo.processes import free_port
-from hallucibot_guard.errors import ConfigError
+from hallucibot_guard.errors import ConfigError, StageError
 from hallucibot_guard.retrieval.embedder import Embedder
 from hallucibot_guard.retrieval.local import LocalRetriever
+from hallucibot_guard.retrieval.pgvector import PgvectorRetriever
 from support.gateway import EASY, chat, write_config
 from support.postgres import postgres
 
@@ -29,6 +30,14 @@ def docs(tmp_path):
     (tmp_path / "docs/leave.md").write_text("# Leave\nStaff get 27 days of paid holiday a year.")
     (tmp_path / "docs/it's.txt").write_text("Refunds: 100% is paid within nine days.\0")
     return tmp_path / "docs"
+
+
+def execute(url, *statements):
+    engine = sa.create_engine(url.replace("postgresql", "postgresql+psycopg"))
+    with engine.begin() as connection:
+        for statement in statements:
+            connection.exec_driver_sql(statement)
+    engine.dispose()
 
 
 def table(url, name):
@@ -67,10 +76,7 @@ def test_a_folder_is_indexed_searched_and_mirrored(start, cli, url, docs):
 
 
 def test_a_table_that_is_not_ours_is_left_alone(cli, url, docs, upstream, tmp_path):
-    engine = sa.create_engine(url.replace("postgresql", "postgresql+psycopg"))
-    with engine.begin() as connection:
-        connection.exec_driver_sql("CREATE TABLE orders (file text)")
-    engine.dispose()
+    execute(url, "CREATE TABLE orders (file text)")
     write_config(tmp_path, upstream, **table(url, "orders"))
     result = cli("index", docs)
     assert result.code == 2 and "is not ours" in result.err
@@ -82,3 +88,41 @@ def test_a_database_that_is_down_follows_on_error(start):
     record = gateway.record(gateway.post(chat()))
     assert record["status"] == 200 and "PostgreSQL" in record["error"]
     assert "db-password" not in record["error"]
+
+
+def found(url, name, question):
+    (retriever := PgvectorRetriever(url=url, table=name)).open()
+    return [passage.text for passage in asyncio.run(retriever.search(question))]
+
+
+def test_deleted_rows_do_not_crowd_out_the_others(cli, url, docs, upstream, tmp_path):
+    write_config(tmp_path, upstream, **table(url, "crowded"))
+    cli("index", docs)
+    near = Embedder().embed(IN_OTHER_WORDS).tolist()
+    execute(
+        url,
+        "ALTER TABLE crowded SET (autovacuum_enabled = off)",
+        "INSERT INTO crowded SELECT n, 'old.md', '', '', 'Old', ARRAY(SELECT x + random() / 100 "
+        f"FROM unnest(ARRAY{near}) x WHERE n > 0)::vector FROM generate_series(1, 600) n",
+    )
+    assert "1 removed" in cli("index", docs).out
+    by_index = f"{url}?options=-c%20enable_seqscan%3Doff"
+    assert found(by_index, "crowded", IN_OTHER_WORDS) == [
+        "Staff get 27 days of paid holiday a year."
+    ]
+
+
+def test_only_this_versions_passages_are_served_or_kept(cli, url, docs, upstream, tmp_path):
+    write_config(tmp_path, upstream, **table(url, "released"))
+    (docs / "plan.docx").touch()
+    result = cli("index", docs)
+    assert result.code == 0 and "plan.docx: only .md" in result.err
+    (docs / "leave.md").write_bytes(bytes(range(256)))
+    result = cli("index", docs)
+    assert result.code == 1 and "leave.md: it is not text" in result.err
+    assert found(url, "released", IN_OTHER_WORDS)
+    execute(url, "UPDATE released SET digest = right(digest, 64)")
+    with pytest.raises(StageError, match=r"another version, .*; run: hallucibot index"):
+        found(url, "released", IN_OTHER_WORDS)
+    assert "1 written, 0 unchanged, 1 removed" in cli("index", docs).out
+    assert found(url, "released", IN_OTHER_WORDS) == []

@@ -1,5 +1,8 @@
-from hallucibot_guard.retrieval.documents import documents_in, read_document
+from contextlib import closing
+
+from hallucibot_guard.retrieval.folder import Reader, documents_in
 
 
 def read_folder(folder):
-    return [p for name, _ in documents_in(folder) for p in read_document(folder, name)]
+    with closing(Reader(folder)) as reader:
+        return [p for name in documents_in(folder).files for p in reader.read(name).passages]

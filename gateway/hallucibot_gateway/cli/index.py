@@ -8,7 +8,7 @@ import typer
 from hallucibot_gateway.cli.common import ConfigOption, need_config, note, progress
 from hallucibot_guard.config.setup import read_config
 from hallucibot_guard.errors import HallucibotError, InputError
-from hallucibot_guard.retrieval.documents import documents_in
+from hallucibot_guard.retrieval.folder import documents_in
 from hallucibot_guard.retrieval.pgvector import PgvectorRetriever, VectorTable, sync
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import printable
@@ -29,12 +29,14 @@ def index(
     if retriever not in tables:
         hint = nearest(retriever or "", tables)
         raise InputError(f"name a retriever of type pgvector with --retriever; {hint}")
-    total = len(documents_in(folder))
+    total = len(documents_in(folder).files)
     table = VectorTable(tables[retriever], download=True)
     with progress("Indexing", total) as advance:
         done = sync(table, folder, advance)
     typer.echo(f"Files: {done.written} written, {done.unchanged} unchanged, {done.removed} removed")
-    for problem in done.problems:
-        note(printable(f"Left out: {problem}"))
+    for remark in done.notes:
+        note(printable(f"Indexed {remark}"))
+    for cause in [*done.skipped, *done.problems]:
+        note(printable(f"Left out: {cause}"))
     if done.problems:
-        raise HallucibotError(f"{len(done.problems)} of {total} files could not be read")
+        raise HallucibotError(f"{len(done.problems)} of those left out could not be read")
