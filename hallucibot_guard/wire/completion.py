@@ -132,6 +132,8 @@ class Reader:
                         whole = buffer.feed(chunk[start : start + SLICE_BYTES])
                         if events := take(_bounded(whole, source)):
                             yield events
+                    if len(self.ending) > MAX_EVENT_LINES:
+                        raise UpstreamError(f"{source} went on and on after its answer's end.")
                     if len(buffer) > MAX_EVENT_BYTES:
                         limit = f"{MAX_EVENT_BYTES >> 20} MiB"
                         raise UpstreamError(f"{source} sent an event of more than {limit}.")
@@ -170,7 +172,7 @@ class Reader:
         for event in split_events(events):
             read = [self._read_event(data) for data in event_data(event)]
             event = logprobs.hidden_in_event(event) if self._hides else event
-            if self.count <= 5 and not self.first.get("id"):
+            if read and self.count <= 5 and not self.first.get("id"):
                 self.first = event_object(event)
             waits = self.ending and all(each.is_filler for each in read)
             if self.has_ended or self._may_end or waits or any(each.ends_block for each in read):

@@ -34,13 +34,13 @@ class EventBuffer:
 
 
 def split_events(events: bytes) -> Iterator[bytes]:
-    """Each with the blank line that ends it. Joined, they are the same bytes."""
-    start = end = 0
+    """Each with the blank lines that end it. Joined, they are the same bytes."""
+    start, end, has_ended = 0, 0, False
     for line in events.splitlines(keepends=True):
-        end += len(line)
-        if not line.rstrip(b"\r\n"):
-            yield events[start:end]
-            start = end
+        is_blank = line[0] in b"\r\n"
+        if has_ended and not is_blank:
+            yield events[start : (start := end)]
+        end, has_ended = end + len(line), is_blank
     if start < end:
         yield events[start:]
 

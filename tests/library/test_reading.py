@@ -12,6 +12,7 @@ from hallucibot_guard.wire.completion import Reader, completion_of
 from hallucibot_guard.wire.formats import CHAT, FORMATS, MESSAGES
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.sources import is_json, sources_of
+from hallucibot_guard.wire.sse import split_events
 from support.upstream import completion, named
 
 RESPONSES = FORMATS["/responses"]
@@ -187,3 +188,19 @@ def test_counts_that_no_model_could_have_made_are_left_out():
         "output_tokens": 3,
     }
     assert read(CHAT, {**completion(), "usage": usage}).usage == {"output_tokens": 3}
+
+
+def test_a_run_of_blank_lines_is_not_a_run_of_events():
+    assert list(split_events(b"data: a\r\n" + b"\n" * 40_000 + b"data: b\r\nid: 1\r\r")) == [
+        b"data: a\r\n" + b"\n" * 40_000,
+        b"data: b\r\nid: 1\r\r",
+    ]
+
+
+def test_log_probabilities_are_those_of_the_words_that_the_user_reads():
+    spelled = ["<think>", "Hm", "</think>", " Dvo", "\\xc5", "\\x99", "ak", ""]
+    entries = [{"token": token, "logprob": -n} for n, token in enumerate(spelled)]
+    entries[4]["bytes"], entries[5]["bytes"] = [0xC5], [0x99]
+    reply = completion("<think>Hm</think> Dvořak")
+    reply["choices"][0]["logprobs"] = {"content": entries}
+    assert read(CHAT, reply).logprobs == (((" Dvo", -3), ("", -4), ("ř", -5), ("ak", -6)),)
