@@ -33,6 +33,13 @@ class Match(IntEnum):
 Changed = tuple[tuple[Word, Match], ...]
 
 
+@dataclass(frozen=True, slots=True)
+class _Spare:
+    words: list[Word]
+    lemmas: frozenset[str]
+    synonyms: frozenset[str]
+
+
 def matches(words: Sequence[Word], others: Sequence[Word]) -> list[Match]:
     """For each word, its best match among the others."""
     lemmas = frozenset(lemma for word in others for lemma in word.lemmas)
@@ -47,23 +54,24 @@ def matches(words: Sequence[Word], others: Sequence[Word]) -> list[Match]:
     # A loose match must be to a word that is not there for its own sake.
     ours = frozenset(lemma for word in words for lemma in word.lemmas)
     spare = [word for word in others if word.is_content and word.lemmas.isdisjoint(ours)]
+    loose = frozenset(lemma for word in spare for lemma in word.lemmas)
+    unclaimed = _Spare(spare, loose, thesaurus().same(loose))
     return [
-        Match.SAME if is_same or value_of(word) else _loose_match(word, spare, content)
+        Match.SAME if is_same or value_of(word) else _loose_match(word, unclaimed, content)
         for word, is_same in zip(words, same, strict=True)
     ]
 
 
-def _loose_match(word: Word, spare: Sequence[Word], content: frozenset[str]) -> Match:
+def _loose_match(word: Word, spare: _Spare, content: frozenset[str]) -> Match:
     book = thesaurus()
-    if any(_is_respelling(word, other) for other in spare):
+    if any(_is_respelling(word, other) for other in spare.words):
         return Match.SAME
     if any(word.text in names and names & content - {"united", "states"} for names in _COUNTRIES):
         return Match.SYNONYM
-    lemmas = frozenset(lemma for other in spare for lemma in other.lemmas)
-    same, theirs = book.same(word.lemmas), book.same(lemmas)
+    same, lemmas = book.same(word.lemmas), spare.lemmas
     if same & lemmas or any(word.lemmas & {*group} and lemmas & {*group} for group in DECISIVE):
         return Match.SYNONYM
-    if book.near(word.lemmas) & lemmas or same & theirs or same & content:
+    if book.near(word.lemmas) & lemmas or same & spare.synonyms or same & content:
         return Match.NEAR
     return Match.NONE
 
@@ -75,8 +83,10 @@ def _is_respelling(word: Word, other: Word) -> bool:
         return True
     if len(one) > 6 and one[:-2] == two[: len(one) - 2] and two.endswith(("ian", "ese")):
         return True
+    if len(one) <= 4 or OSA.distance(one, two) > len(one) // 5:
+        return False
     is_word = [bool(thesaurus().parts_of_speech(w.lemmas)) for w in (word, other)]
-    return len(one) > 4 and is_word[0] != is_word[1] and OSA.distance(one, two) <= len(one) // 5
+    return is_word[0] != is_word[1]
 
 
 def _spellings(words: Sequence[Word]) -> Iterator[tuple[range, str]]:

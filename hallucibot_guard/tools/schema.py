@@ -69,7 +69,7 @@ def _as_word(value: Any, kind: Any) -> Any:
     """Where a key takes some words of ours, they may come in any letter case."""
     if isinstance(value, list):
         return [_as_word(item, kind) for item in value]
-    if isinstance(value, str) and not value.islower() and value.lower() in _words_of(kind):
+    if isinstance(value, str) and (words := _words_of(kind)) and value.lower() in words:
         return value.lower()
     return value
 

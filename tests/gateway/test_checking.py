@@ -38,7 +38,7 @@ def test_doubted_sentences_are_kept_only_with_the_answers(start, upstream, answe
     (doubt,) = gateway.record(gateway.post(chat(ASKED)))["verdicts"][0]["doubted"]
     assert f"{TRUE} {FALSE}"[slice(*doubt["at"])] == FALSE
     assert doubt["text"] == (FALSE if answers else None)
-    assert (FALSE in eventually(gateway.log.getvalue)) == answers
+    assert FALSE not in eventually(gateway.log.getvalue)
 
 
 def test_a_warning_is_appended_on_both_routes(start, upstream):
