@@ -67,7 +67,12 @@ def test_a_config_with_keys_under_another_name_is_not_passed_over(name, text):
     Path("compose.yaml").write_text("services:\n  a: {keys: k}")
     assert config_to_serve(None, None) is None
     Path(name).write_text(text, "utf-16")
-    for upstream in (None, "http://127.0.0.1:1"):
-        with pytest.raises(InputError, match=f"^{name} sets keys"):
-            config_to_serve(None, upstream)
+    with pytest.raises(InputError, match=f"^{name} sets keys"):
+        config_to_serve(None, None)
     assert config_to_serve(Path(name), None) == Path(name)
+
+
+def test_serve_never_starts_without_the_keys_of_a_config_beside_it(cli, tmp_path, upstream):
+    path = write_config(tmp_path, upstream)
+    path.rename("gateway.yaml")
+    assert "gateway.yaml sets keys" in cli("serve").err

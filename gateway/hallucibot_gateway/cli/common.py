@@ -38,12 +38,13 @@ def find_config(given: Path | None) -> Path | None:
 
 
 def config_to_serve(given: Path | None, upstream: str | None) -> Path | None:
-    """Without a config the gateway has no keys, so none that sets keys may be passed over."""
+    """Without a config the gateway has no keys, so none that sets keys is passed over
+    unless `--upstream` says so."""
     if given and upstream:
         raise InputError("give --config or --upstream, not both: a config names its upstreams")
     if (path := find_config(given)) and not upstream:
         return path
-    if keyed := next(filter(_sets_keys, sorted(_files_here())), None):
+    if not upstream and (keyed := next(filter(_sets_keys, sorted(_files_here())), None)):
         raise InputError(
             f"{printable(str(keyed))} sets keys, but the gateway would start without it, and let "
             "anyone call. Serve it with --config, or start in another folder"

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hallucibot_gateway.addresses import is_loopback, listen, raise_file_limit
-from hallucibot_gateway.cli.common import ConfigOption, find_config, note
+from hallucibot_gateway.cli.common import ConfigOption, config_to_serve, note
 from hallucibot_gateway.startup import starting
 from hallucibot_guard.errors import InputError
 
@@ -36,10 +36,7 @@ def serve(
 
     if workers > 1 and sys.platform == "win32":
         raise InputError("--workers must be 1 on Windows")
-    if config and upstream:
-        raise InputError("give --config or --upstream, not both: a config names its upstreams")
-    if (path := find_config(config)) and upstream:
-        note(f"{path} is ignored, because --upstream was given.")
+    path = config_to_serve(config, upstream)
     source, is_local = upstream or path or OPENAI_URL, is_loopback(host)
     plan = Plan(source, allow_unauthenticated or is_local, workers, is_exposed=not is_local)
     setup, reloader = plan.load()
