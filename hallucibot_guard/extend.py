@@ -12,7 +12,7 @@ from hallucibot_guard.context.answer import (
 )
 from hallucibot_guard.context.features import Action, Check, Reaction, Signal
 from hallucibot_guard.context.request import Decline, Forward, Refuse, Request
-from hallucibot_guard.errors import StageError, UncheckableError
+from hallucibot_guard.errors import NotApplicableError, StageError, UncheckableError
 from hallucibot_guard.llm import derive
 from hallucibot_guard.question.types import Passage
 from hallucibot_guard.retrieval.retriever import Retriever
@@ -29,6 +29,7 @@ __all__ = [
     "Finding",
     "Forward",
     "Keep",
+    "NotApplicableError",
     "Passage",
     "Prompt",
     "Reaction",

@@ -77,7 +77,8 @@ class Rewrite(Action, name="rewrite"):
             reasons = dict.fromkeys(str(candidate.refused) for candidate in candidates)
             return Decline(f"the rewrite was refused: {'; '.join(reasons)}", candidates)
         best = min(accepted, key=lambda candidate: 1 if candidate.risk is None else candidate.risk)
-        prompt = derive.with_text(request.prompt, question.span, best.text or "")
+        reworded = best.text or ""
+        prompt = await asyncio.to_thread(derive.with_text, request.prompt, question.span, reworded)
         return Forward(prompt, rewritten_question=best.text, candidates=candidates)
 
     async def _scored(self, candidate: Candidate, request: Request) -> Candidate:

@@ -15,8 +15,8 @@ from hallucibot_guard.tools.feature import Feature
 from hallucibot_guard.tools.schema import OneOrMore, Seconds, field_error
 from hallucibot_guard.wire.prompt import Prompt
 
-StreamMode = Literal["record", "verdict", "hold"]
-STREAM_MODES: tuple[StreamMode, ...] = ("record", "verdict", "hold")
+StreamMode = Literal["record", "verdict", "sentences", "hold"]
+STREAM_MODES: tuple[StreamMode, ...] = ("record", "verdict", "sentences", "hold")
 Ability = Literal["change the model", "ask again", "speak"]
 """To speak is to give a reply of our own as the assistant's."""
 Value = bool | int | float | str
@@ -162,6 +162,10 @@ class Check(PolicyFeature):
     complaint: ClassVar[str] = "failed a check"
     """It ends the sentence "This answer …"."""
     uses_checker: ClassVar[bool] = False
+    weighs: ClassVar[bool] = False
+    """Its score is the chance that the answer is wrong, and so the record's `answer_risk`."""
+    judges_sentences: ClassVar[bool] = True
+    """It can judge the start of an answer, as `stream: sentences` needs."""
 
     timeout: Seconds = 30
     """Seconds, the wait in a queue included."""
@@ -174,13 +178,18 @@ class Check(PolicyFeature):
     async def measure(self, answer: Answer) -> Finding:
         """Raises NotApplicableError with nothing to check, and UncheckableError if it cannot."""
 
+    async def measure_start(self, answer: Answer) -> Finding:
+        """For the first sentences of an answer that is still being written."""
+        return await self.measure(answer)
+
 
 class Reaction(PolicyFeature):
     """What follows a verdict."""
 
     kind = "reaction"
     streams: ClassVar[tuple[StreamMode, ...]] = ("hold",)
-    """The modes that allow it. In `verdict`, the text has left: it can only append or refuse."""
+    """The modes that allow it. With `verdict` comes `sentences`. In both, the text has left, so
+    it can only append or refuse."""
     severity: ClassVar[int] = 2
     """When several checks act, the highest goes first: 1 warns, 2 mends, 3 withholds."""
     may_decline: ClassVar[bool] = True

@@ -7,7 +7,7 @@ from typing import Any
 from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
 from hallucibot_guard.wire.prompt import Prompt
-from hallucibot_guard.wire.references import stored
+from hallucibot_guard.wire.references import references
 
 # Each only tunes an answer, so that a model which lacks it can still give what the client expects.
 TUNING = (
@@ -30,7 +30,8 @@ MAX_ERROR_BYTES = 20_000
 def needs_its_account(prompt: Prompt) -> bool:
     """Whether a part of its conversation is stored upstream, or encrypted for that account."""
     items = objects(prompt.body.get("input"))
-    return any(item.get("type") == "compaction" for item in items) or bool(stored(prompt.body))
+    is_encrypted = any(item.get("type") == "compaction" for item in items)
+    return is_encrypted or any(each.kind != "model" for each in references(prompt.body))
 
 
 def without_reasoning(

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
 
 from hallucibot_guard.audit.record import NOT_SAMPLED
@@ -20,13 +21,16 @@ from hallucibot_guard.context.features import STREAM_MODES, Reaction, StreamMode
 from hallucibot_guard.context.request import Decline, Remark
 from hallucibot_guard.errors import Failure, NotApplicableError, StageError, UncheckableError
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import CheckStep, OnError, ReactionStep, Rule
+from hallucibot_guard.policy.schema import CheckStep, OnError, ReactionStep, Rule, chain_of
 from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.sources import is_json
 
 A_TOOL_CALL = "the answer is a tool call"
 WITH_A_TOOL_CALL = "the text passed, but its tool call was not checked"
+Spend = Callable[[str, float, float], Awaitable[bool]]
+"""Counts an answer's score towards a check's budget, and says whether it is within that share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,15 +100,43 @@ async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
     return replace(attempt.remarking(*remarks), verdicts=(*verdicts, *plan.unsampled))
 
 
-async def react(attempt: Attempt, plan: Plan, trace: Trace, *, may_ask_again: bool) -> Attempt:
+async def check_start(attempt: Attempt, plan: Plan, text: str) -> dict[int, Verdict]:
+    """The verdicts on an answer's first sentences, by the place of each check that wants them."""
+    answer = attempt.answered(Completion((text,))).answer
+    steps = {n: step for n, step in enumerate(plan.checks) if step.stream_mode == "sentences"}
+    verdicts = await asyncio.gather(*(_verdict(s, answer, is_whole=False) for s in steps.values()))
+    return dict(zip(steps, verdicts, strict=True))
+
+
+async def within_budgets(attempt: Attempt, plan: Plan, spend: Spend) -> list[int]:
+    """The places of the checks that may ask again. Every answer counts towards a budget."""
+    places = []
+    for place, (step, verdict) in enumerate(zip(plan.checks, attempt.verdicts, strict=False)):
+        if step.at_most:
+            due = chain_of(reaction_to(verdict, step, plan))
+            is_wanted = any(each.feature.needs == "ask again" for _, each in due)
+            # With no verdict, an answer that is to be asked again counts as the most doubtful.
+            score = verdict.finding.score if verdict.finding else float(is_wanted)
+            if not await spend(step.by, score, step.at_most * is_wanted) and is_wanted:
+                continue
+        places.append(place)
+    return places
+
+
+async def react(
+    attempt: Attempt, plan: Plan, trace: Trace, asks_again: Collection[int] | None = None
+) -> Attempt:
     """The most severe reaction that is due goes first. One that declines gives way to its
-    `otherwise`, which takes its turn among the rest."""
+    `otherwise`, which takes its turn among the rest.
+
+    `asks_again` holds the places of the checks that may. It is None when it is too late for all.
+    """
     due: list[tuple[int, ReactionStep]] = []
     for place, (step, verdict) in enumerate(zip(plan.checks, attempt.verdicts, strict=False)):
         is_only_recorded = attempt.sent.prompt.stream and step.stream_mode == "record"
         if is_only_recorded:
             continue
-        if reaction := _reaction_to(verdict, step, plan):
+        if reaction := reaction_to(verdict, step, plan):
             due.append((place, reaction))
         elif verdict.status == "failed" and plan.on_error == "block":
             return replace(attempt, fails_closed=True)
@@ -113,11 +145,19 @@ async def react(attempt: Attempt, plan: Plan, trace: Trace, *, may_ask_again: bo
         due.sort(key=lambda each: -each[1].feature.severity)
         place, reaction = due.pop(0)
         verdict, response = attempt.verdicts[place], None
-        complaint = (
-            plan.checks[place].feature.complaint if verdict.fails else "could not be checked"
-        )
+        step, may_ask_again = plan.checks[place], place in (asks_again or ())
+        complaint = step.feature.complaint if verdict.fails else "could not be checked"
+        is_gated = attempt.sent.prompt.stream and plan.stream_mode == step.stream == "sentences"
+        if is_gated and verdict.fails and not reaction.feature.withholds:
+            complaint = f"had a part left out that {complaint}"
         try:
-            if may_ask_again or reaction.feature.needs != "ask again":
+            if (
+                asks_again is not None
+                and not may_ask_again
+                and reaction.feature.needs == "ask again"
+            ):
+                attempt = attempt.remarking("not asked again: at_most leaves no room for it")
+            elif may_ask_again or reaction.feature.needs != "ask again":
                 with trace.stage("check"):
                     response = await _response(
                         reaction.feature, replace(attempt, complaint=complaint), plan
@@ -139,10 +179,10 @@ async def react(attempt: Attempt, plan: Plan, trace: Trace, *, may_ask_again: bo
 async def without_second_answer(first: Attempt, plan: Plan, trace: Trace, cause: str) -> Attempt:
     """`first` is as `check` left it."""
     failed = _failed(first, plan, Failure("act", cause))
-    return await react(failed, plan, trace, may_ask_again=False)
+    return await react(failed, plan, trace)
 
 
-def _reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep | None:
+def reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep | None:
     """Where a failed answer would be withheld, so is one that the check could not finish."""
     if verdict.finding or verdict.reason in (A_TOOL_CALL, WITH_A_TOOL_CALL):
         return step.on_fail if verdict.fails else None
@@ -151,13 +191,14 @@ def _reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep 
     return step.on_unchecked or (step.withholding if is_unfinished else None)
 
 
-async def _verdict(step: CheckStep, answer: Answer) -> Verdict:
+async def _verdict(step: CheckStep, answer: Answer, *, is_whole: bool = True) -> Verdict:
     check, completion = step.feature, answer.completion
     if completion.calls_tool and not answer.text.strip():
         return Verdict(step.by, "skipped", A_TOOL_CALL)
     try:
         completion.require_whole()
-        finding = await check.call(check.measure, answer, Finding, check.timeout)
+        measure = check.measure if is_whole else check.measure_start
+        finding = await check.call(measure, answer, Finding, check.timeout)
     except UncheckableError as error:
         # A stream that broke before its first word holds only an error, which the client needs.
         is_moot = isinstance(error, NotApplicableError) or (completion.error and not answer.text)

@@ -128,6 +128,8 @@ class CheckStep(Slot):
     """The answer fails from this score up. Each check has its own default."""
     share: Share = 1.0
     """Of the matching requests."""
+    at_most: Annotated[float, Field(gt=0, le=1, strict=True)] | None = None
+    """The share of a team's last 1,000 answers that may be asked again, the most doubtful first."""
     stream: StreamMode | None = None
     """By default `hold` if anything is acted on, and else `record`."""
     on_fail: ReactionStep | None = None
@@ -138,11 +140,24 @@ class CheckStep(Slot):
 
     @model_validator(mode="after")
     def _fits_its_stream(self) -> Self:
+        if self.stream == "sentences" and not self.feature.judges_sentences:
+            raise field_error("stream", f"'{self.by}' can judge only a whole answer")
+        if self.stream == "sentences" and (not self.on_fail or self.on_fail.action == "pass"):
+            raise field_error("stream", "'sentences' needs on_fail, with 'warn' or 'block'")
         for at, step in self.reactions():
-            if self.stream and self.stream not in step.feature.streams:
+            if (
+                self.stream
+                and self.stream.replace("sentences", "verdict") not in step.feature.streams
+            ):
                 modes = " or ".join(f"'{mode}'" for mode in step.feature.streams)
                 cause = f"'{step.action}' cannot follow 'stream: {self.stream}'; it needs {modes}"
                 raise field_error(at, cause)
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_use_for_its_budget(self) -> Self:
+        if self.at_most and all(step.feature.needs != "ask again" for _, step in self.reactions()):
+            raise field_error("at_most", "limits 'escalate' and 'repair', and neither follows")
         return self
 
     def reactions(self) -> Iterator[tuple[Location, ReactionStep]]:

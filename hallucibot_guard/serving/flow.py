@@ -1,5 +1,6 @@
 """The whole life of one request, whichever host serves it."""
 
+import asyncio
 import random
 import secrets
 from collections import Counter
@@ -11,7 +12,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from hallucibot_guard.audit.entry import Entry, Retention, to_entry
-from hallucibot_guard.audit.record import AuditRecord, Outcome
+from hallucibot_guard.audit.record import AuditRecord, Outcome, without_text
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Append, Attempt, Keep, Replace, Retry
 from hallucibot_guard.context.features import Ability
@@ -32,9 +33,9 @@ from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.pipeline import answer as answering
 from hallucibot_guard.pipeline import request as asking
 from hallucibot_guard.pipeline.answer import NO_CHECKS, Plan
+from hallucibot_guard.pipeline.earlier_model import question_key, with_earlier_model
 from hallucibot_guard.pipeline.refusal import recover
 from hallucibot_guard.pipeline.request import Acted, Ruling
-from hallucibot_guard.pipeline.tool_turns import question_key, with_earlier_model
 from hallucibot_guard.policy.decide import Decision
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.values import Signals
@@ -43,6 +44,7 @@ from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.serving.headers import decision_headers
 from hallucibot_guard.serving.record import History, answer_risk_of, record_of, verdict_rows
 from hallucibot_guard.serving.runtime import Runtime
+from hallucibot_guard.serving.sentences import SentenceGate
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire import logprobs
@@ -270,7 +272,7 @@ class Flow:
             acted = Acted("block", None)
         else:
             acted = await asking.act(request, rule, policy, trace) if rule else untouched
-        if self._runtime and request.question.skipped == "tool_turn":
+        if self._runtime and policy.models:
             last_answered = partial(self._runtime.last_answered, team.name)
             acted = await with_earlier_model(acted, request, team, key, last_answered)
         self.note(acted=acted, question_key=key)
@@ -310,7 +312,8 @@ class Flow:
         attempt, reply, ending = await self._read_whole(attempt, reply)
         if reply.status == 200 and plan.checks:
             checked = self._keep(await answering.check(attempt, plan, trace))
-            attempt = self._keep(await answering.react(checked, plan, trace, may_ask_again=True))
+            asks_again = await answering.within_budgets(checked, plan, self._spend)
+            attempt = self._keep(await answering.react(checked, plan, trace, asks_again))
             if isinstance(attempt.response, Retry):
                 try:
                     second, reply, ending = await self._ask_again(attempt, attempt.response.forward)
@@ -319,22 +322,27 @@ class Flow:
                     attempt = await answering.without_second_answer(checked, plan, trace, cause)
                 else:
                     second = self._keep(await answering.check(second, plan, trace))
-                    attempt = await answering.react(second, plan, trace, may_ask_again=False)
+                    attempt = await answering.react(second, plan, trace)
                 self._keep(attempt)
         if attempt.fails_closed:
             raise self._failed_closed()
 
-        prompt = attempt.sent.prompt
+        prompt, wire = attempt.sent.prompt, self.wire
         match attempt.response:
             case Refuse() as refuse:
                 return self._refusal(refuse, prompt)
             case Replace(text):
                 return self._refusal(Refuse(text, "message"), prompt)
             case Append(text) if ending is not None:
-                ending = self.wire.ending_with_warning(ending, f"\n\n{text}")
+                ending = await asyncio.to_thread(wire.ending_with_warning, ending, f"\n\n{text}")
             case Append(text) if whole := object_or_empty(reply.body):
-                return replace(reply, body=dump_body(self.wire.with_warning(whole, f"\n\n{text}")))
+                return replace(reply, body=dump_body(wire.with_warning(whole, f"\n\n{text}")))
         return replace(reply, body=b"".join([reply.body, *ending])) if ending else reply
+
+    async def _spend(self, check: str, score: float, share: float) -> bool:
+        rule = self.history.ruling and self.history.ruling.decision.rule
+        budget = ascii((self._team.name, rule and rule.name, check))
+        return not self._runtime or await self._runtime.rates.spend(budget, score, share)
 
     async def _ask_again(
         self, first: Attempt, sent: Forward
@@ -376,7 +384,9 @@ class Flow:
         """The text leaves as it comes. The record is saved again before the last event."""
         assert reply.events
         reader = Reader(self.wire, hides_logprobs=self._hides_logprobs)
-        is_open, has_verdict = True, self.plan.stream_mode == "verdict"
+        is_open, has_verdict = True, self.plan.stream_mode != "record"
+        is_gated = self.plan.stream_mode == "sentences"
+        gate = SentenceGate(attempt, self.plan, reader) if is_gated else None
         try:
             relay = reader.relay(reply.events, reply.source, keep_ending=has_verdict)
             async with aclosing(relay) as events:
@@ -384,30 +394,40 @@ class Flow:
                     if reader.has_ended and is_open and not has_verdict:
                         is_open = False
                         await self._end_stream(self._keep(attempt.answered(reader.completion)))
-                    yield chunk
+                    yield await gate.admit(chunk) if gate else chunk
+                    if gate and gate.has_stopped:
+                        break
         finally:
             if is_open:
                 attempt = self._keep(attempt.answered(reader.completion))
         if has_verdict:
-            yield await self._ending_with_verdict(attempt, reader)
+            yield await self._ending_with_verdict(attempt, reader, gate)
 
-    async def _ending_with_verdict(self, attempt: Attempt, reader: Reader) -> bytes:
+    async def _ending_with_verdict(
+        self, attempt: Attempt, reader: Reader, gate: SentenceGate | None
+    ) -> bytes:
         """The text has left by now, so a block is an error in place of the end."""
-        attempt = self._keep(await answering.check(attempt, self.plan, self.trace))
+        if not (gate and gate.has_stopped):
+            attempt = await answering.check(attempt, self.plan, self.trace)
+        attempt = self._keep(gate.with_failures(attempt) if gate else attempt)
         if not attempt.completion.error:
-            attempt = await answering.react(attempt, self.plan, self.trace, may_ask_again=False)
+            attempt = await answering.react(attempt, self.plan, self.trace)
         await self._end_stream(self._keep(attempt))
-        rows, ending = verdict_rows(self.history), reader.ending
+        rows, response = verdict_rows(self.history), attempt.response
+        if gate and any(verdict.fails for verdict in attempt.verdicts):
+            rows = list(map(without_text, rows))
         report = {"checks": rows, "answer_risk": answer_risk_of(attempt, self.history)}
         verdict = self.wire.verdict_event(reader.first, report, self._client_headers)
         error = self._failed_closed() if attempt.fails_closed else None
-        if isinstance(attempt.response, Refuse):
-            error = FinalError(400, BLOCKED, attempt.response.message)
+        if isinstance(response, Refuse):
+            error = FinalError(400, BLOCKED, response.message)
         if error:
             return verdict + self.wire.error_event(error_object(error), reader.count)
-        if isinstance(attempt.response, Append):
-            ending = self.wire.ending_with_warning(ending, f"\n\n{attempt.response.text}")
-        return reader.with_verdict(ending, verdict)
+        rest, ending = await gate.finish(attempt) if gate else (b"", reader.ending)
+        if isinstance(response, Append):
+            warning = f"\n\n{response.text}"
+            ending = await asyncio.to_thread(self.wire.ending_with_warning, ending, warning)
+        return rest + await asyncio.to_thread(reader.with_verdict, ending, verdict)
 
     async def _end_stream(self, attempt: Attempt) -> None:
         outcome = "failed" if attempt.completion.error else "complete"

@@ -162,7 +162,7 @@ def _of_the_answer(history: History) -> dict[str, Any]:
 def answer_risk_of(attempt: Attempt, history: History) -> float | None:
     """The highest, if a rule has several checks that give one."""
     rule = history.ruling.decision.rule if history.ruling else None
-    names = {step.by for step in rule.check if getattr(step.feature, "weighs", 0)} if rule else ()
+    names = {step.by for step in rule.check if step.feature.weighs} if rule else ()
     found = (each.finding for each in attempt.verdicts if each.by in names)
     return max((each.score for each in found if each), default=None)
 

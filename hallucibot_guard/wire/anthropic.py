@@ -148,7 +148,7 @@ def _read_message(message: object, param: str) -> Turn:
         return turn
     texts = tuple(text for result in results for text in text_parts(result) if text)
     files = tuple(text for result in results for text in attached_texts(result))
-    if blank_harness(turn.text).strip():
+    if blank_harness(turn.as_sent).strip():
         return replace(turn, attached=(*turn.attached, *texts, *files))
     return Turn("tool", texts, files)
 

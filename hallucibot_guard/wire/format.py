@@ -10,7 +10,6 @@ from typing import ClassVar, Literal, NamedTuple
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.jsonbody import Json, objects
-from hallucibot_guard.wire.references import Reference, stored
 from hallucibot_guard.wire.sse import encode_event
 
 MAX_COUNT = 2**31 // 100
@@ -66,9 +65,6 @@ class WireFormat(ABC):
     def asking_logprobs(self, body: Json, top: int) -> Json:
         """The fields that ask for them, with the `top` alternatives of each token."""
         return {}
-
-    def stored_ids(self, body: Json) -> list[Reference]:
-        return stored(body)
 
     def users(self, body: Json) -> list[object]:
         """Each name that the body gives for its end user, the best first."""

@@ -36,10 +36,6 @@ class Reference:
     param: str
     value: str = ""
 
-    @property
-    def response_id(self) -> str | None:
-        return self.value if self.kind == "reply" else None
-
 
 def references(body: Json) -> list[Reference]:
     found, waiting = dict[Reference, None](), [body]
@@ -56,8 +52,11 @@ def references(body: Json) -> list[Reference]:
     return list(found)
 
 
-def stored(body: Json) -> list[Reference]:
-    return [each for each in references(body) if each.kind != "model"]
+def previous_reply(body: Json) -> str | None:
+    """The id of the stored reply that this request continues."""
+    thread = body["thread"] if isinstance(body.get("thread"), dict) else {}
+    previous = body.get("previous_response_id") or thread.get("previous_message_id")
+    return well_formed(str(previous)) if previous else None
 
 
 def _named_by(name: str, value: Any, holder: Json, *, is_outermost: bool) -> Iterator[Reference]:

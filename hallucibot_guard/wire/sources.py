@@ -14,7 +14,7 @@ from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.pasted import pasted_in
 from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.tools.patterns import Regex
-from hallucibot_guard.tools.text import well_formed
+from hallucibot_guard.tools.text import normalised
 from hallucibot_guard.wire.jsonbody import Json
 
 MAX_FIELDS = 8
@@ -119,15 +119,15 @@ def sources_of(
         told += [turn.text] if turn.role == "system" and not asked.sources else []
         if turn.role == "user" and not (asked.sources or asked.choices or asked.skipped):
             documents.append(pasted_in(turn.text, instructions))
-    kept = tuple(well_formed(text) for text in dict.fromkeys(documents) if text.strip())
+    kept = tuple(normalised(text) for text in dict.fromkeys(documents) if text.strip())
     if not (kept or pages):
         raise NotApplicableError("there are no sources")
     labels = [f'<passage id="{passage.id}">' for passage in passages]
     said = (text for turn in given for text in (turn.text, *turn.attached))
-    whole = well_formed("\n".join([*labels, *retrieved, *said, *excerpts, *pages]))
-    ids = {well_formed(text): passage.id for text, passage in zip(retrieved, passages, strict=True)}
+    whole = normalised("\n".join([*labels, *retrieved, *said, *excerpts, *pages]))
+    ids = {normalised(text): passage.id for text, passage in zip(retrieved, passages, strict=True)}
     names = tuple(ids.get(text, str(number)) for number, text in enumerate(kept, 1))
-    return Sources(kept, tuple(map(well_formed, filter(None, told))), whole, names, len(pages))
+    return Sources(kept, tuple(map(normalised, filter(None, told))), whole, names, len(pages))
 
 
 def _of_the_upstream(found: Sequence[Json]) -> tuple[list[str], list[str], list[str]]:

@@ -1,5 +1,7 @@
-"""A model that was chosen for a question also serves the tool turns that follow it."""
+"""A model that was chosen for a question also serves the tool turns that follow it, and a
+conversation that only its upstream holds."""
 
+import asyncio
 import hashlib
 import json
 from collections.abc import Awaitable, Callable
@@ -12,6 +14,7 @@ from hallucibot_guard.errors import Failure, StageError, StoreError
 from hallucibot_guard.llm import derive
 from hallucibot_guard.pipeline.request import Acted
 from hallucibot_guard.policy.schema import NO_RULE
+from hallucibot_guard.wire.references import previous_reply
 
 LastAnswered = Callable[[str, str], Awaitable[Entry | None]]
 """The team's latest record in which a field has a value."""
@@ -30,26 +33,34 @@ def question_key(request: Request, team: Team, user: str | None) -> str | None:
 async def with_earlier_model(
     acted: Acted, request: Request, team: Team, key: str | None, last_answered: LastAnswered
 ) -> Acted:
-    prompt = request.prompt
-    if not (
-        request.question.skipped == "tool_turn" and acted.action == "pass" and team.policy.models
-    ):
-        return acted
-    previous = [ref.response_id for ref in prompt.format.stored_ids(prompt.body) if ref.response_id]
-    if not (value := key or next(iter(previous), None)):
+    prompt, backend, models = request.prompt, request.llm.backend, team.policy.models
+    previous, is_tool_turn = previous_reply(prompt.body), request.question.skipped == "tool_turn"
+    continues = is_tool_turn and acted.action == "pass" and (key or previous)
+    may_be_elsewhere = previous and not all(map(backend.shares_storage, models))
+    if not (isinstance(acted.result, Forward) and (continues or may_be_elsewhere)):
         return acted
     try:
-        entry = await last_answered("question_key" if key else "completion_id", value)
+        field, value = ("completion_id", previous) if previous else ("question_key", key)
+        entry = await last_answered(field, value or "")
     except StoreError as error:
         return replace(acted, remarks=(*acted.remarks, Failure("act", str(error))))
     # After a reload, the policy may no longer name it.
-    others = team.policy.models - {prompt.model}
-    if not (entry and entry["model"] == (prompt.model or None) and entry["model_used"] in others):
+    if not entry or (model := entry["model_used"]) not in models - {acted.result.prompt.model}:
+        return acted
+    if previous and not backend.shares_storage(model):
+        why = "the model whose upstream holds the conversation"
+    elif continues and entry["model"] == (prompt.model or None):
+        why = "the model that was chosen for the question"
+    else:
         return acted
     try:
-        await request.llm.backend.require_reach(entry["model_used"])
+        await backend.require_reach(model)
     except StageError:
         return acted
-    sent = Forward(derive.with_model(prompt, entry["model_used"]))
-    remarks = (*acted.remarks, "the model that was chosen for the question")
-    return Acted("escalate", sent, remarks, earlier_rule=entry["rule"] or NO_RULE)
+    moved = await asyncio.to_thread(derive.with_model, acted.result.prompt, model)
+    acted = replace(
+        acted, result=replace(acted.result, prompt=moved), remarks=(*acted.remarks, why)
+    )
+    if acted.action != "pass":
+        return acted
+    return replace(acted, action="escalate", earlier_rule=entry["rule"] or NO_RULE)
