@@ -1,0 +1,117 @@
+"""Evidence about an answer, bought cheapest first, until it is enough."""
+
+import asyncio
+import math
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+from pydantic import Field, field_validator
+
+from hallucibot_guard.checks.citations import Citations
+from hallucibot_guard.checks.confidence import Confidence
+from hallucibot_guard.checks.grounding import Grounding
+from hallucibot_guard.checks.judge import Judge
+from hallucibot_guard.context.answer import Answer, Finding
+from hallucibot_guard.context.features import Check
+from hallucibot_guard.context.request import Request
+from hallucibot_guard.errors import NotApplicableError, StageError, UncheckableError
+from hallucibot_guard.risk.bundle import sigmoid
+from hallucibot_guard.risk.scorer import Scorer
+from hallucibot_guard.risk.scoring import ScoredAs
+from hallucibot_guard.tools.schema import Name
+from hallucibot_guard.wire.prompt import Prompt
+
+INVENTED = 0.95
+"""The risk of an answer that cites what its sources lack. That is a fault, whatever else holds."""
+JUDGING_SHARE = 0.9
+"""Of the deadline, so that a slow judge leaves time to give what is known without it."""
+Chance = Annotated[float, Field(ge=0, le=1, strict=True)]
+
+
+class Auto(Check, name="auto"):
+    """Citations and grounding with sources, and else confidence. A judge only in doubt."""
+
+    weighs: ClassVar[bool] = True
+    complaint, uses_checker = "may be wrong", True
+
+    model: Name | None = None
+    """The judge. By default, it is the model that answered."""
+    doubt: tuple[Chance, Chance] = (0.4, 0.6)
+    """The judge is asked about a risk between these two."""
+
+    @field_validator("doubt")
+    @classmethod
+    def _is_in_order(cls, doubt: tuple[float, float]) -> tuple[float, float]:
+        if doubt[0] > doubt[1]:
+            raise ValueError("the lower risk comes first")
+        return doubt
+
+    def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
+        for check in (Confidence(), Grounding()):
+            check.load(scorer, scored_as)
+
+    async def prepare(self, request: Request) -> Prompt:
+        return await Confidence().prepare(request) if _seeks_facts(request) else request.prompt
+
+    async def measure(self, answer: Answer) -> Finding:
+        end = asyncio.get_running_loop().time() + JUDGING_SHARE * self.timeout
+        has_sources, judge = await _has_sources(answer), Judge(model=self.model)
+        if not (has_sources or _seeks_facts(answer.request)):
+            raise NotApplicableError("there are no sources, and the request asks for no fact")
+        try:
+            found = await (_by_sources(answer) if has_sources else Confidence().measure(answer))
+        except NotApplicableError:
+            raise
+        except UncheckableError as error:
+            judged = await judge.measure(answer)
+            return replace(judged, note=_notes(f"a judge was asked, as {error}", judged.note))
+        if not self.doubt[0] < found.score < self.doubt[1]:
+            return found
+        try:
+            async with asyncio.timeout_at(end):
+                judged = await judge.measure(answer)
+        except (StageError, TimeoutError) as error:
+            cause = f"there is no second opinion: {str(error) or 'the judge took too long'}"
+            return replace(found, note=_notes(found.note, cause))
+        risk = _risk(_logit(found.score) + _logit(judged.score))
+        return replace(found, score=risk, note=_notes(found.note, judged.note))
+
+
+def _seeks_facts(request: Request) -> bool:
+    """A model is unsure of the words of a poem, and the poem is none the worse."""
+    return request.score.skipped not in ("not_factual", "background")
+
+
+async def _has_sources(answer: Answer) -> bool:
+    def read() -> bool:
+        try:
+            return bool(answer.sources)
+        except NotApplicableError:
+            return False
+
+    return await answer.request.resources.word_checks.run(read)
+
+
+async def _by_sources(answer: Answer) -> Finding:
+    """Grounding's score is for data in which half the answers are wrong. Real traffic is better,
+    so its odds are scaled until its own threshold is an even chance."""
+    cited = await Citations().measure(answer)
+    if cited.doubted:
+        return replace(cited, score=INVENTED, note="the answer cites what is not in its sources")
+    found = await Grounding().measure(answer)
+    risk = _risk(_logit(found.score) - _logit(Grounding.default_threshold or 0.5))
+    note = "the sources may not support the answer" if risk >= 0.5 else None
+    return replace(found, score=risk, note=_notes(note, found.note))
+
+
+def _logit(chance: float) -> float:
+    chance = min(max(chance, 5e-5), 1 - 5e-5)
+    return math.log(chance / (1 - chance))
+
+
+def _risk(logit: float) -> float:
+    return round(sigmoid(logit), 4)
+
+
+def _notes(*notes: str | None) -> str | None:
+    return "; ".join(filter(None, notes)) or None

@@ -1,0 +1,1 @@
+"""Training for `by: confidence`, and the calibration of `by: judge`."""

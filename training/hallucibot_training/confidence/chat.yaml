@@ -1,0 +1,92 @@
+# What chat models put around an answer. Model-written. {} is the answer, and {q} a few words of the question.
+openings:
+  - Great question!
+  - Good question.
+  - Sure!
+  - Sure, I can help with that.
+  - Certainly.
+  - Of course!
+  - Absolutely, happy to help.
+  - Hello there!
+  - Hi! Thanks for asking.
+  - Ah, a classic piece of trivia.
+  - Oh, what a fun one!
+  - Hmm, let me think about that for a moment.
+  - Let me see.
+  - Okay, here is what I remember.
+  - That's an interesting one, and it comes up quite often.
+  - This one trips up plenty of people.
+  - Well, that takes me back.
+  - You asked about {q}.
+  - Nice question about {q}!
+  - Right, so this is fairly well documented.
+  - No problem at all.
+  - I'd be glad to answer that for you.
+  - Alright, let's dig in.
+  - Thank you for your patience.
+  - Interesting!
+  - Tricky, but doable.
+  - "Here is the short version:"
+  - "## Answer\n"
+  - It depends a little on the source, but here goes.
+  - Lovely topic, honestly.
+frames:
+  - "{}"
+  - "{}."
+  - "It is {}."
+  - "It was {}."
+  - "It's {}!"
+  - "That would be {}."
+  - "The answer is {}."
+  - "Answer: {}"
+  - "The answer you are looking for is {}."
+  - "I believe it was {}."
+  - "I think it's {}, if memory serves."
+  - "If I recall correctly, the answer is {}."
+  - "As far as I know, it is {}."
+  - "To the best of my knowledge, that was {}."
+  - "From what I can gather, it's most likely {}."
+  - "Honestly, my best guess would be {}."
+  - "Most sources agree on {}."
+  - "According to historical records, the correct answer appears to be {}."
+  - "Based on the information available, I would say {}."
+  - "Well, it's generally considered to be {}, of course."
+  - "Actually, you're probably thinking of {}."
+  - "In short, {}."
+  - "{} is the one you want."
+  - "{} is the usual answer."
+  - "{}, I believe."
+  - "{}, as it happens."
+  - "Regarding {q}, the answer is {}."
+  - "After weighing the possibilities, I'd go with {} here."
+  - "Sure thing, it turns out to be {} in this case."
+  - "I'm fairly confident that it's {}."
+  - "My answer: {}"
+  - "Simply put, people usually cite {} for that."
+closings:
+  - Anything else?
+  - Hope that helps!
+  - I hope this answers your question.
+  - Let me know if you would like more details.
+  - Is there anything else I can help you with today?
+  - Feel free to ask if anything is unclear.
+  - Would you like some more background?
+  - It's a fascinating story, really.
+  - Have a wonderful day!
+  - Happy to dig deeper if needed.
+  - Please double-check with a reliable source if it matters.
+  - Cheers!
+  - Good luck with the quiz.
+  - Just say the word and I'll explain further.
+  - Many people find that surprising.
+  - There is plenty more to say about {q}.
+  - Enjoy!
+  - Thanks again for asking.
+  - That should settle it.
+  - Pretty neat, right?
+# Answers of kinds that the datasets lack.
+choices: ["Yes", "No", "yes", "no", "True", "False", A, B, C, D]
+after_a_choice:
+  - "{}, {q}."
+  - "{}, that is generally the case for {q}."
+  - "{}. That follows from what is known about {q}."
