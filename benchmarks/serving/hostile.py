@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 from collections.abc import Iterator
 
 import servers
@@ -32,9 +31,9 @@ def requests() -> Iterator[tuple[str, str, dict]]:
     yield "a full body of them", CHAT, asking("Who is a" + "\u0301\u0316" * (FULL // 4) + "?")
     yield "a full body of words", CHAT, asking("Who was he? " * (FULL // 12))
     yield "a full body of Chinese", CHAT, asking("他是谁" * (FULL // 9))
-    yield "a full body of line breaks", CHAT, asking("Who?" + "\n" * (FULL // 2) + "Why?")
+    yield "2 million line breaks", CHAT, asking("Who?" + "\n" * 1_999_000 + "Why?")
     yield "a full body of open tags", CHAT, asking("<context <a " * (FULL // 12) + "</context>")
-    yield "a full body of commas", CHAT, asking('",' * (FULL // 3))
+    yield "a full body of commas", CHAT, asking(('"' + "," * 15) * (FULL // 17))
     yield "300,000 messages", CHAT, asking(*["Who was he?"] * 300_000)
     yield "900,000 numbers", CHAT, asking("Who was he?", bias=[0.123456789] * 900_000)
     yield "450,000 lists", CHAT, asking("Who was he?", bias=[[1]] * 450_000)
@@ -51,11 +50,12 @@ def replies() -> Iterator[tuple[str, bytes]]:
     yield "combining marks in an answer", answer("It is a" + "\u0301\u0316" * 90_000)
     yield "addresses", answer(" ".join(f"www.a{n}.example" for n in range(999)))
     yield "a long key over a long list", answer(json.dumps({"k" * 90_000: [1] * 30_000}))
-    yield "an answer of 60 MiB", answer("It opened. " * ((60 << 20) // 11))
-    yield "a reply of 20 million values", answer("In 1931.", more=[[]] * 20_000_000)
+    yield "an answer of 31 MiB", answer("It opened. " * (FULL // 11))
+    yield "an answer of 250 MiB", answer("It opened. " * ((250 << 20) // 11))
+    yield "a reply of 10 million values", answer("In 1931.", more=[[]] * 10_000_000)
     yield "a reply of 900,000 values", answer("In 1931.", more=[[]] * 450_000)
-    yield "an event of 5 million lines", b"data:\n" * 5_000_000 + b"\n"
-    yield "an event of 30 MiB", b'data: {"image": "%s"}\n\ndata: [DONE]\n\n' % (b"a" * (30 << 20))
+    yield "an event of 2 million lines", b"data:\n" * 2_000_000 + b"\n"
+    yield "an event of 15 MiB", b'data: {"image": "%s"}\n\ndata: [DONE]\n\n' % (b"a" * (15 << 20))
     yield "500,000 events", b'data: {"choices":[{"delta":{"content":"a"}}]}\n\n' * 500_000
 
 
@@ -98,8 +98,6 @@ async def hostile(trial: Trial) -> None:
         retrievers = {"search": {"type": "http", "url": trial.url("/search")}}
         with trial.gateway(policy, upstreams=upstreams, teams=teams, retrievers=retrievers) as ours:
             for name, path, body, reply in cases():
-                if os.environ.get("ONLY", "") not in name:
-                    continue
                 (trial.folder / "canned").write_bytes(canned(reply))
                 status, slowest = await _beside(ours.port, posted(path, body))
                 finding = f"{name} (HTTP {status}): the slowest beside it took {slowest:.0f} ms"

@@ -11,7 +11,7 @@ from hallucibot_gateway.services import Services
 from hallucibot_guard.config.teams import Setup, Team
 from hallucibot_guard.errors import InputError, MalformedRequestError, RequestError
 from hallucibot_guard.tools.schema import Model, parsed
-from hallucibot_guard.wire.reply import Reply
+from hallucibot_guard.wire.reply import Reply, joined
 
 _WEB_ORIGIN = re.compile(r"null|https?://(?:\[(.*)\]|([^:]*)).*", re.I)
 
@@ -74,16 +74,17 @@ async def read_body(request: Request, max_mb: int) -> bytes:
     if headers.get(b"content-encoding", b"identity").lower() != b"identity":
         raise RequestError(415, "unsupported_encoding", "The body must not be compressed.")
     size = int(headers.get(b"content-length", 0))
-    body, is_whole = bytearray(), False
+    chunks, arrived, is_whole = [], 0, False
     while size <= max_mb << 20 and not is_whole:
         if (event := await request.receive())["type"] == "http.disconnect":
             raise ClientDisconnect
-        body += event.get("body", b"")
-        size, is_whole = len(body), not event.get("more_body")
+        chunks.append(event.get("body", b""))
+        size = arrived = arrived + len(chunks[-1])
+        is_whole = not event.get("more_body")
     if size > max_mb << 20:
         message = f"The body is larger than the limit of {max_mb} MiB."
         raise RequestError(413, "request_too_large", message)
-    return bytes(body)
+    return await joined(chunks)
 
 
 def body_as(model: type[Model], body: object) -> Model:

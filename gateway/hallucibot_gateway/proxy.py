@@ -21,7 +21,7 @@ from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import FORMATS, MESSAGES
 from hallucibot_guard.wire.jsonbody import requested_model
 from hallucibot_guard.wire.prompt import Prompt
-from hallucibot_guard.wire.reply import Reply
+from hallucibot_guard.wire.reply import WRITE_BYTES, Reply
 
 PROXY = Host("the gateway")
 
@@ -125,7 +125,12 @@ async def _deliver(flow: Flow, reply: Reply, send: Send) -> None:
         async with aclosing(reply.events) as events:
             async for chunk in events:
                 await send({"type": "http.response.body", "body": chunk, "more_body": True})
-    await send({"type": "http.response.body", "body": reply.body})
+    last = max(0, len(reply.body) - WRITE_BYTES)
+    for start in range(0, last, WRITE_BYTES):
+        chunk = reply.body[start : min(last, start + WRITE_BYTES)]
+        await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        await asyncio.sleep(0)
+    await send({"type": "http.response.body", "body": reply.body[last:]})
 
 
 async def _while_connected(request: Request, work: Callable[[], Awaitable[None]]) -> None:

@@ -18,7 +18,7 @@ from hallucibot_gateway.dialects import root_url
 from hallucibot_gateway.headers import for_client
 from hallucibot_guard.config.teams import Upstream
 from hallucibot_guard.errors import UpstreamError
-from hallucibot_guard.wire.reply import EVENT_STREAM, MAX_REPLY_BYTES, Events, RawHeaders
+from hallucibot_guard.wire.reply import EVENT_STREAM, MAX_REPLY_BYTES, Events, RawHeaders, joined
 
 CONNECT_SECONDS = 10
 # Under the 5 s after which uvicorn and Node close an idle connection, as we cannot retry.
@@ -86,12 +86,12 @@ class _HttpResponse:
         content = self.response.content
         if content.is_eof() and not content.exception():
             return content.read_nowait()
-        body = bytearray()
+        chunks, size = [], 0
         async for chunk in self.chunks():
-            body += chunk
-            if len(body) > MAX_REPLY_BYTES:
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > MAX_REPLY_BYTES:
                 raise upstream_error(self.upstream, f"sent more than {MAX_REPLY_BYTES >> 20} MiB")
-        return bytes(body)
+        return await joined(chunks)
 
 
 class UpstreamClient:

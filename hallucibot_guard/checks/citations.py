@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
+from typing import Any
 from urllib.parse import unquote
 
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
@@ -14,7 +15,7 @@ from hallucibot_guard.tools.patterns import Regex, RegexField
 from hallucibot_guard.tools.schema import OneOrMore
 from hallucibot_guard.wire.sources import Sources, as_prose
 
-MAX_CITATIONS, MAX_OMISSIONS = 1000, 8
+MAX_CITATIONS, MAX_OMISSIONS, SLICE = 1000, 8, 50_000
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.S)
 _MARK = re.compile(
@@ -33,6 +34,7 @@ _IN_AN_ADDRESS = (
 )
 _URL = re.compile(rf"(?<![A-Za-z\d])(?:https?://|www\.){_IN_AN_ADDRESS}", re.I)
 _DOI = re.compile(rf"(?<![A-Za-z\d])10\.\d{{4,9}}/{_IN_AN_ADDRESS}")
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
 _ASCII_START = re.compile(r"[ -~]*")
 _QUOTATION = re.compile(
     r'"([^"\n]{1,1000}+)"|[“„«「『]([^“”„«»「」『』\n]{1,1000}+)[”“»」』]|^((?:>.*\n?)++)', re.M
@@ -95,10 +97,10 @@ def _citations(
             numbers = (n for n in range(new.bit_length()) if new >> n & 1)
             yield from ((f"[{number}]", bool(known >> number & 1)) for number in numbers)
 
-    dois = {form.casefold() for doi in _DOI.findall(unquote(whole)) for form in _forms(doi)}
+    dois = {form.casefold() for doi in _all(_DOI, unquote(whole)) for form in _forms(doi)}
     for doi in dict.fromkeys(map(_trimmed, _DOI.findall(answer))):
         yield doi, any(form.casefold() in dois for form in _forms(doi))
-    urls, lowered = {form for url in _URL.findall(whole) for form in _forms(url)}, whole.casefold()
+    urls, lowered = {form for url in _all(_URL, whole) for form in _forms(url)}, whole.casefold()
     for url in dict.fromkeys(map(_trimmed, _URL.findall(answer))):
         if not ("doi.org/" in url and _DOI.search(url)):
             bare = _address(url)
@@ -116,6 +118,18 @@ def _citations(
         for text in dict.fromkeys(match.group(0) for match in pattern.compiled.finditer(answer)):
             if text.strip():
                 yield text, _stands_in(" ".join(text.casefold().split()), spaced)
+
+
+def _all(pattern: re.Pattern[str], text: str) -> Iterator[Any]:
+    """As `findall`, in slices that end with a line if they can, so that other threads may run."""
+    start = 0
+    while start < len(text):
+        end = start + SLICE
+        if end < len(text):
+            breaks = (text.rfind(space, start + SLICE // 2, end) for space in "\n ")
+            end = next((place for place in breaks if place > 0), end)
+        yield from pattern.findall(text, start, end)
+        start = end
 
 
 def _quotations(prose: str) -> Iterator[str]:
@@ -145,10 +159,10 @@ def _quoted_parts(quotation: str) -> Iterator[str]:
 
 def _numbers_of(sources: Sources) -> int:
     """Those that the documents are labelled with, as bits. Unlabelled ones count from 1."""
-    labels = {int("".join(groups)) for groups in _NUMBERED.findall(sources.whole)}
+    labels = {int("".join(groups)) for groups in _all(_NUMBERED, sources.whole)}
     count = 0 if labels else len(sources.documents)
     known = sum(1 << label for label in labels) | _bits(1, max(count, sources.pages))
-    for mark in {mark for text in sources.documents for mark in _MARK.findall(text)}:
+    for mark in {mark for text in sources.documents for mark in _all(_MARK, text)}:
         known |= _cited(mark)
     return known
 
@@ -184,7 +198,7 @@ def _address(url: str) -> str:
 
 
 def _words(text: str) -> str:
-    words = re.findall(r"[\u3040-\u9fff]|\w+", folded(text).casefold())
+    words = _all(_WORD, folded(text).casefold())
     return f" {' '.join(words)} "
 
 

@@ -4,7 +4,6 @@ import asyncio
 import math
 import os
 import sys
-import threading
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -203,4 +202,4 @@ def _yield_the_cpu() -> None:
     # Only Linux keeps a priority for each thread.
     if sys.platform == "linux":
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), NICENESS)
+            os.nice(NICENESS)

@@ -106,7 +106,7 @@ class LLM:
         if reply.status != 200:
             kind = _RejectedError if reply.status in _MAY_MEAN_NO_N else StageError
             raise kind(f"'{self.backend.upstream_name(prompt.model)}' answered HTTP {reply.status}")
-        completion = Reader(prompt.format).read(reply.body)
+        completion = await Reader(prompt.format).read_gently(reply.body)
         self.tokens += completion.tokens
         return completion
 

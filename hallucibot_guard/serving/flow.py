@@ -51,7 +51,7 @@ from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
-from hallucibot_guard.wire.jsonbody import MAX_READ_BYTES, dump_body, object_or_empty
+from hallucibot_guard.wire.jsonbody import dump_body, object_or_empty
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import (
     BLOCKED,
@@ -63,7 +63,7 @@ from hallucibot_guard.wire.reply import (
     text_reply,
 )
 
-CLIENT_LEFT = 499
+CLIENT_LEFT, MAX_HELD_BYTES = 499, 64 << 20
 _NO_TEXT = Retention(text="none")
 
 
@@ -364,7 +364,7 @@ class Flow:
         """Of a stream, the body is all that comes before the events that end it."""
         reader, body = Reader(self.wire, hides_logprobs=self._hides_logprobs), bytearray()
         if not reply.events:
-            completion = reader.read(reply.body if reply.status < 400 else b"{}")
+            completion = await reader.read_gently(reply.body if reply.status < 400 else b"{}")
             if self._hides_logprobs and completion.weighed:
                 reply = replace(reply, body=logprobs.hidden(reply.body))
             return self._keep(attempt.answered(completion)), reply, None
@@ -373,8 +373,8 @@ class Flow:
             async with aclosing(relay) as events:
                 async for chunk in events:
                     body += chunk
-                    if len(body) > MAX_READ_BYTES:
-                        limit = f"the {MAX_READ_BYTES >> 20} MiB that we hold"
+                    if len(body) > MAX_HELD_BYTES:
+                        limit = f"the {MAX_HELD_BYTES >> 20} MiB that we hold"
                         raise UpstreamError(f"The stream is larger than {limit}.")
         finally:
             attempt = self._keep(attempt.answered(reader.completion))

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from itertools import chain, repeat
@@ -18,8 +18,10 @@ from hallucibot_guard.wire.reply import Events, error_object
 from hallucibot_guard.wire.sse import EventBuffer, event_data, event_object, split_events
 
 MAX_CHARACTERS = 200_000
-MAX_EVENT_BYTES, MAX_EVENT_LINES = 32 << 20, 250_000
-SLICE_BYTES = 16 << 10
+MAX_EVENT_BYTES, MAX_EVENT_LINES = 16 << 20, 250_000
+LARGE_BYTES = 256 << 10
+"""More than this is read outside the event loop."""
+SLICE_BYTES = 8 << 10
 """Other requests get a turn after this much of a stream."""
 MAX_FOUND, MAX_TOKENS = 1000, 50_000
 _THOUGHT = r"(?:seed:)?think|thinking|thought|reasoning"
@@ -117,6 +119,11 @@ class Reader:
         self._add(self._wire.read_reply(parse_to_read(body)))
         return self.completion
 
+    async def read_gently(self, body: bytes) -> Completion:
+        if len(body) > LARGE_BYTES:
+            return await asyncio.to_thread(self.read, body)
+        return self.read(body)
+
     async def relay(self, chunks: Events, source: str, *, keep_ending: bool) -> Events:
         """Whole events, unchanged. A stream that breaks gets an error event.
 
@@ -130,15 +137,20 @@ class Reader:
                         if start:
                             await asyncio.sleep(0)
                         whole = buffer.feed(chunk[start : start + SLICE_BYTES])
-                        if events := take(_bounded(whole, source)):
-                            yield events
+                        if len(whole) > LARGE_BYTES:
+                            whole = await asyncio.to_thread(_if_bounded, take, whole, source)
+                        else:
+                            whole = take(whole)
+                        if whole:
+                            yield whole
                     if len(self.ending) > MAX_EVENT_LINES:
                         raise UpstreamError(f"{source} went on and on after its answer's end.")
                     if len(buffer) > MAX_EVENT_BYTES:
                         limit = f"{MAX_EVENT_BYTES >> 20} MiB"
                         raise UpstreamError(f"{source} sent an event of more than {limit}.")
             ending = list(self.ending)
-            rest = take(_bounded(buffer.rest(), source))
+            if rest := buffer.rest():
+                rest = await asyncio.to_thread(_if_bounded, take, rest, source)
             if not (self.has_ended or self._may_end):
                 self.ending = ending  # Half an event must not come before our error.
                 raise UpstreamError(f"{source} ended its stream before the answer's end.")
@@ -172,7 +184,7 @@ class Reader:
         for event in split_events(events):
             read = [self._read_event(data) for data in event_data(event)]
             event = logprobs.hidden_in_event(event) if self._hides else event
-            if read and self.count <= 5 and not self.first.get("id"):
+            if read and self.count <= 5 and len(event) < LARGE_BYTES and not self.first.get("id"):
                 self.first = event_object(event)
             waits = self.ending and all(each.is_filler for each in read)
             if self.has_ended or self._may_end or waits or any(each.ends_block for each in read):
@@ -213,10 +225,10 @@ class Reader:
                 self._choices[index].append(text[: MAX_CHARACTERS + 1])
 
 
-def _bounded(events: bytes, source: str) -> bytes:
-    if len(events) > 1 << 20 and events.count(b"\n") + events.count(b"\r") > MAX_EVENT_LINES:
+def _if_bounded(take: Callable[[bytes], bytes], events: bytes, source: str) -> bytes:
+    if events.count(b"\n") + events.count(b"\r") > MAX_EVENT_LINES:
         raise UpstreamError(f"{source} sent an event of more than {MAX_EVENT_LINES:,} lines.")
-    return events
+    return take(events)
 
 
 def completion_of(text: str) -> Completion:

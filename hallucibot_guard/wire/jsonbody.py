@@ -2,6 +2,9 @@
 
 import json
 import math
+from collections.abc import Iterator
+from itertools import chain
+from json.encoder import encode_basestring
 from typing import Any, NoReturn
 
 import orjson
@@ -12,7 +15,9 @@ Json = dict[str, Any]
 
 MAX_DEPTH = 100
 MAX_VALUES, MAX_FIELDS, MAX_DIGITS = 1_000_000, 1000, 100
-MAX_READ_BYTES = 64 << 20
+MAX_ESCAPES, MAX_READ_BYTES = 2_000_000, 32 << 20
+SLICE = 1 << 18
+"""Python lets no other thread run during one call on a text, so a long one is taken in slices."""
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
 # Servers differ on which of two such keys counts, and some ignore their case.
 _DECISIVE_KEYS = frozenset({"model", "messages", "input", "previous_response_id", "system"})
@@ -22,6 +27,8 @@ _TOO_DEEP = f"The body is nested more than {MAX_DEPTH} levels deep."
 def parse_body(raw: bytes) -> Json:
     if (marks := _punctuation(raw)) > MAX_VALUES and _too_many_values(raw):
         raise MalformedRequestError(f"The body holds more than {MAX_VALUES:,} JSON values.")
+    if len(raw) > MAX_ESCAPES and _count(raw, b"\\") > MAX_ESCAPES:
+        raise MalformedRequestError(f"The body holds more than {MAX_ESCAPES:,} backslashes.")
     outermost: list[tuple[str, Any]] = []
 
     def build(pairs: list[tuple[str, Any]]) -> Json:
@@ -54,8 +61,29 @@ def parse_body(raw: bytes) -> Json:
 
 
 def dump_body(body: object, *, gently: bool = False) -> bytes:
-    """ASCII escapes keep lone surrogates as they came. `gently` lets other threads run."""
-    return ("".join([*_ENCODER.iterencode(body)]) if gently else _ENCODER.encode(body)).encode()
+    """Escapes keep lone surrogates as they came. `gently` lets other threads run meanwhile."""
+    if not gently:
+        return _ENCODER.encode(body).encode()
+    written = bytearray()
+    for piece in _pieces(body):
+        written += piece.encode(errors="backslashreplace")
+    return bytes(written)
+
+
+def _pieces(value: object) -> Iterator[str]:
+    if isinstance(value, str) and len(value) > SLICE:
+        slices = (value[start : start + SLICE] for start in range(0, len(value), SLICE))
+        yield from chain('"', (encode_basestring(each)[1:-1] for each in slices), '"')
+    elif value and isinstance(value, list | dict):
+        opening, closing = "{}" if isinstance(value, dict) else "[]"
+        for number, item in enumerate(value):
+            yield "," if number else opening
+            yield from _pieces(item)
+            if isinstance(value, dict):
+                yield from chain(":", _pieces(value[item]))
+        yield closing
+    else:
+        yield encode_basestring(value) if isinstance(value, str) else _ENCODER.encode(value)
 
 
 def object_or_empty(raw: bytes | str) -> Json:
@@ -92,15 +120,26 @@ def requested_model(body: Json) -> str:
 
 
 def _punctuation(raw: bytes) -> int:
+    if len(raw) > SLICE:
+        return _count(raw, b",", b"[", b"{")
     return raw.count(b",") + raw.count(b"[") + raw.count(b"{")
+
+
+def _count(raw: bytes, *marks: bytes) -> int:
+    starts = range(0, len(raw), SLICE)
+    return sum(raw.count(mark, start, start + SLICE) for start in starts for mark in marks)
 
 
 def _too_many_values(raw: bytes) -> bool:
     """Counted before parsing, where a few megabytes of `[],` would become gigabytes."""
-    unescaped = raw.replace(b"\\\\", b"").replace(b'\\"', b"")
-    if unescaped.count(b'"') > 4 * MAX_VALUES:
-        return True
-    return _punctuation(b"".join(unescaped.split(b'"')[::2])) > MAX_VALUES
+    count, is_quoted, carried = 0, 0, b""
+    for start in range(0, len(raw), SLICE):
+        unescaped = (carried + raw[start : start + SLICE]).replace(b"\\\\", b"")
+        carried = b"\\" * unescaped.endswith(b"\\")
+        pieces = unescaped.replace(b'\\"', b"").split(b'"')
+        count += _punctuation(b"".join(pieces[is_quoted::2]))
+        is_quoted ^= (len(pieces) - 1) % 2
+    return count > MAX_VALUES
 
 
 def _check_depth(body: Json) -> None:

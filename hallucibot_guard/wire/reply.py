@@ -1,5 +1,6 @@
 """A reply over HTTP, from an upstream or of our own making. Errors become HTTP only here."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
 
@@ -11,7 +12,7 @@ from hallucibot_guard.wire.prompt import Prompt
 
 BLOCKED = "hallucination_risk"
 EVENT_STREAM = "text/event-stream"
-MAX_REPLY_BYTES = 256 << 20
+MAX_REPLY_BYTES, WRITE_BYTES = 256 << 20, 1 << 20
 RawHeaders = list[tuple[bytes, bytes]]
 Events = AsyncGenerator[bytes, None]
 
@@ -29,6 +30,13 @@ class Reply:
     @property
     def text_headers(self) -> dict[str, str]:
         return {name.decode(): value.decode() for name, value in self.headers}
+
+
+async def joined(chunks: list[bytes]) -> bytes:
+    """Python lets other threads run while it joins this many bytes."""
+    if sum(map(len, chunks)) > WRITE_BYTES:
+        return await asyncio.to_thread(b"".join, chunks)
+    return b"".join(chunks)
 
 
 def json_reply(content: object, status: int = 200, headers: RawHeaders | None = None) -> Reply:

@@ -25,7 +25,7 @@ class EventBuffer:
         end = last + 2 if last >= 0 else 0
         if held[end : end + 1] == b"\n":
             end += 1  # The second half of a CRLF.
-        whole = bytes(held[:end])
+        whole = bytes(memoryview(held)[:end])
         del held[:end]
         return whole
 
@@ -50,7 +50,7 @@ def event_data(events: bytes) -> Iterator[bytes]:
     data: list[bytes] = []
     for line in [*events.splitlines(), b""]:
         if line.startswith(b"data:"):
-            data.append(line[5:].removeprefix(b" "))
+            data.append(line[5 + line.startswith(b" ", 5) :])
         elif not line and data:
             yield b"\n".join(data)
             data = []

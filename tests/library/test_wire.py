@@ -1,10 +1,12 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hallucibot_guard.llm import derive
 from hallucibot_guard.question.types import Span
+from hallucibot_guard.wire import jsonbody
 from hallucibot_guard.wire.anthropic import Anthropic
 from hallucibot_guard.wire.chat import Chat
 from hallucibot_guard.wire.prompt import Prompt
@@ -78,3 +80,15 @@ def test_a_span_across_parts_is_replaced_once_and_images_stay():
     edited = derive.with_text(Prompt.of(Chat(), body), Span(0, 1, 7), "X")
     assert edited.body["messages"][0]["content"] == [text("aX"), image, text("f")]
     assert body["messages"][0]["content"][0] == text("ab")
+
+
+@pytest.mark.parametrize("text", ['é"\\\ud800', "他\n" * 200_000], ids=len)
+def test_a_large_body_is_written_in_pieces_that_read_the_same(text):
+    body = {"a": [text, 1.5, None, True, [], {}, {text: 2**70}], "": ""}
+    assert json.loads(jsonbody.dump_body(body, gently=True)) == body
+
+
+@pytest.mark.parametrize("shift", range(4))
+def test_commas_in_a_text_are_no_values_wherever_a_slice_ends(shift):
+    text = "x" * shift + '\\",,,,,' * 300_000
+    assert jsonbody.parse_body(json.dumps({"a": text}).encode()) == {"a": text}
