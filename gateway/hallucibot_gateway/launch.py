@@ -24,6 +24,7 @@ class Plan:
     may_hold_keys_openly: bool
     workers: int = 1
     is_exposed: bool = False
+    stronger: str | None = None
     link: Link | None = None
     needs_teams: bool = False
     """A worker that starts late must not take a config that the others refused to reload."""
@@ -31,7 +32,7 @@ class Plan:
     @starting()
     def load(self) -> tuple[Setup, Reloader | None]:
         if isinstance(self.source, str):
-            return setup_for_upstream(self.source), None
+            return setup_for_upstream(self.source, self.stronger), None
         reloader = Reloader(self.source, may_hold_keys_openly=self.may_hold_keys_openly)
         setup = reloader.load()
         require_workable(setup)

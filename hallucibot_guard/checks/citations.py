@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
-from typing import Any
 from urllib.parse import unquote
 
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.meaning.words import folded
+from hallucibot_guard.question.marks import scan
 from hallucibot_guard.tools.patterns import Regex, RegexField
 from hallucibot_guard.tools.schema import OneOrMore
 from hallucibot_guard.wire.sources import Sources, as_prose
 
-MAX_CITATIONS, MAX_OMISSIONS, SLICE = 1000, 8, 50_000
+MAX_CITATIONS, MAX_OMISSIONS = 1000, 8
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`", re.S)
 _MARK = re.compile(
@@ -120,16 +120,9 @@ def _citations(
                 yield text, _stands_in(" ".join(text.casefold().split()), spaced)
 
 
-def _all(pattern: re.Pattern[str], text: str) -> Iterator[Any]:
-    """As `findall`, in slices that end with a line if they can, so that other threads may run."""
-    start = 0
-    while start < len(text):
-        end = start + SLICE
-        if end < len(text):
-            breaks = (text.rfind(space, start + SLICE // 2, end) for space in "\n ")
-            end = next((place for place in breaks if place > 0), end)
-        yield from pattern.findall(text, start, end)
-        start = end
+def _all(pattern: re.Pattern[str], text: str) -> Iterator[str]:
+    """What each match holds in its one group that took part, or else the whole of it."""
+    return (match[match.lastindex or 0] for match in scan(pattern, text))
 
 
 def _quotations(prose: str) -> Iterator[str]:
@@ -159,7 +152,7 @@ def _quoted_parts(quotation: str) -> Iterator[str]:
 
 def _numbers_of(sources: Sources) -> int:
     """Those that the documents are labelled with, as bits. Unlabelled ones count from 1."""
-    labels = {int("".join(groups)) for groups in _all(_NUMBERED, sources.whole)}
+    labels = set(map(int, _all(_NUMBERED, sources.whole)))
     count = 0 if labels else len(sources.documents)
     known = sum(1 << label for label in labels) | _bits(1, max(count, sources.pages))
     for mark in {mark for text in sources.documents for mark in _all(_MARK, text)}:

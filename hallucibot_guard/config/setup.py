@@ -13,7 +13,7 @@ from hallucibot_guard.config import keys
 from hallucibot_guard.config.schema import Config, PluginNames, TeamSettings
 from hallucibot_guard.config.teams import OPEN_TEAM, Setup, Team, Upstream
 from hallucibot_guard.errors import ConfigError, InputError
-from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.load import Policy, cascade_to, load_policy, starter_path
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.retrieval.retriever import DEFAULT_RETRIEVER, retriever_name
 from hallucibot_guard.risk.calibration import parse_fits
@@ -71,15 +71,22 @@ def load_plugins(file: YamlFile, reader: YamlReader, *, needed: bool = True) -> 
     return registry
 
 
-def setup_for_upstream(url: str, *, need_plugins: bool = True) -> Setup:
-    """No config file: one upstream, which gets the client's own key, and the default policy."""
-    data = {"upstreams": {"main": {"base_url": url, **_dialect(url)}}}
+def setup_for_upstream(
+    url: str, stronger: str | None = None, *, need_plugins: bool = True
+) -> Setup:
+    """No config file: one upstream, which gets the client's own key. The policy is the default
+    one, or the cascade to a `stronger` model."""
+    data: dict[str, Any] = {"upstreams": {"main": {"base_url": url, **_dialect(url)}}}
+    reader = YamlReader()
+    if stronger is not None:
+        data["default_policy"] = "cascade"
+        reader.given[starter_path("cascade")] = cascade_to(stronger).encode()
     try:
         Config.model_validate(data)
     except ValidationError as error:
         raise InputError(f"the upstream: {next(problems(error))[1]}") from None
     file = YamlFile(Path("(defaults)"), "", data, {(): 1})
-    return resolve(file, YamlReader(), Registry(tolerant=not need_plugins))
+    return resolve(file, reader, Registry(tolerant=not need_plugins))
 
 
 def _dialect(url: str) -> dict[str, object]:

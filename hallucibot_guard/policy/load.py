@@ -18,7 +18,7 @@ from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.tools.schema import Location, nearest
 from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader, located
 
-STARTERS = ("observe", "balanced", "strict", "rag-first", "stronger-model")
+STARTERS = ("observe", "cascade", "balanced", "strict", "rag-first", "stronger-model")
 MAX_EXTENDS = 10
 _COMMENT = re.compile(r"(?:^|\s)#")
 
@@ -126,6 +126,15 @@ def starter_path(name: str) -> Path:
     in_wheel = Path(__file__).parent / "starters"
     folder = in_wheel if in_wheel.is_dir() else Path(__file__).parents[2] / "policies"
     return folder / f"{name}.yaml"
+
+
+def cascade_to(model: str) -> str:
+    """The starter `cascade`, with its rules for a stronger model in place of its last."""
+    if not 0 < len(model := model.strip()) <= 200:
+        raise InputError("--stronger needs the name of a model")
+    text = re.sub(r"(?m)^#.*\n", "", starter_path("cascade").read_text("utf-8"))
+    text = re.sub(r"  - name: warn\n(?:    .*\n)+", "", text)
+    return text.replace("#> ", "").replace("STRONGER", json.dumps(model))
 
 
 def _read_layer(reference: str, folder: Path, reader: YamlReader, registry: Registry) -> Layer:

@@ -122,7 +122,7 @@ class CheckStep(Slot):
 
     key, base = "by", Check
 
-    by: str
+    by: str = "auto"
     feature: Built[Check]
     threshold: Annotated[float, Field(gt=0, le=1, strict=True)] | None = None
     """The answer fails from this score up. Each check has its own default."""
@@ -137,6 +137,10 @@ class CheckStep(Slot):
     on_unchecked: ReactionStep | None = None
     """For an answer that gets no verdict. By default it is withheld if a failed one would be,
     unless the check does not apply, as when there are no sources."""
+
+    @classmethod
+    def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
+        return super()._split({"by": "auto"} | data, info, *lent)
 
     @model_validator(mode="after")
     def _fits_its_stream(self) -> Self:

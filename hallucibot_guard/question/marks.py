@@ -6,7 +6,7 @@ from itertools import islice
 
 SOURCE_TAGS = ("context", "documents", "document", "passages", "sources", "source", "article")
 LEAD_IN, MAX_FENCES = 400, 10_000
-WINDOW, LONGEST_MARK = 100_000, 1000
+WINDOW, LONGEST_MARK = 10_000, 1000
 
 FENCE = re.compile(r"^[ \t]{0,4}(-{6,}|={9,}|_{16,})[ \t]*\r?$", re.M)
 CONTEXT_LABEL = re.compile(

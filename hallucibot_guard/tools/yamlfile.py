@@ -85,13 +85,15 @@ class YamlReader:
 
     def __init__(self) -> None:
         self.seen: dict[Path, bytes | None] = {}
+        self.given: dict[Path, bytes] = {}
+        """These stand in for what the files hold."""
 
     def read(self, path: Path) -> YamlFile:
         return parse_yaml(decode_file(self.content(path), path), path)
 
     def content(self, path: Path) -> bytes:
         self.seen[path] = None
-        content = self.seen[path] = read_file(path, MAX_BYTES)
+        content = self.seen[path] = self.given.get(path) or read_file(path, MAX_BYTES)
         return content
 
     def optional(self, path: Path) -> bytes | None:

@@ -16,7 +16,7 @@ Json = dict[str, Any]
 MAX_DEPTH = 100
 MAX_VALUES, MAX_FIELDS, MAX_DIGITS = 1_000_000, 1000, 100
 MAX_ESCAPES, MAX_READ_BYTES = 2_000_000, 32 << 20
-SLICE = 1 << 18
+SLICE = 1 << 16
 """Python lets no other thread run during one call on a text, so a long one is taken in slices."""
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
 # Servers differ on which of two such keys counts, and some ignore their case.

@@ -1,6 +1,7 @@
 """`hallucibot init` and `hallucibot keys new`."""
 
 import json
+import os
 from importlib import resources
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,9 @@ from hallucibot_guard.config import keys
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import setup_for_upstream
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.policy.load import cascade_to
 
+CASCADE = "cascade.yaml"
 keys_app = typer.Typer(help="Make keys.", no_args_is_help=True)
 
 
@@ -21,9 +24,12 @@ def init(
         Path, typer.Option("--config", "-c", help="Where to write.")
     ] = DEFAULT_CONFIG,
     upstream: Annotated[str, typer.Option(help="The API to guard.")] = OPENAI_URL,
+    stronger: Annotated[
+        str | None, typer.Option(help="Also write a policy that sends doubtful answers to it.")
+    ] = None,
 ) -> None:
     """Write a commented config, with a new team key."""
-    setup_for_upstream(upstream)
+    setup_for_upstream(upstream, stronger)
     if config == DEFAULT_CONFIG and (other := find_config(None)):
         raise InputError(f"{other} exists, and is left as it is")
     key = keys.new_key()
@@ -36,13 +42,17 @@ def init(
         .replace("@VARIABLE@", variable)
         .replace("@BASE_URL@", json.dumps(upstream))
     )
+    files = {config: text}
+    if stronger:
+        files[config] = text.replace("policy: observe", f"policy: {CASCADE}")
+        files[config.with_name(CASCADE)] = cascade_to(stronger)
+    if taken := next(filter(os.path.lexists, files), None):
+        raise InputError(f"{taken} exists, and is left as it is")
     config.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with config.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise InputError(f"{config} exists, and is left as it is") from None
-    note(f"Wrote {config}. Your team's key is shown only this once:")
+    for path, content in files.items():
+        with path.open("x", encoding="utf-8") as file:
+            file.write(content)
+    note(f"Wrote {' and '.join(map(str, files))}. Your team's key is shown only this once:")
     typer.echo(key)
     flag = "" if config == DEFAULT_CONFIG else f" --config {config}"
     note(f"Next: set {variable} to the upstream's key, and run `hallucibot serve{flag}`.")

@@ -17,6 +17,9 @@ def serve(
     upstream: Annotated[
         str | None, typer.Option(help="With no config: the API to guard. Default: OpenAI's.")
     ] = None,
+    stronger: Annotated[
+        str | None, typer.Option(help="With no config: the model that doubtful answers go to.")
+    ] = None,
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8080,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes; one for each core.")] = 1,
@@ -37,8 +40,10 @@ def serve(
     if workers > 1 and sys.platform == "win32":
         raise InputError("--workers must be 1 on Windows")
     path = config_to_serve(config, upstream)
+    if path and stronger is not None:
+        raise InputError(f"--stronger needs --upstream, since {path} names its own policies")
     source, is_local = upstream or path or OPENAI_URL, is_loopback(host)
-    plan = Plan(source, allow_unauthenticated or is_local, workers, is_exposed=not is_local)
+    plan = Plan(source, allow_unauthenticated or is_local, workers, not is_local, stronger)
     setup, reloader = plan.load()
     link = Link() if is_local and not has_keys(setup.config) else None
     plan = replace(plan, link=link, needs_teams=not setup.is_open)
