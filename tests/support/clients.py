@@ -15,13 +15,21 @@ from support.gateway import eventually
 
 ROOT = Path(__file__).parents[2]
 CLIENTS = ROOT / ".venv-clients"
+LITELLMS = {"oldest": CLIENTS, "newest": ROOT / ".venv-litellm"}
 MASTER_KEY = f"sk-{secrets.token_hex(32)}"
 AUTH = """
 from litellm.proxy._types import UserAPIKeyAuth
 
 async def by_key(request, api_key):
     team, _, model = api_key.removeprefix("Bearer ").removeprefix("sk-").partition("+")
-    return UserAPIKeyAuth(api_key=api_key, team_id=team, models=[model] if model else [])
+    team, _, alias = team.partition("~")
+    return UserAPIKeyAuth(
+        api_key=api_key,
+        team_id=team,
+        team_alias=alias or None,
+        models=[model] if model else [],
+        metadata={"disable_global_guardrails": alias == "exempt"},
+    )
 """
 
 
@@ -53,23 +61,17 @@ def started(command, port, path, folder, **environment):
             process.wait()
 
 
-def litellm_proxy(config, **environment):
-    port = free_port()
-    command = [
-        programs() / "litellm",
-        "--config",
-        config,
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
+def litellm_proxy(config, version="oldest", **environment):
+    programs()
+    port, program = free_port(), LITELLMS[version] / "bin/litellm"
+    command = [program, "--config", config, "--host", "127.0.0.1", "--port", str(port)]
     environment["LITELLM_MASTER_KEY"] = MASTER_KEY
     return started(command, port, "/health/liveliness", config.parent, **environment)
 
 
-def litellm_config(folder, upstream, guardrail, **more):
-    """A key is `sk-TEAM`, or `sk-TEAM+MODEL` for one that may use only that model."""
+def litellm_config(folder, upstream, guardrail, before=(), after=(), general=(), **more):
+    """A key is `sk-TEAM`, `sk-TEAM~ALIAS`, or `sk-TEAM+MODEL` for one that may use only that model.
+    `before` and `after` are other guardrails."""
     providers = {"openai": upstream.url, "anthropic": upstream.origin}
     models = [
         {
@@ -83,11 +85,13 @@ def litellm_config(folder, upstream, guardrail, **more):
         for provider, base in providers.items()
         for name in ("m", "strong")
     ]
-    own = {"mode": ["pre_call", "post_call"], "default_on": True, **guardrail}
+    other_account = models[0]["litellm_params"] | {"api_key": "another-key"}
+    models.append({"model_name": "elsewhere", "litellm_params": other_account})
+    own = {"mode": ["pre_call", "post_call"], **guardrail}
     config = {
         "model_list": models,
-        "guardrails": [{"guardrail_name": "hallucibot", "litellm_params": own}],
-        "general_settings": {"custom_auth": "auth.by_key"},
+        "guardrails": [*before, {"guardrail_name": "hallucibot", "litellm_params": own}, *after],
+        "general_settings": {"custom_auth": "auth.by_key", **dict(general)},
         "router_settings": {"num_retries": 0, "disable_cooldowns": True},
         **more,
     }
