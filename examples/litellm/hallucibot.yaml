@@ -4,4 +4,4 @@ litellm:
   aliases: {chat: gpt-4o-mini}    # which known LLM a LiteLLM name is
 default_policy: policy.yaml
 teams:
-  research: {policy: observe}     # LiteLLM's team with this id or alias
+  research: {policy: observe}     # LiteLLM's team with this id

@@ -16,3 +16,4 @@ guardrails:
       api_base: os.environ/SIDECAR_URL
       api_key: os.environ/SIDECAR_KEY
       streaming_end_of_stream_only: true
+      streaming_buffer_until_moderated: true

@@ -1,7 +1,13 @@
 """LiteLLM's generic guardrail contract: LiteLLM shows us each request, and then its answer."""
 
-from typing import Any, Literal
+import asyncio
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar
 
+from cachetools import TTLCache
 from pydantic import BaseModel
 from starlette.background import BackgroundTask
 from starlette.requests import Request
@@ -11,19 +17,31 @@ from hallucibot_gateway import admission
 from hallucibot_gateway.admission import response_of
 from hallucibot_gateway.backend import UpstreamBackend
 from hallucibot_gateway.reload import SIDECAR
+from hallucibot_gateway.routes import INLINE_BYTES
 from hallucibot_gateway.services import Services
 from hallucibot_guard.config import keys
-from hallucibot_guard.config.teams import Setup, Team
-from hallucibot_guard.errors import RequestError, StageError
+from hallucibot_guard.config.teams import Team
+from hallucibot_guard.context.answer import Append, Attempt, Keep, Replace, Verdict
+from hallucibot_guard.context.request import Forward, Refuse
+from hallucibot_guard.errors import Failure, FinalError, RequestError, StageError
+from hallucibot_guard.llm.backend import Backend
+from hallucibot_guard.pipeline.answer import Plan, react
+from hallucibot_guard.pipeline.request import request_of
+from hallucibot_guard.policy.schema import Rule
+from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.serving.flow import Flow
 from hallucibot_guard.serving.waiting import Waiting
+from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, parse_body, requested_model
 from hallucibot_guard.wire.prompt import Prompt
-from hallucibot_guard.wire.reply import Reply, json_reply
+from hallucibot_guard.wire.reply import BLOCKED, Reply, error_reply, json_reply
 
 PATH = "/beta/litellm_basic_guardrail_api"
-WAITING_SECONDS = 900
+WAITING_SECONDS, MAX_UNCHECKED = 900, 100_000
+FORGOTTEN = "the sidecar does not know this answer's request: it may have restarted since"
+T = TypeVar("T")
 _UNCHANGED = {"action": "NONE"}
 
 
@@ -53,9 +71,15 @@ class GuardrailCall(BaseModel):
     def strings(self) -> list[str]:
         return [text if isinstance(text, str) else "" for text in self.texts or []]
 
+    @cached_property
+    def answer(self) -> str:
+        return "\n\n".join(self.strings) if self.input_type == "response" else ""
+
     def prompt(self) -> Prompt:
-        last = [{"role": "user", "content": text} for text in self.strings[-1:] or [""]]
         model = requested_model({"model": self.model})
+        if self.input_type == "response":
+            return Prompt.asking("", model)
+        last = [{"role": "user", "content": text} for text in self.strings[-1:] or [""]]
         return Prompt.of(CHAT, {"model": model, "messages": self.structured_messages or last})
 
 
@@ -76,30 +100,41 @@ class Sidecar:
     def __init__(self, services: Services) -> None:
         self._services = services
         self.waiting = Waiting[Flow](WAITING_SECONDS, lambda flow: flow.close("complete"))
+        self._unchecked = TTLCache[str, bool](MAX_UNCHECKED, WAITING_SECONDS)
+        """The calls whose answers need no check, to tell them from those that we have lost."""
 
     async def handle(self, request: Request) -> Response:
-        guard, key = self._services.guard, admission.presented_key(request.headers)
-        fixed = _authenticate(guard.setup, key)
-        if self._services.shared:
+        services, guard = self._services, self._services.guard
+        key = admission.presented_key(request.headers)
+        fixed = _authenticate(services, request, key)
+        if services.shared:
             raise RequestError(404, "unknown_route", "The sidecar needs --workers 1.")
         body = await admission.read_body(request, guard.setup.config.limits.max_body_mb)
-        shown = admission.body_as(GuardrailCall, parse_body(body))
+        shown, prompt = await _by_size(body, _read, body)
         who = shown.caller
-        team = fixed or guard.setup.litellm_team(
-            who.user_api_key_team_id, who.user_api_key_team_alias
-        )
+        try:
+            team = fixed or guard.setup.litellm_team(
+                who.user_api_key_team_id, who.user_api_key_team_alias
+            )
+        except RequestError as error:
+            return response_of(json_reply(_blocked(error_reply(error))))
         # A client can choose its call id, but not its key.
-        name = ascii((team.name, who.user_api_key_hash, shown.litellm_call_id))
-        if shown.input_type == "response":
-            return await _on_answer(self.waiting.get(name), shown)
+        name = keys.digest(ascii((team.name, who.user_api_key_hash, shown.litellm_call_id))).hex()
+        is_answer, flow = shown.input_type == "response", self.waiting.get(name)
+        if is_answer and flow:
+            return await _on_answer(flow, shown, body)
+        if is_answer and (name in self._unchecked or not _checking_rules(team, shown)):
+            return response_of(json_reply(_UNCHANGED))
 
-        prompt = shown.prompt()
-        flow = Flow(guard, self._services, SIDECAR, PATH, request.headers, key)
-        backend = _SidecarBackend(
-            self._services, guard.setup, team.on(CHAT.path), None, CHAT.path, key
-        )
-        flow.note(call_id=shown.litellm_call_id)
-        self.waiting.close(self.waiting.pop(name, None))
+        flow = Flow(guard, services, SIDECAR, PATH, request.headers, key)
+        backend = _SidecarBackend(services, guard.setup, team.on(CHAT.path), None, CHAT.path, key)
+        flow.note(team=team, call_id=shown.litellm_call_id)
+        if is_answer:
+            outcome = await _on_stray_answer(flow, team, shown, backend)
+            if outcome["action"] != "BLOCKED":
+                self._unchecked[name] = True
+            return _told(flow, outcome)
+
         sent: Prompt | Reply | None = None
         try:
             await flow.admit(team, who.user_api_key_end_user_id)
@@ -107,44 +142,110 @@ class Sidecar:
         except RequestError as error:
             sent = await flow.refuse(error)
         finally:
-            if isinstance(sent, Prompt) and flow.awaits_answer:
-                self.waiting[name] = flow
-            else:
-                await flow.close("complete" if isinstance(sent, Prompt) else None)
-        return _told(
-            flow, _blocked(sent) if isinstance(sent, Reply) else _changes(shown, prompt, sent)
-        )
+            await self._remember(name, flow, is_sent=isinstance(sent, Prompt))
+        if isinstance(sent, Reply):
+            return _told(flow, _blocked(sent))
+        return await _by_size(body, lambda: _told(flow, _changes(shown, prompt, sent)))
+
+    async def _remember(self, name: str, flow: Flow, *, is_sent: bool) -> None:
+        earlier = self.waiting.get(name)
+        if is_sent and flow.awaits_answer:
+            self._unchecked.pop(name, None)
+            self.waiting.close(earlier)
+            self.waiting[name] = flow
+            return
+        # A second request with the same call id must not free the first one's answer of its check.
+        if is_sent and not (earlier and earlier.history.status is None):
+            self.waiting.close(self.waiting.pop(name, None))
+            self._unchecked[name] = True
+        await flow.close("complete" if is_sent else None)
 
 
-async def _on_answer(flow: Flow | None, shown: GuardrailCall) -> Response:
+async def _by_size(body: bytes, work: Callable[..., T], *given: object) -> T:
+    """The work on a large call leaves the event loop."""
+    return await asyncio.to_thread(work, *given) if len(body) > INLINE_BYTES else work(*given)
+
+
+def _read(body: bytes) -> tuple[GuardrailCall, Prompt]:
+    shown = admission.body_as(GuardrailCall, parse_body(body))
+    return shown, shown.prompt()
+
+
+async def _on_answer(flow: Flow, shown: GuardrailCall, body: bytes) -> Response:
     """The flow goes on waiting, since LiteLLM may show a stream's answer again as it grows."""
-    if flow is None:
-        return response_of(json_reply(_UNCHANGED))
-    texts = shown.strings
-    message = {"content": (answer := "\n\n".join(texts)), "tool_calls": shown.tool_calls}
-    reply = await flow.response(json_reply({"choices": [{"message": message}]}))
+    message = {"content": shown.answer, "tool_calls": shown.tool_calls}
+    reply = await flow.response(
+        await _by_size(body, json_reply, {"choices": [{"message": message}]})
+    )
     if reply.status != 200:
         return _told(flow, _blocked(reply))
-    outcome: Json = _UNCHANGED
-    if texts and (text := CHAT.read_reply(object_or_empty(reply.body)).text) != answer:
-        appended = [*texts[:-1], texts[-1] + text.removeprefix(answer)]
-        changed = appended if text.startswith(answer) else [text, *[""] * len(texts[1:])]
-        outcome = {"action": "GUARDRAIL_INTERVENED", "texts": changed}
-    response = _told(flow, outcome)
+    response = await _by_size(body, lambda: _told(flow, _as_delivered(shown, flow)))
     response.background = BackgroundTask(flow.run_deferred)
     return response
 
 
-def _authenticate(setup: Setup, key: str) -> Team | None:
-    """None when LiteLLM is trusted to name the team."""
+def _checking_rules(team: Team, shown: GuardrailCall) -> list[Rule]:
+    is_checked = team.policy.settings.mode == "enforce" and shown.answer.strip()
+    return [rule for rule in team.policy.rules if rule.check] if is_checked else []
+
+
+async def _on_stray_answer(flow: Flow, team: Team, shown: GuardrailCall, backend: Backend) -> Json:
+    """An answer whose request we do not know. Any rule may have matched, so the checks of each
+    count as having failed to run, and the strictest outcome holds."""
+    try:
+        await flow.admit(team, shown.caller.user_api_key_end_user_id)
+        prompt, unread = shown.prompt(), (Question(""), Score("abstractive"))
+        request = request_of(prompt, *unread, team, flow.guard.resources, backend)
+        answer, attempts = Completion((shown.answer,), calls_tool=bool(shown.tool_calls)), []
+        for rule in _checking_rules(team, shown):
+            plan = replace(Plan.of(rule, team.policy), checks=rule.check)
+            verdicts = tuple(Verdict(step.by, "failed", FORGOTTEN) for step in rule.check)
+            attempt = Attempt(1, request, Forward(prompt), "litellm", verdicts, answer)
+            attempts.append(await react(attempt, plan, flow.trace))
+        attempt = max(
+            attempts, key=lambda each: (_withholding(each) or "", each.response != Keep())
+        )
+        flow.note(handled="pass", model=prompt.model or None, attempts=(attempt,))
+        flow.remark(Failure("check", FORGOTTEN))
+        if message := _withholding(attempt):
+            status = 503 if attempt.fails_closed else 400
+            raise FinalError(status, "guard_unavailable" if status == 503 else BLOCKED, message)
+        reply = await flow.commit(Reply(200))
+    except RequestError as error:
+        reply = await flow.refuse(error)
+    finally:
+        await flow.close()
+    return _as_delivered(shown, flow) if reply.status == 200 else _blocked(reply)
+
+
+def _withholding(attempt: Attempt) -> str | None:
+    match attempt.response:
+        case Refuse(message) | Replace(message):
+            return message
+    return f"The answer is withheld, as {FORGOTTEN}." if attempt.fails_closed else None
+
+
+def _as_delivered(shown: GuardrailCall, flow: Flow) -> Json:
+    """LiteLLM drops other texts on a stream, so an answer is only ever replaced by a block."""
+    texts, attempt = shown.strings, flow.history.delivered
+    if not (texts and attempt and isinstance(attempt.response, Append)):
+        return _UNCHANGED
+    texts[-1] += f"\n\n{attempt.response.text}"
+    return {"action": "GUARDRAIL_INTERVENED", "texts": texts}
+
+
+def _authenticate(services: Services, request: Request, key: str) -> Team | None:
+    """None when the caller is trusted to name the team."""
+    setup = services.guard.setup
     trusted = setup.config.litellm.keys if setup.config.litellm else ()
     if keys.is_among(keys.digest(key), map(keys.configured_digest, trusted)):
         return None
-    if not setup.is_open:
-        return admission.authenticate(setup, key)
-    if trusted:
-        raise admission.unauthorized("This route needs one of litellm.keys.")
-    return None
+    if admission.is_keyless(services, request):
+        admission.refuse_other_sites(request.headers)
+        return None
+    if not setup.is_open and (team := setup.team_for(key)):
+        return team
+    raise admission.unauthorized("This route needs one of the config's litellm.keys, or a team's.")
 
 
 def _blocked(reply: Reply) -> Json:
@@ -154,7 +255,7 @@ def _blocked(reply: Reply) -> Json:
 
 def _changes(shown: GuardrailCall, before: Prompt, after: Prompt) -> Json:
     """As texts where it can be, which LiteLLM puts back without converting the request."""
-    if before.turns == after.turns:
+    if before is after or before.turns == after.turns:
         return _UNCHANGED
     texts = shown.strings
     whole = {"action": "GUARDRAIL_INTERVENED", "structured_messages": after.body["messages"]}
@@ -163,12 +264,23 @@ def _changes(shown: GuardrailCall, before: Prompt, after: Prompt) -> Json:
     for old, new in zip(before.turns, after.turns, strict=True):
         if old == new:
             continue
-        starts = [n for n in range(len(texts)) if tuple(texts[n : n + len(old.parts)]) == old.parts]
-        if not starts or len(old.parts) != len(new.parts):
+        start = _last_place(old.parts, texts)
+        if start < 0 or len(old.parts) != len(new.parts):
             return whole
-        texts[starts[-1] : starts[-1] + len(old.parts)] = new.parts
+        texts[start : start + len(old.parts)] = new.parts
     return {"action": "GUARDRAIL_INTERVENED", "texts": texts}
 
 
+def _last_place(parts: Sequence[str], texts: Sequence[str]) -> int:
+    """Where that run of texts last starts, or -1. It tries one place, so its time is linear."""
+    if not parts:
+        return -1
+    end = next((n + 1 for n in reversed(range(len(texts))) if texts[n] == parts[-1]), 0)
+    start = end - len(parts)
+    return start if start >= 0 and list(texts[start:end]) == list(parts) else -1
+
+
 def _told(flow: Flow, outcome: Json) -> Response:
-    return response_of(json_reply(outcome, headers=flow.headers()))
+    """Piece by piece, since `json.dumps` lets no other thread run until it is done."""
+    body = "".join(json.JSONEncoder().iterencode(outcome)).encode()
+    return response_of(replace(json_reply({}, headers=flow.headers()), body=body))

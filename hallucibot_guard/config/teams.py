@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from hallucibot_guard.audit.entry import Retention
 from hallucibot_guard.config import keys
 from hallucibot_guard.config.schema import Config, TeamSettings, UpstreamSettings
+from hallucibot_guard.errors import RequestError
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.risk.calibration import Fit
@@ -82,15 +83,29 @@ class Setup:
         return [*self.teams.values(), *([self.guest] if self.guest else [])]
 
     def litellm_team(self, team_id: str | None, alias: str | None) -> Team:
-        """The id wins, since a team's own admins can change its alias."""
-        for name in filter(None, (team_id, alias)):
-            for team in self.teams.values():
-                if name in (team.settings.litellm_teams or (team.name,)):
-                    return team
-        name = alias or team_id or OPEN_TEAM
+        """A team's own admins can change its alias, so one counts only as `alias:NAME`.
+
+        Raises RequestError for an alias that reads as one of our ids. It may be a config that
+        means the alias, whose team must not fall to the default policy in silence.
+        """
+        named = [*filter(None, (team_id, alias and f"alias:{alias}"))]
+        if not named:
+            return self.team_named(OPEN_TEAM)
+        if team := next(filter(None, map(self._listing, named)), None):
+            return team
+        if alias and self.config.teams and self._listing(alias):
+            message = (
+                f"The guard's config names '{alias}', which is the alias of this LiteLLM team and "
+                f"not its id. The operator can list its id, or 'alias:{alias}', in litellm_teams."
+            )
+            raise RequestError(403, "team_ambiguous", message)
         # Under another team's name, its records would be open to that team's readers.
-        is_taken = name in self.config.teams and name != OPEN_TEAM
-        return self.team_named(f"litellm:{name}" if is_taken else name[:200])
+        name = named[0][:200]
+        return self.team_named(f"litellm:{name}" if name in self.teams else name)
+
+    def _listing(self, name: str) -> Team | None:
+        teams = self.teams.values()
+        return next((t for t in teams if name in (t.settings.litellm_teams or (t.name,))), None)
 
     @property
     def is_open(self) -> bool:

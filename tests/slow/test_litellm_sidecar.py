@@ -1,27 +1,38 @@
+import httpx
 import pytest
+from ruamel.yaml import YAML
 
-from support.clients import litellm_config, litellm_proxy
-from support.contract import CHANGING_THE_MODEL, Contract, Host, OnceContract, shared_config
+from hallucibot_gateway.sidecar import PATH
+from support.apis import APIS
+from support.clients import LITELLMS, ROOT, litellm_config, litellm_proxy
+from support.contract import (
+    CHANGING_THE_MODEL,
+    CITING,
+    FAKE,
+    REAL,
+    Contract,
+    Host,
+    OnceContract,
+    shared_config,
+)
 from support.gateway import Gateway, write_config
-from support.upstream import Upstream
+from support.upstream import Upstream, saying
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def running(tmp_path_factory, scorer):
+@pytest.fixture(scope="module", params=LITELLMS)
+def running(request, tmp_path_factory, scorer):
+    """With the example's entry, so that what we tell operators to write is what we test."""
     folder, upstream = tmp_path_factory.mktemp("sidecar"), Upstream()
     shared = shared_config(folder, upstream, without=CHANGING_THE_MODEL)
     gateway = Gateway(write_config(folder, upstream, litellm={"keys": ["ours"]}, **shared), scorer)
-    guardrail = {
-        "guardrail": "generic_guardrail_api",
-        "api_base": gateway.origin,
-        "api_key": "ours",
-        "streaming_end_of_stream_only": True,
-        "streaming_buffer_until_moderated": True,
-    }
-    with litellm_proxy(litellm_config(folder, upstream, guardrail)) as origin:
-        yield Host("sidecar", origin, upstream, folder)
+    (entry,) = YAML(typ="safe").load(ROOT / "examples/litellm/sidecar.yaml")["guardrails"]
+    guardrail = entry["litellm_params"] | {"api_base": gateway.origin, "api_key": "ours"}
+    with litellm_proxy(litellm_config(folder, upstream, guardrail), request.param) as origin:
+        host = Host("sidecar", origin, upstream, folder)
+        host.gateway = gateway
+        yield host
     gateway.close()
     upstream.close()
 
@@ -37,3 +48,35 @@ class TestSidecar(Contract):
 
 class TestSidecarOnce(OnceContract):
     pass
+
+
+def stream_bytes(host, api):
+    path = {"chat": "chat/completions"}.get(api, api)
+    said = {"messages": [{"role": "user", "content": CITING}], "max_tokens": 50}
+    body = {"input": CITING} if api == "responses" else said
+    body |= {"model": "claude-m" if api == "messages" else "m", "stream": True}
+    headers = {"authorization": "Bearer sk-withholding"}
+    return httpx.post(f"{host.origin}/v1/{path}", json=body, headers=headers, timeout=60).text
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_no_word_of_a_checked_stream_leaves_unless_it_passes(host, api):
+    got = stream_bytes(host, api)
+    assert "withheld" in got and FAKE[3:] not in got
+    host.upstream.script(saying(m=REAL))
+    assert REAL[3:] in stream_bytes(host, api)
+    assert [each["verdict"] for each in host.latest("withholding")["verdicts"]] == ["pass"]
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_a_stream_is_withheld_if_the_sidecar_has_lost_its_request(host, api):
+    routes = host.gateway.server.config.app.routes
+    sidecar = next(route.endpoint.__self__ for route in routes if route.path == PATH)
+
+    async def restart_and_answer(request):
+        sidecar.__init__(host.gateway.services)
+        return await saying(m=REAL)(request)
+
+    host.upstream.script(restart_and_answer)
+    got = stream_bytes(host, api)
+    assert "could not be checked" in got and REAL[3:] not in got
