@@ -11,5 +11,4 @@ guardrails:
     litellm_params:
       guardrail: hallucibot_guard.litellm.HallucibotGuardrail
       mode: [pre_call, post_call]
-      default_on: true
       hallucibot_config: hallucibot.yaml

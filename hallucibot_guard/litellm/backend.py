@@ -1,68 +1,113 @@
 """The way to LLMs from inside LiteLLM: its own router, on the account of the request's key."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any
 
 from litellm.proxy import proxy_server
 from litellm.proxy.auth.auth_checks import can_key_call_resolved_model
+from litellm.proxy.route_llm_request import route_request
 
 from hallucibot_guard.config.schema import LiteLLMSettings
 from hallucibot_guard.errors import StageError
-from hallucibot_guard.litellm.conversion import Converter
+from hallucibot_guard.litellm.conversion import Converter, metadata_key, status_of
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.wire.format import WireFormat
-from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Reply
 
 IS_OWN_CALL = ContextVar("is_own_call", default=False)
+_ACCOUNT = ("api_base", "api_key", "organization", "custom_llm_provider", "litellm_credential_name")
 
 
-def metadata_key(wire: WireFormat) -> str:
-    """On the other routes, `metadata` is the provider's."""
-    return "metadata" if wire is CHAT else "litellm_metadata"
-
-
-@dataclass(frozen=True)
 class RouterBackend(Backend):
-    model: str
-    """The one that the client named. LiteLLM has checked no other."""
-    identity: Any
-    metadata: Json
-    converter: Converter
-    settings: LiteLLMSettings | None
+    def __init__(
+        self,
+        prompt: Prompt,
+        data: Json,
+        identity: Any,
+        converter: Converter,
+        settings: LiteLLMSettings | None,
+    ) -> None:
+        """`prompt` is the client's, as it stands in LiteLLM's `data`."""
+        self._data, self._identity, self._converter = data, identity, converter
+        self._model, self._handed_over = prompt.model, prompt
+        self._metadata: Json = data[metadata_key(prompt.format)]
+        self._honours_allow_lists = not settings or settings.honour_allow_lists
+        self._is_resending = False
 
     def upstream_name(self, model: str) -> str:
         return "litellm"
 
     async def require_reach(self, model: str) -> None:
-        router = proxy_server.llm_router
-        if model == self.model:
+        """LiteLLM has checked only the model that the client named."""
+        if model == self._model:
             return
-        if router is None or not router.get_model_list(model, team_id=self.identity.team_id):
+        if self._metadata.get("sensitive_data_routing_applied"):
+            raise StageError("another guardrail chose the model, as the request is sensitive")
+        if not self._accounts(model):
             raise StageError(f"LiteLLM has no model named '{model}'")
-        if self.settings and not self.settings.honour_allow_lists:
-            return
+        router = proxy_server.llm_router
         try:
-            await can_key_call_resolved_model(model, router.model_list, self.identity, router)
+            if self._honours_allow_lists:
+                await can_key_call_resolved_model(model, router.model_list, self._identity, router)
         except Exception:  # noqa: BLE001 - any doubt is a refusal
             raise StageError(f"LiteLLM does not allow this key the model '{model}'") from None
 
+    def shares_storage(self, model: str) -> bool:
+        """The router may pick any deployment of either model, so all must have one account."""
+        return model == self._model or len(self._accounts(model) | self._accounts(self._model)) == 1
+
+    def hand_over(self, prompt: Prompt) -> None:
+        """Makes it the request that LiteLLM sends and logs."""
+        old, new, self._handed_over = self._handed_over.body, prompt.body, prompt
+        self._data.update({key: value for key, value in new.items() if old.get(key) is not value})
+        for key in old.keys() - new.keys():
+            self._data.pop(key, None)
+
+    @contextmanager
+    def resending(self) -> Iterator[None]:
+        """What is sent meanwhile takes the place of LiteLLM's call, as one of its retries would."""
+        self._is_resending = True
+        try:
+            yield
+        finally:
+            self._is_resending = False
+
     async def send(self, prompt: Prompt) -> Reply:
         await self.require_reach(prompt.model)
-        payer = {k: v for k, v in self.metadata.items() if k.startswith("user_api_key")}
-        # The request's reservation is settled by the request's own call.
-        payer.pop("user_api_key_budget_reservation", None)
+        if self._is_resending:
+            self.hand_over(prompt)
+            self._data["litellm_logging_obj"].update_messages(
+                prompt.body.get("messages") or prompt.body.get("input")
+            )
+        data = self._data if self._is_resending else self._side_call(prompt)
         token = IS_OWN_CALL.set(True)
         try:
-            method = getattr(proxy_server.llm_router, prompt.format.litellm_call)
-            body = {**prompt.body, metadata_key(prompt.format): payer, "caching": False}
-            return self.converter.reply_of(await method(**body))
+            router, route = proxy_server.llm_router, prompt.format.litellm_call
+            sending = await route_request(data, router, proxy_server.user_model, route)
+            return self._converter.reply_of(await sending)
         except Exception as error:  # noqa: BLE001 - its message may quote the prompt
-            if isinstance(status := getattr(error, "status_code", None), int) and status >= 400:
-                return Reply(status)
+            if status_of(error) >= 400 or self._is_resending:
+                return self._converter.reply_of_error(error)
             raise StageError(f"LiteLLM raised {type(error).__name__}") from None
         finally:
             IS_OWN_CALL.reset(token)
+
+    def _side_call(self, prompt: Prompt) -> Json:
+        payer = {k: v for k, v in self._metadata.items() if k.startswith("user_api_key")}
+        # The request's reservation is settled by the request's own call.
+        payer.pop("user_api_key_budget_reservation", None)
+        return {**prompt.body, metadata_key(prompt.format): payer, "caching": False}
+
+    def _accounts(self, model: str) -> set[tuple[object, ...]]:
+        router = proxy_server.llm_router
+        found = router.get_model_list(model, team_id=self._identity.team_id) if router else None
+        every = [deployment["litellm_params"] for deployment in found or ()]
+        return {(_provider(each["model"]), *map(each.get, _ACCOUNT)) for each in every}
+
+
+def _provider(model: str) -> str:
+    """Of a model with no prefix, we know only that it has the same provider as itself."""
+    return model.partition("/")[0]

@@ -3,10 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from litellm import ModelResponse, ModelResponseStream, ResponsesAPIResponse
+from litellm.proxy import proxy_server
 from litellm.proxy.hooks.responses_id_security import (
     ADDRESSED_RESPONSE_ID_FIELD,
     ResponsesIDSecurity,
@@ -18,10 +18,15 @@ from hallucibot_guard.wire.jsonbody import Json, object_or_empty
 from hallucibot_guard.wire.litellm_objects import DONE, as_events, as_json
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Events, Reply, json_reply
-from hallucibot_guard.wire.responses import Responses
 from hallucibot_guard.wire.sse import event_object, split_events
 
 PREVIOUS = "previous_response_id"
+_OF_THE_PROXY = ("litellm_", "_litellm", "proxy_server_request", "secret_fields", "deployment")
+
+
+def metadata_key(wire: WireFormat) -> str:
+    """On the other routes, `metadata` is the provider's."""
+    return "metadata" if wire is CHAT else "litellm_metadata"
 
 
 class Converter:
@@ -29,14 +34,31 @@ class Converter:
         self._is_chat = wire is CHAT
         self._originals: dict[bytes, deque[Any]] = defaultdict(deque)
         self._streams: list[Any] = []
+        self._outcomes: list[tuple[Reply, Any]] = []
 
     def reply_of(self, result: Any) -> Reply:
         if hasattr(result, "__aiter__"):
-            self._streams.append(result)
-            return Reply(200, events=self._chunks(result))
-        reply = json_reply(as_json(result))
-        self._originals[reply.body].append(result)
+            reply = Reply(200, events=self._chunks(result))
+        else:
+            reply = json_reply(as_json(result))
+            self._originals[reply.body].append(result)
+        self._outcomes.append((reply, result))
         return reply
+
+    def reply_of_error(self, error: Exception) -> Reply:
+        """The body says what the provider refused. It may quote the prompt, so none is kept."""
+        message, param = getattr(error, "message", ""), getattr(error, "param", None)
+        found = {"message": str(message), "param": param if isinstance(param, str) else None}
+        reply = json_reply({"error": found}, status_of(error) or 500)
+        self._outcomes.append((reply, error))
+        return reply
+
+    def outcome_of(self, reply: Reply) -> Any:
+        """Returns or raises what that reply was made from."""
+        outcome = next(outcome for made, outcome in self._outcomes if made is reply)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     def whole(self, body: bytes, first: Any) -> Any:
         """LiteLLM reads its own headers from what is hidden in the `first` reply."""
@@ -69,6 +91,7 @@ class Converter:
                 await stream.aclose()
 
     async def _chunks(self, stream: Any) -> Events:
+        self._streams.append(stream)
         async for item in stream:
             events = as_events(item)
             if not isinstance(item, bytes | str | dict):
@@ -78,26 +101,34 @@ class Converter:
             yield DONE
 
 
-async def skip_our_refusal(data: Json, identity: Any) -> None:
-    """LiteLLM judges whose response it is, before and after."""
-    security = ResponsesIDSecurity()
-    await security.async_pre_call_hook(identity, None, data, "aresponses")
-    if (prepared := Responses().prepare(data)) is not data:
-        del data[PREVIOUS], data[ADDRESSED_RESPONSE_ID_FIELD]
-        data.update({key: value for key, value in prepared.items() if key == PREVIOUS})
-        await security.async_pre_call_hook(identity, None, data, "aresponses")
+def status_of(error: Exception) -> int:
+    """0 for an error that has none."""
+    status = str(getattr(error, "status_code", None) or getattr(error, "code", None))
+    return int(status) if status.isdecimal() else 0
 
 
-async def as_litellms(
-    refusal: Reply, prompt: Prompt, record_id: str, data: Json, identity: Any
-) -> Reply:
-    """Its id carries the previous one as the client gave it. LiteLLM seals only a whole reply's."""
-    given = data.get(ADDRESSED_RESPONSE_ID_FIELD) if data.get(PREVIOUS) else None
-    ours = prompt.format.own_reply(prompt.body, "", record_id)["id"]
-    reply = prompt.format.own_reply(
-        prompt.body | ({PREVIOUS: given} if given else {}), "", record_id
-    )
-    whole = ResponsesAPIResponse(**reply)
-    if prompt.stream:
-        whole = await ResponsesIDSecurity().async_post_call_success_hook({}, identity, whole)
-    return replace(refusal, body=refusal.body.replace(ours.encode(), whole.id.encode()))
+def read_prompt(wire: WireFormat, data: Json, identity: Any) -> Prompt:
+    """The client's request. `data` loses any reference to a reply that only we know."""
+    if (prepared := wire.prepare(data)) is not data:
+        earlier = prepared.get(PREVIOUS)
+        if earlier != data.get(PREVIOUS):
+            del data[PREVIOUS]
+            data.pop(ADDRESSED_RESPONSE_ID_FIELD, None)
+            prepared.pop(ADDRESSED_RESPONSE_ID_FIELD, None)
+            # LiteLLM has judged whose our id is. The one inside it may be sealed too.
+            with suppress(proxy_server.HTTPException):
+                if earlier:
+                    security = ResponsesIDSecurity()
+                    prepared[PREVIOUS] = security.authorize_response_id(earlier, identity)
+        data.update(prepared)
+    theirs = metadata_key(wire)
+    body = {k: v for k, v in data.items() if k != theirs and not k.startswith(_OF_THE_PROXY)}
+    return Prompt.of(wire, body)
+
+
+async def sealed(stream: bytes, identity: Any) -> bytes:
+    """A Responses stream of our making, with an id that LiteLLM will take back from this team."""
+    whole = ResponsesAPIResponse(**event_object([*split_events(stream)][-1])["response"])
+    ours = whole.id
+    whole = await ResponsesIDSecurity().async_post_call_success_hook({}, identity, whole)
+    return stream.replace(ours.encode(), whole.id.encode())

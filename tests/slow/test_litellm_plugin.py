@@ -1,51 +1,70 @@
 import json
+import secrets
 import shutil
+from contextlib import suppress
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from hallucibot_guard.audit.store import Filter
 from support.apis import API_ERRORS, APIS, ask, every_api
-from support.clients import MASTER_KEY, ROOT, litellm_config, litellm_proxy
-from support.contract import CITING, FAKE, Contract, Host, OnceContract, shared_config
+from support.clients import LITELLMS, MASTER_KEY, ROOT, litellm_config, litellm_proxy
+from support.contract import (
+    CITING,
+    FAKE,
+    POLICIES,
+    REAL,
+    Contract,
+    Host,
+    OnceContract,
+    shared_config,
+)
 from support.gateway import BLOCK, EASY, RISKY, chat, eventually, when_risky
-from support.upstream import Upstream, delta, replying, streaming
+from support.upstream import Upstream, delta, replying, saying, streaming
 
 pytestmark = pytest.mark.slow
-BILLS = """
-from litellm.integrations.custom_logger import CustomLogger
-
-class Bills(CustomLogger):
-    async def async_log_success_event(self, kwargs, response_obj, start_time, end_time):
-        logged = kwargs["standard_logging_object"]
-        with open("bills.txt", "a") as file:
-            print(logged["metadata"]["user_api_key_team_id"], logged["response_cost"], file=file)
-
-bills = Bills()
-"""
+PLUGIN = "hallucibot_guard.litellm.HallucibotGuardrail"
+GUARD = {"guardrail": PLUGIN, "hallucibot_config": "hallucibot.yaml"}
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("plugin")
-
-
-@pytest.fixture(scope="module")
-def running(folder):
-    upstream = Upstream()
+@pytest.fixture(scope="module", params=LITELLMS)
+def running(request, tmp_path_factory):
+    """Its entry has no `default_on`, and stands between two other guardrails."""
+    folder, upstream = tmp_path_factory.mktemp("plugin"), Upstream()
     ours = shared_config(folder, upstream)
-    ours["teams"]["late"] = {"policy": "late.yaml"}
-    (folder / "late.yaml").write_text("rules: []")
+    more = {"late": {"rules": []}, "closed": POLICIES["retrieving"] | {"on_error": "block"}}
+    for name, policy in more.items():
+        ours["teams"][name] = {"policy": f"{name}.yaml"}
+        (folder / f"{name}.yaml").write_text(json.dumps(policy))
     (folder / "hallucibot.yaml").write_text(json.dumps(ours))
-    (folder / "bills.py").write_text(BILLS)
-    guardrail = {
-        "guardrail": "hallucibot_guard.litellm.HallucibotGuardrail",
-        "hallucibot_config": "hallucibot.yaml",
-    }
+    shutil.copy(ROOT / "tests/support/litellm_neighbours.py", folder / "neighbours.py")
+
+    def neighbour(name, mode):
+        entry = {"guardrail": f"neighbours.{name}", "mode": mode, "default_on": True}
+        return [{"guardrail_name": name, "litellm_params": entry}]
+
+    passed = [
+        {"path": path, "target": f"{upstream.url}/chat/completions", "auth": True}
+        for path in ("/own/llm", "/crm/contacts")
+    ]
     config = litellm_config(
-        folder, upstream, guardrail, litellm_settings={"callbacks": "bills.bills"}
+        folder,
+        upstream,
+        GUARD | {"hallucibot_unguarded_routes": ["/crm/*"]},
+        before=neighbour("MaskAnswers", "post_call"),
+        after=neighbour("MaskQuestions", "pre_call"),
+        general={"pass_through_endpoints": passed},
+        litellm_settings={"callbacks": "neighbours.log"},
+        assistant_settings={
+            "custom_llm_provider": "openai",
+            "litellm_params": {"api_base": upstream.url, "api_key": "upstream-key"},
+        },
     )
-    with litellm_proxy(config) as origin:
+    providers = {"OPENAI_API_BASE": upstream.url}
+    providers |= dict.fromkeys(("ANTHROPIC_API_BASE", "GEMINI_API_BASE"), upstream.origin)
+    providers |= {f"{name}_API_KEY": "upstream-key" for name in ("OPENAI", "ANTHROPIC", "GEMINI")}
+    with litellm_proxy(config, request.param, **providers) as origin:
         yield Host("plugin", origin, upstream, folder)
     upstream.close()
 
@@ -53,6 +72,14 @@ def running(folder):
 @pytest.fixture
 def host(running):
     return running.reset()
+
+
+def model_for(api):
+    return "claude-m" if api == "messages" else "m"
+
+
+def logged(host):
+    return [json.loads(line) for line in (host.folder / "log.jsonl").read_text().split("\n")[:-1]]
 
 
 def post(host, team, body, path="/v1/chat/completions"):
@@ -79,11 +106,164 @@ def test_a_team_that_we_do_not_know_gets_the_default_policy(host):
     assert (record["team"], record["policy"], record["user"]) == ("newcomers", "observe", "ann")
 
 
-def test_no_field_or_route_gets_round_the_policy(host):
-    metadata = {"user_api_key_team_id": "shadow", "hallucibot_id": "x"}
-    assert post(host, "blocking", chat(RISKY, guardrails=[], metadata=metadata)).status_code == 400
-    reply = post(host, "blocking", {"model": "m", "prompt": RISKY}, "/v1/completions")
-    assert "bypass" in reply.text and not host.upstream.requests
+def test_an_alias_is_never_taken_for_an_id(host):
+    reply = post(host, "newcomers~shadow", chat(RISKY))
+    assert reply.status_code == 403 and "alias:shadow" in reply.text
+    assert post(host, "blocking~shadow", chat(RISKY)).status_code == 400
+    assert not host.upstream.requests
+
+
+def test_only_the_admin_can_exempt_a_key(host):
+    claims = {"user_api_key_team_id": "shadow", "hallucibot_id": "x"}
+    claims["user_api_key_metadata"] = {"disable_global_guardrails": True}
+    body = chat(RISKY, guardrails=[], metadata=claims, litellm_metadata=claims)
+    for path in ("/v1/chat/completions", "/anthropic/v1/messages", "/queue/chat/completions"):
+        assert post(host, "blocking", body | {"priority": 0}, path).status_code == 400
+    assert not host.upstream.requests
+    assert post(host, "blocking~exempt", chat(RISKY)).status_code == 200
+
+
+GEMINI = {"contents": [{"role": "user", "parts": [{"text": RISKY}]}]}
+BYPASSES = {
+    "/v1/completions": {"model": "m", "prompt": RISKY},
+    "/v1/chat/completions": chat(RISKY, model="m,strong"),
+    "/v1beta/interactions": {"model": "m", "input": RISKY},
+    "/v1beta/models/m:generateContent": GEMINI,
+    "/v1/batches": {"input_file_id": "f", "endpoint": "/v1/responses", "completion_window": "24h"},
+    "/v1/threads/t1/runs": {"assistant_id": "a1"},
+    "/queue/chat/completions": chat(RISKY, priority=0),
+    "/v1/rag/query": chat(RISKY, retrieval_config={"vector_store_id": "v1"}),
+    "/anthropic/v1/messages": chat(RISKY, max_tokens=9),
+    "/anthropic/v1/messages%3F/count_tokens": chat(RISKY, max_tokens=9),
+    "/openai_passthrough/v1/chat/completions": chat(RISKY),
+    "/gemini/v1beta/models/m:generateContent?key=sk-blocking": GEMINI,
+    "/own/llm": chat(RISKY),
+}
+
+
+@pytest.mark.parametrize("path", BYPASSES)
+def test_a_route_that_we_cannot_guard_is_refused(host, path):
+    reply = post(host, "blocking", BYPASSES[path], path)
+    assert not host.upstream.requests
+    if path == "/v1/batches":  # With no database client, LiteLLM makes a 500 of any error there.
+        assert any("bypass" in log.read_text() for log in host.folder.glob("*.log"))
+    else:
+        assert reply.status_code == 400 and "bypass" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("team", "path"),
+    [
+        ("blocking", "/v1/embeddings"),
+        ("blocking", "/anthropic/v1/messages/count_tokens"),
+        ("blocking", "/openai_passthrough/v1/embeddings"),
+        ("blocking", "/crm/contacts"),
+        ("recording", "/anthropic/v1/messages"),
+        ("shadow", "/own/llm"),
+    ],
+)
+def test_a_route_passes_if_no_policy_would_act_on_it(host, team, path):
+    vector = {"object": "embedding", "index": 0, "embedding": [0.5]}
+    usage = {"prompt_tokens": 1, "total_tokens": 1}
+    host.upstream.script(replying({"object": "list", "data": [vector], "usage": usage}))
+    assert post(host, team, {"model": "m", "input": RISKY}, path).status_code == 200
+    (seen,) = host.upstream.requests
+    assert b"hallucibot" not in seen.raw
+
+
+@pytest.mark.parametrize("team", ["rewriting", "retrieving", "retrying", "sampling"])
+def test_our_own_calls_carry_nothing_that_another_guardrail_masks(host, team):
+    question = (CITING if team == "retrying" else RISKY).replace(" the ", " the ZEBRA ")
+    assert post(host, team, chat(question)).status_code == 200
+    sent = [
+        seen.raw for kind in ("answer", "rewriter", "search") for seen in host.upstream.seen[kind]
+    ]
+    assert len(sent) > 1 and not any(b"ZEBRA" in raw for raw in sent)
+
+
+def test_a_second_answer_passes_through_the_other_guardrails(host):
+    host.upstream.script(saying(m=FAKE, strong=f"{REAL} ZEBRA"))
+    assert ask(host.origin, "sk-retrying", "chat", False, CITING).text == f"{REAL} [masked]"
+
+
+def refusing(is_refused, message="Too long.", param=None):
+    async def handle(request):
+        error = {"type": "invalid_request_error", "message": message, "param": param}
+        refusal = replying({"type": "error", "error": error}, 400)
+        is_bad = is_refused((await request.read()).decode())
+        return await (refusal if is_bad else saying(m=FAKE, strong=REAL))(request)
+
+    return handle
+
+
+@every_api
+@pytest.mark.parametrize("api", APIS)
+@pytest.mark.parametrize(("team", "ours"), [("retrieving", "20,000"), ("rerouting", "strong")])
+def test_a_refused_request_of_ours_gives_way_to_the_clients(host, api, stream, team, ours):
+    host.upstream.script(refusing(lambda raw: ours in raw, "Cannot take 'secret words'."))
+    got = ask(host.origin, f"sk-{team}", api, stream, RISKY, model_for(api))
+    record = host.record(got.headers)
+    assert (got.text, record["action"], len(host.upstream.requests)) == (FAKE, "pass", 2)
+    assert "HTTP 400" in record["error"] and "secret words" not in str(record)
+
+
+@every_api
+def test_a_field_that_the_stronger_model_refuses_is_mended(host, stream):
+    message = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+    host.upstream.script(refusing(lambda raw: '"max_tokens"' in raw, message, "max_tokens"))
+    got = ask(host.origin, "sk-rerouting", "chat", stream, RISKY, max_tokens=50 + stream)
+    assert (got.text, host.upstream.requests[-1].json["max_completion_tokens"]) == (
+        REAL,
+        50 + stream,
+    )
+
+
+@pytest.mark.parametrize(("model", "answers"), [("m", "strong"), ("elsewhere", "m")])
+def test_a_stored_response_keeps_its_chat_on_one_account(host, model, answers):
+    first = ask(host.origin, "sk-rerouting", "responses", False, EASY, model)
+    ask(
+        host.origin, "sk-rerouting", "responses", False, RISKY, model, previous_response_id=first.id
+    )
+    assert host.upstream.requests[-1].json["model"] == answers
+
+
+def test_a_refused_request_of_ours_follows_on_error(host):
+    host.upstream.script(refusing(lambda raw: "20,000" in raw))
+    reply = post(host, "closed", chat(RISKY))
+    assert (reply.status_code, len(host.upstream.requests)) == (503, 1)
+    assert "Too long" not in reply.text and host.record(reply.headers)["action"] == "block"
+
+
+def test_an_error_about_the_clients_own_request_reaches_it(host):
+    host.upstream.script(refusing(lambda raw: True))
+    reply = post(host, "retrieving", chat(RISKY))
+    assert (reply.status_code, len(host.upstream.requests)) == (400, 2) and "Too long" in reply.text
+
+
+@every_api
+@pytest.mark.parametrize("api", APIS)
+@pytest.mark.parametrize(
+    ("team", "question", "status", "ours", "shows_answer"),
+    [
+        ("blocking", EASY, "success", "success", True),
+        ("blocking", RISKY, "failure", "guardrail_intervened", False),
+        ("withholding", CITING, "failure", "guardrail_intervened", False),
+        ("cutting", CITING, "failure", "guardrail_intervened", False),
+        ("replacing", CITING, "success", "guardrail_intervened", False),
+        ("retrying", CITING, "success", "guardrail_intervened", False),
+    ],
+    ids=["pass", "block", "withhold", "cut", "replace", "retry"],
+)
+def test_litellms_log_tells_what_happened(
+    host, api, stream, team, question, status, ours, shows_answer
+):
+    name = secrets.token_hex(8)
+    with suppress(*API_ERRORS):
+        headers = {"x-litellm-call-id": name}
+        ask(host.origin, f"sk-{team}", api, stream, question, model_for(api), extra_headers=headers)
+    (row,) = eventually(lambda: [row for row in logged(host) if row["id"] == name])
+    assert (row["status"], row["guardrail"], FAKE in row["answer"]) == (status, ours, shows_answer)
+    assert (row["cost"] > 0) == (row["spend"] > 0) == bool(host.upstream.requests)
 
 
 @every_api
@@ -91,14 +271,7 @@ def test_no_field_or_route_gets_round_the_policy(host):
 def test_an_upstreams_error_is_recorded(host, api, stream):
     host.upstream.script(replying({"error": {"message": "no"}}, 400))
     with pytest.raises(API_ERRORS):
-        ask(
-            host.origin,
-            f"sk-failing-{api}-{stream}",
-            api,
-            stream,
-            EASY,
-            "claude-m" if api == "messages" else "m",
-        )
+        ask(host.origin, f"sk-failing-{api}-{stream}", api, stream, EASY, model_for(api))
     (record,) = host.store.search(Filter(f"failing-{api}-{stream}"))
     assert (record["status"], record["outcome"]) == (400, "failed")
 
@@ -111,23 +284,14 @@ def test_a_client_that_leaves_a_stream_is_recorded(host):
     assert host.record(reply.headers)["outcome"] == "disconnected"
 
 
-def test_a_rewrite_is_billed_to_the_key_and_a_block_is_free(host, folder):
-    (bills := folder / "bills.txt").write_text("")
+def test_a_rewrite_is_billed_to_the_key_and_a_block_is_free(host):
     for api in APIS:
         for stream in (False, True):
-            ask(
-                host.origin,
-                "sk-polite",
-                api,
-                stream,
-                RISKY,
-                "claude-m" if api == "messages" else "m",
-            )
-    post(host, "rewriting", chat(RISKY))
-    eventually(lambda: bills.read_text().count("rewriting") == 2)
-    eventually(lambda: bills.read_text().count("polite") >= 6)
-    lines = [line.split() for line in bills.read_text().splitlines()]
-    assert {team for team, cost in lines if float(cost)} & {"polite", "rewriting"} == {"rewriting"}
+            ask(host.origin, "sk-polite~billed", api, stream, RISKY, model_for(api))
+    post(host, "rewriting~billed", chat(RISKY))
+    eventually(lambda: sum(row["alias"] == "billed" for row in logged(host)) == 8)
+    paying = [row["team"] for row in logged(host) if row["alias"] == "billed" and row["cost"]]
+    assert paying == ["rewriting"] * 2
 
 
 @every_api
@@ -142,10 +306,33 @@ def test_a_chat_goes_on_after_a_polite_block(host, stream):
         ask(host.origin, "sk-other", "responses", stream, EASY, previous_response_id=previous)
 
 
-def test_a_changed_policy_applies_without_a_restart(host, folder):
+@every_api
+def test_a_chat_goes_on_after_a_replaced_answer(host, stream):
+    options = {}
+    for said in (REAL, FAKE, REAL):
+        host.upstream.script(saying(m=said))
+        got = ask(host.origin, "sk-replacing", "responses", stream, CITING, **options)
+        options["previous_response_id"] = got.id
+        assert got.text == (REAL if said == REAL else "Unsure.")
+    assert host.upstream.requests[-1].json["previous_response_id"] == "resp_up"
+
+
+def test_a_changed_policy_applies_without_a_restart(host):
     assert post(host, "late", chat(RISKY)).status_code == 200
-    (folder / "late.yaml").write_text(json.dumps(when_risky(BLOCK)))
+    (host.folder / "late.yaml").write_text(json.dumps(when_risky(BLOCK)))
     eventually(lambda: post(host, "late", chat(RISKY)).status_code == 400)
+
+
+def test_with_default_on_set_to_false_it_says_whom_it_guards(tmp_path, upstream):
+    (tmp_path / "policy.yaml").write_text(json.dumps(when_risky(BLOCK)))
+    entry = {"guardrail": PLUGIN, "hallucibot_policy": "policy.yaml", "default_on": False}
+    with litellm_proxy(litellm_config(tmp_path, upstream, entry), "newest") as origin:
+        host = SimpleNamespace(origin=origin)
+        assert post(host, "a", chat(RISKY)).status_code == 200
+        assert post(host, "a", chat(RISKY, guardrails=["hallucibot"])).status_code == 400
+        assert post(host, "a", chat(EASY, guardrails=["hallucibot"])).status_code == 200
+    (output,) = tmp_path.glob("*.log")
+    assert "default_on is false, so a request is not guarded" in output.read_text()
 
 
 def test_the_example(tmp_path, upstream):
