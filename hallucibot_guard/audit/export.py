@@ -30,6 +30,8 @@ def why(entry: Entry) -> str:
             "acted" in verdict and verdict in latest(entry["verdicts"])
         ):
             found = "failed" if verdict["verdict"] else f"was not made: {verdict.get('reason')}"
+            if verdict["verdict"] and "raw_score" in verdict:
+                found += f", answer risk {verdict['score']:g}"
             reasons.append(f"the check by {verdict['by']} {found}")
     return "; ".join(filter(None, [*reasons, entry["note"], entry["error"]]))
 

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
+from hallucibot_guard.audit.record import latest
 from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import insert_into, labels, records
 
@@ -84,33 +85,49 @@ def labels_of(store: AuditStore, ids: Sequence[str]) -> dict[str, dict[str, Any]
         return {row["id"]: dict(row) for row in rows}
 
 
-def labelled(store: AuditStore, where: Filter) -> Iterator[Labelled]:
-    """Only answers to the question as it was scored: not rewritten, and given no passages."""
+def judged(store: AuditStore, where: Filter) -> Iterator[Labelled]:
+    """A label is of the record's last answer, and counts if anybody could read that."""
     found = store.search(where, also=sa.exists().where(labels.c.id == records.c.id))
     while batch := list(islice(found, BATCH)):
         given = labels_of(store, [entry["id"] for entry in batch])
-        for entry in filter(_could_be_judged, batch):
+        for entry in filter(_could_be_read, batch):
             if label := given.get(entry["id"]):
                 yield Labelled(entry, label["wrong"], label["source"], entry["model_used"] or "")
 
 
+def labelled(store: AuditStore, where: Filter) -> Iterator[Labelled]:
+    """Only first answers to the question as it was scored: not rewritten, and given no passages."""
+    found = judged(store, where)
+    return (each for each in found if not (was_helped(each.entry) or was_redone(each.entry)))
+
+
 def was_withheld(entry: Entry) -> bool:
-    """Whether a check kept the first answer from the user, by a refusal or with a second one."""
-    return _was_redone(entry) or (entry["action"] == "block" and bool(entry["verdicts"]))
+    """Whether a check kept the first answer from the user, or a part of it."""
+    return was_redone(entry) or _last_was_withheld(entry)
 
 
-def _was_redone(entry: Entry) -> bool:
+def was_redone(entry: Entry) -> bool:
     return any(verdict["attempt"] > 1 for verdict in entry["verdicts"] or [])
 
 
-def _could_be_judged(entry: Entry) -> bool:
+def was_helped(entry: Entry) -> bool:
+    """Whether the question went to the LLM in other words, or with passages."""
     was_rewritten = entry["decided"] == "rewrite" and any(
         not candidate["refused"] for candidate in entry["candidates"]
     )
     had_passages = entry["decided"] != "pass" and entry["passage_ids"] and entry["mode"] != "shadow"
-    # A label of the second answer says nothing of the first.
-    if was_rewritten or had_passages or _was_redone(entry):
-        return False
-    if was_withheld(entry):
+    return bool(was_rewritten or had_passages)
+
+
+def _last_was_withheld(entry: Entry) -> bool:
+    """A plugin's reaction may have put any text in its place."""
+    return any(
+        entry["action"] == "block" or each.get("cut") or each.get("acted", "warn") != "warn"
+        for each in latest(entry["verdicts"] or [])
+    )
+
+
+def _could_be_read(entry: Entry) -> bool:
+    if _last_was_withheld(entry):
         return bool(entry["answer"])
     return bool(entry["model_used"] or entry["upstream"]) and entry["status"] == 200

@@ -97,6 +97,16 @@ def latest(verdicts: Sequence[VerdictRow]) -> list[VerdictRow]:
     return [verdict for verdict in verdicts if verdict["attempt"] == attempt]
 
 
+def on_attempt(entry: Mapping[str, Any], number: int) -> list[VerdictRow]:
+    return [verdict for verdict in entry["verdicts"] or () if verdict["attempt"] == number]
+
+
+def answering_model(entry: Mapping[str, Any], number: int) -> str:
+    """The model of that attempt. A record of schema 3 or before names only the last."""
+    attempts = entry["attempts"] or [entry]
+    return attempts[min(number, len(attempts)) - 1]["model_used"] or ""
+
+
 def overall(verdicts: Sequence[VerdictRow]) -> str | None:
     """A check that broke is `error` here, so that nobody takes it for a verdict of `fail`."""
     if not (own := latest(verdicts)):

@@ -57,6 +57,7 @@ class Filter:
     verdict: str | None = None
     teams: Sequence[str] | None = None
     """Those that the reader may see."""
+    min_answer_risk: float | None = None
 
     def clauses(self) -> Iterator[Clause]:
         if self.user is not None:
@@ -70,6 +71,8 @@ class Filter:
             yield records.c.action.in_(map(as_label, self.actions))
         if self.min_risk is not None:
             yield records.c.risk >= self.min_risk
+        if self.min_answer_risk is not None:
+            yield records.c.answer_risk >= self.min_answer_risk
         if self.max_risk is not None:
             yield records.c.risk <= self.max_risk
         if self.text:

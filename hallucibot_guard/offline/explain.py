@@ -2,25 +2,36 @@
 
 import copy
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ruamel.yaml import YAML
 
 from hallucibot_guard.config.teams import Team
+from hallucibot_guard.context.answer import Attempt
+from hallucibot_guard.context.request import Forward, Request
 from hallucibot_guard.errors import RequestError
 from hallucibot_guard.guard import Guard
+from hallucibot_guard.pipeline.answer import Plan, check
+from hallucibot_guard.pipeline.request import rehearse
 from hallucibot_guard.policy.decide import Decision, Obstacle, decide, obstacles
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import PolicyTest, Rule
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.cues import english
 from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.tools.text import shorten
+from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.formats import format_of
 from hallucibot_guard.wire.prompt import Prompt
 
-MAX_SOURCES = 50
+MAX_SOURCES, MAX_WORDS = 50, 60
+HIGH, NOTABLE, RARE_ZIPF, COMMON_ZIPF = 0.3, 0.03, 3.0, 5.5
+_WORD = re.compile(r"[^\W_]+(?:['\u2019]s)?")
 
 
 def describe_policy(policy: Policy) -> str:
@@ -61,6 +72,65 @@ def describe_decision(
     if decision.awaits:
         remark += f"; unless '{decision.awaits.name}' matches: give --config to measure it"
     yield f"decision  {decision.action} (rule {decision.rule_name}){remark}"
+
+
+def question_reasons(request: Request) -> Iterator[str]:
+    """Each reason is measured, by scoring the question again with one thing changed."""
+    if (risk := request.score.risk) is None:
+        return
+    scorer, model, asked = request.scoring.scorer, request.scoring.alias, request.question.as_scored
+    yield f"About {round(100 * risk)} in 100 answers to questions like this one are wrong."
+
+    def without(words: Collection[str]) -> float:
+        text = _WORD.sub(lambda word: "" if word[0] in words else word[0], asked.text)
+        return scorer.predict(replace(asked, text=" ".join(text.split())), model).risk
+
+    if risk >= HIGH:
+        yield from _weighty_words(asked.text, risk, without)
+
+    base = request.resources.scoring.scorer
+    own, typical = base.predict(asked, model), base.predict(asked, None).risk
+    if abs(own.risk - typical) >= NOTABLE:
+        how = "more" if own.risk > typical else "less"
+        yield f"'{own.profile}' is wrong {how} often than a typical LLM, which gets {typical:.2f}."
+    if abs(risk - own.risk) >= NOTABLE:
+        yield f"The team's own labels moved the risk from {own.risk:.2f}."
+
+
+def _weighty_words(
+    text: str, risk: float, without: Callable[[Collection[str]], float]
+) -> Iterator[str]:
+    words = list(dict.fromkeys(word[0] for word in islice(_WORD.finditer(text), MAX_WORDS)))
+    zipfs = dict(
+        zip(
+            words,
+            english().zipfs([re.split(r"\W", word.lower())[0] for word in words]),
+            strict=True,
+        )
+    )
+    details = [w for w in words[1:] if zipfs[w] < RARE_ZIPF or not w[0].islower()]
+    others = {w: without([w]) for w in words[1:] if w not in details and zipfs[w] < COMMON_ZIPF}
+    reasons = []
+    if details and (rest := without(details)) <= risk - NOTABLE:
+        listed = shorten(", ".join(details), 100)
+        reasons.append(
+            f"It turns on names, numbers or rare words ({listed}). Without them: {rest:.2f}."
+        )
+    for word in sorted(others, key=others.__getitem__)[:2]:
+        if others[word] <= risk - NOTABLE:
+            reasons.append(f'The word "{word}" raises the risk. Without it: {others[word]:.2f}.')
+    yield from reasons or [
+        "No name, number or word accounts for it. LLMs often miss this kind of question."
+    ]
+
+
+async def checked(request: Request, rule: Rule, reply: bytes) -> Attempt:
+    """The rule's checks of a reply, with no LLM and whatever their `share`."""
+    sent = (await rehearse(request, rule, Trace())).result
+    assert isinstance(sent, Forward)
+    completion = Reader(request.prompt.format).read(reply)
+    attempt = Attempt(1, request, sent, None).answered(completion)
+    return await check(attempt, Plan(rule.check), Trace())
 
 
 def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]]:

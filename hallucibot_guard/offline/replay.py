@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.record import UNKNOWN
+from hallucibot_guard.audit.record import UNKNOWN, VerdictRow, answering_model
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.guard import Guard
@@ -17,6 +17,7 @@ from hallucibot_guard.offline.evidence import (
     keeps_earlier_model,
     stored_outline,
 )
+from hallucibot_guard.offline.reactions import Reactions, Spend, reactions_of
 from hallucibot_guard.policy.decide import Decision, decide, obstacles
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import NO_RULE, Rule
@@ -37,10 +38,18 @@ class Replayed:
     """The action and its rule, or else `unknown` and the rule that may match or not."""
     lacks: str | None = None
     """What the record would have to hold for that rule to be judged."""
+    reactions: tuple[Reactions, Reactions] = ((), ())
+    """What follows the checks, before and after, if the question fares the same."""
 
     @property
     def before(self) -> tuple[str, str]:
         return _as_recorded(self.entry)
+
+    @property
+    def outcomes(self) -> tuple[str, str]:
+        """Before and after, in words: "pass, then escalate"."""
+        (was, _), (would, _), (then, now) = self.before, self.after, self.reactions
+        return ", then ".join([was, *then]), ", then ".join([would, *now])
 
 
 def _as_recorded(entry: Entry) -> tuple[str, str]:
@@ -69,6 +78,15 @@ def prediction_of(entry: Entry, guard: Guard, team: Team, model: str) -> Predict
     if isinstance(scorer, FittedScorer):
         return scorer.adjusted(found, Question("", entry["scenario"]), alias)
     return found
+
+
+def score_today(entry: Entry, guard: Guard, team: Team, verdict: VerdictRow) -> float:
+    """A check's score, under today's calibration."""
+    if "raw_score" not in verdict:
+        return float(verdict["score"])
+    scoring = team.scoring(guard.resources.scoring, entry["model"] or "")
+    model = answering_model(entry, verdict["attempt"])
+    return scoring.answer_risk(verdict["raw_score"], verdict["by"], model)
 
 
 def signals_today(entry: Entry, guard: Guard, policy: Policy | None = None) -> Signals:
@@ -100,8 +118,12 @@ def signals_today(entry: Entry, guard: Guard, policy: Policy | None = None) -> S
 
 
 class Replay:
-    def __init__(self, policy: Policy, guard: Guard, store: AuditStore) -> None:
+    def __init__(
+        self, policy: Policy, guard: Guard, store: AuditStore, spend: Spend | None = None
+    ) -> None:
+        """With `spend`, it keeps the budgets of `at_most`, and so needs the oldest record first."""
         self._policy, self._guard, self.outline = policy, guard, Outline(policy)
+        self._spend = spend
         self._in_force = cache(partial(stored_outline, store, registry=guard.setup.registry))
 
     def evidence(self, entry: Entry) -> tuple[list[str], list[Words]]:
@@ -126,6 +148,41 @@ class Replay:
         return None
 
     async def judged(self, entry: Entry) -> Replayed:
+        found = await self._decided(entry)
+        if found.lacks or found.before[0] != found.after[0]:
+            return found
+        return self._with_reactions(found)
+
+    def _with_reactions(self, found: Replayed) -> Replayed:
+        """Both policies are replayed, since a record cannot show why a reaction was declined, or
+        what else its budget was spent on. Only where they part is there a change."""
+        entry, name = found.entry, found.after[1]
+        stored = self._in_force(entry["policy_hash"] or "")
+        old, new = _rule(stored, entry["rule"]), _rule(self.outline, name)
+        had_answer = entry["status"] == 200 or entry["action"] == "block"
+        if not had_answer or entry["outcome"] == "disconnected":
+            return found
+        recorded = tuple(each["acted"] for each in entry["verdicts"] or () if "acted" in each)
+        team = self._guard.setup.team_named(entry["team"] or "")
+        then = (
+            reactions_of(entry, old, stored.policy, old, self._budget("then")) if stored else None
+        )
+        today = partial(score_today, entry, self._guard, team)
+        now = reactions_of(entry, new, self._policy, old, self._budget("now"), today)
+        before = then.reactions if then and entry["mode"] == "shadow" else recorded
+        if now == then and (now.lacks is None or (old and new and old.check == new.check)):
+            return replace(found, reactions=(before, before))
+        if now.lacks:
+            return Replayed(entry, (UNKNOWN, name), now.lacks)
+        is_same = now.awaits_answer and before[:1] == now.reactions
+        return replace(found, reactions=(before, before if is_same else now.reactions))
+
+    def _budget(self, side: str) -> Spend | None:
+        if (spend := self._spend) is None:
+            return None
+        return lambda budget, score, share: spend(side + budget, score, share)
+
+    async def _decided(self, entry: Entry) -> Replayed:
         """A signal that a rule needs and the record lacks is measured, if the question is whole."""
         signals, policy = signals_today(entry, self._guard, self._policy), self.outline.policy
         is_as_then = (signals.risk, signals.skipped) == (entry["risk"], entry["skipped"])
@@ -158,6 +215,10 @@ class Replay:
         if decision.action == "pass" and keeps_earlier_model(entry):
             return Replayed(entry, _as_recorded(entry))
         return Replayed(entry, (decision.action, decision.rule_name))
+
+
+def _rule(outline: Outline | None, name: str | None) -> Rule | None:
+    return next((r for r in outline.policy.rules if r.name == name), None) if outline else None
 
 
 def _lost_text(entry: Entry) -> str | None:

@@ -34,8 +34,16 @@ Spend = Callable[[str, float, float], Awaitable[bool]]
 
 
 @dataclass(frozen=True, slots=True)
-class _Unfinished(Verdict):
+class Unfinished(Verdict):
     """Of a check that applied, and could not read or judge the answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measured(Verdict):
+    raw_score: float | None = None
+    """Of a check that weighs the answer: its score before the team's calibration."""
+    is_cut: bool = False
+    """Sentences that failed were left out of the stream."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,14 +121,21 @@ async def within_budgets(attempt: Attempt, plan: Plan, spend: Spend) -> list[int
     places = []
     for place, (step, verdict) in enumerate(zip(plan.checks, attempt.verdicts, strict=False)):
         if step.at_most:
-            due = chain_of(reaction_to(verdict, step, plan))
-            is_wanted = any(each.feature.needs == "ask again" for _, each in due)
-            # With no verdict, an answer that is to be asked again counts as the most doubtful.
-            score = verdict.finding.score if verdict.finding else float(is_wanted)
-            if not await spend(step.by, score, step.at_most * is_wanted) and is_wanted:
+            score, share = bid(verdict, step, plan)
+            if not await spend(step.by, score, share) and share:
                 continue
         places.append(place)
     return places
+
+
+def bid(verdict: Verdict, step: CheckStep, plan: Plan) -> tuple[float, float]:
+    """What an answer brings to its check's budget: a score, and the share that it must be within.
+    That is 0 if it is not to be asked again."""
+    due = chain_of(reaction_to(verdict, step, plan))
+    is_wanted = any(each.feature.needs == "ask again" for _, each in due)
+    # With no verdict, an answer that is to be asked again counts as the most doubtful.
+    score = verdict.finding.score if verdict.finding else float(is_wanted)
+    return score, (step.at_most or 1) * is_wanted
 
 
 async def react(
@@ -149,6 +164,7 @@ async def react(
         complaint = step.feature.complaint if verdict.fails else "could not be checked"
         is_gated = attempt.sent.prompt.stream and plan.stream_mode == step.stream == "sentences"
         if is_gated and verdict.fails and not reaction.feature.withholds:
+            verdict = replace(verdict, is_cut=True) if isinstance(verdict, Measured) else verdict
             complaint = f"had a part left out that {complaint}"
         try:
             if (
@@ -187,7 +203,7 @@ def reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep |
     if verdict.finding or verdict.reason in (A_TOOL_CALL, WITH_A_TOOL_CALL):
         return step.on_fail if verdict.fails else None
     is_outage = verdict.status == "failed" and not plan.on_error
-    is_unfinished = is_outage or isinstance(verdict, _Unfinished)
+    is_unfinished = is_outage or isinstance(verdict, Unfinished)
     return step.on_unchecked or (step.withholding if is_unfinished else None)
 
 
@@ -202,10 +218,17 @@ async def _verdict(step: CheckStep, answer: Answer, *, is_whole: bool = True) ->
     except UncheckableError as error:
         # A stream that broke before its first word holds only an error, which the client needs.
         is_moot = isinstance(error, NotApplicableError) or (completion.error and not answer.text)
-        return (Verdict if is_moot else _Unfinished)(step.by, "skipped", str(error))
+        return (Verdict if is_moot else Unfinished)(step.by, "skipped", str(error))
     except StageError as error:
         return Verdict(step.by, "failed", str(error))
-    verdict = Verdict(step.by, "checked", None, finding, step.threshold or check.default_threshold)
+    raw, threshold = finding.score, step.threshold or check.default_threshold
+    if check.weighs:
+        risk = answer.request.scoring.answer_risk(raw, step.by, answer.sent.prompt.model)
+        doubted = [replace(d, score=risk) if d.score == raw else d for d in finding.doubted]
+        finding = replace(finding, score=risk, doubted=doubted)
+    verdict = Measured(
+        step.by, "checked", None, finding, threshold, raw_score=raw if check.weighs else None
+    )
     if completion.calls_tool and not verdict.fails:
         return Verdict(step.by, "skipped", WITH_A_TOOL_CALL)
     return verdict

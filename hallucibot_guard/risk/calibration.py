@@ -14,7 +14,7 @@ from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from hallucibot_guard.errors import ConfigError
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.bundle import Manifest, Profile, sigmoid
+from hallucibot_guard.risk.bundle import Manifest, Platt, Profile, sigmoid
 from hallucibot_guard.risk.scorer import Prediction, Scorer
 from hallucibot_guard.tools.schema import describe
 from hallucibot_guard.tools.text import decode_file
@@ -98,6 +98,8 @@ class Spread(BaseModel):
 
 
 class Fit(BaseModel, frozen=True):
+    """What one team's labels say of one model."""
+
     team: str
     model: str
     bundle_id: str
@@ -105,7 +107,13 @@ class Fit(BaseModel, frozen=True):
     profile: Profile
     prior: Profile
     """The bundle's own, for this model."""
-    traffic: Spread
+    traffic: Spread | None = None
+    answers: dict[str, Platt] = {}
+    """For its `answer_risk`, by the name of the check."""
+
+    @cached_property
+    def moves_risk(self) -> bool:
+        return self.profile != self.prior
 
     @cached_property
     def id(self) -> str:
@@ -129,15 +137,26 @@ def fit_for(fits: Sequence[Fit], model: str | None, bundle_id: str | None) -> Fi
     return next((fit for fit in fits if fit.model == name and fit.bundle_id == bundle_id), None)
 
 
+def _risk_fit(fits: Sequence[Fit], model: str | None, bundle_id: str) -> Fit | None:
+    return fit if (fit := fit_for(fits, model, bundle_id)) and fit.moves_risk else None
+
+
+def fitted_answer_risk(raw: float, by: str, fit: Fit | None) -> float:
+    """0 and 1 are findings of fact, such as that the answer declines, and stay as they are."""
+    if not (fit and by in fit.answers and 0 < raw < 1):
+        return raw
+    return round(sigmoid(fit.answers[by].logit(log_odds(raw))), 4)
+
+
 def refitted(found: Prediction, scenario: str | None, own: Fit | None, asked: Fit) -> Prediction:
     """A model with no fit moves as the asked one does, so that gains between them stay fair."""
     known = features(found.raw, scenario)
-    before = _logit(found.risk)
+    before = log_odds(found.risk)
     moved = before + asked.profile.logit(known) - asked.prior.logit(known)
     after = own.profile.logit(known) if own else moved
     risk, any_wrong = round(sigmoid(after), 4), found.any_wrong
     if any_wrong is not None:
-        any_wrong = max(risk, round(sigmoid(_logit(any_wrong) + after - before), 4))
+        any_wrong = max(risk, round(sigmoid(log_odds(any_wrong) + after - before), 4))
     return replace(found, risk=risk, any_wrong=any_wrong)
 
 
@@ -153,16 +172,16 @@ class FittedScorer:
         return self.adjusted(self.base.predict(question, model), question, model)
 
     def adjusted(self, found: Prediction, question: Question, model: str | None) -> Prediction:
-        own = fit_for(self.fits, model, self.bundle_id)
+        own = _risk_fit(self.fits, model, self.bundle_id)
         return refitted(found, question.scenario, own, self.asked)
 
 
 def fitted_scorer(base: Scorer, fits: Sequence[Fit], model: str | None) -> Scorer:
     """`fits` are one team's, and `model` is the one that its request names."""
-    asked = fit_for(fits, model, base.bundle_id) if fits else None
+    asked = _risk_fit(fits, model, base.bundle_id) if fits else None
     return FittedScorer(base, fits, asked, base.bundle_id, asked.id) if asked else base
 
 
-def _logit(chance: float) -> float:
+def log_odds(chance: float) -> float:
     chance = min(max(chance, 5e-5), 1 - 5e-5)
     return math.log(chance / (1 - chance))

@@ -6,7 +6,14 @@ from functools import partial
 
 from hallucibot_guard.inference.queue import Batcher, WorkQueue, usable_cpus
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.calibration import Fit, FittedScorer, calibrated, fitted_scorer
+from hallucibot_guard.risk.calibration import (
+    Fit,
+    FittedScorer,
+    calibrated,
+    fit_for,
+    fitted_answer_risk,
+    fitted_scorer,
+)
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scorer import Prediction, Scope, Score, Scorer, scored, unscored
 
@@ -42,7 +49,7 @@ class Scoring:
     def __init__(
         self, pool: ScoringPool, model: str, scored_as: ScoredAs, fits: Sequence[Fit] = ()
     ) -> None:
-        self.pool, self.scored_as = pool, scored_as
+        self.pool, self.scored_as, self._fits = pool, scored_as, fits
         self.grounded, self.alias = scored_as(model)
         self.scorer = fitted_scorer(pool.scorer, fits, self.alias)
 
@@ -54,6 +61,11 @@ class Scoring:
         if isinstance(scorer, FittedScorer):
             return scorer.adjusted(found, question, self.alias)
         return found
+
+    def answer_risk(self, raw: float, by: str, model: str) -> float:
+        """From a check's own score, for the model that answered."""
+        fit = fit_for(self._fits, self.scored_as(model)[1], self.scorer.bundle_id)
+        return fitted_answer_risk(raw, by, fit)
 
     def gain(self, question: Question, risk: float, model: str) -> float:
         """The fall in risk if another model answers. It blocks."""

@@ -31,6 +31,8 @@ class Drift:
 def drifts(store: AuditStore, setup: Setup) -> list[Drift]:
     found = []
     for fit in setup.fits:
+        if fit.traffic is None:
+            continue
         team = setup.team_named(fit.team)
         recent = store.search(Filter(fit.team, since=fit.time), newest_first=True)
         scores = (

@@ -10,6 +10,7 @@ from hallucibot_guard.audit.record import AuditRecord, overall
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 MAX_TEAMS = 500
+_TENTHS = tuple(n / 10 for n in range(1, 11))
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
 
@@ -32,7 +33,8 @@ class Metrics:
         self.labels = self._counter("feedback", "Labels from the feedback route", "team", "label")
         self.lost = self._counter("audit_lost", "Records that could be kept nowhere")
         self.limiter_errors = self._counter("limiter_errors", "Times that Redis did not answer")
-        self._risk = self._histogram("risk", "Scores", "team", tuple(n / 10 for n in range(1, 11)))
+        self._risk = self._histogram("risk", "Scores", "team", _TENTHS)
+        self._answer_risk = self._histogram("answer_risk", "Of answers", "team", _TENTHS)
         self._stages = self._histogram("stage_seconds", "Time in each stage", "stage", _SECONDS)
         self.open = self._gauge("open_requests", "Requests and streams in flight", "livesum")
         self.tasks = self._gauge("tasks", "Tasks on the event loop", "livesum")
@@ -49,6 +51,8 @@ class Metrics:
             of(self._decisions, team, record.rule or "none", record.decided).inc()
         if record.risk is not None:
             of(self._risk, team).observe(record.risk)
+        if record.answer_risk is not None:
+            of(self._answer_risk, team).observe(record.answer_risk)
         if record.extra_tokens > 0:
             of(self._tokens, team).inc(record.extra_tokens)
         for stage, spent in record.timings_ms.items():

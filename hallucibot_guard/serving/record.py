@@ -10,6 +10,7 @@ from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Append, Attempt, Verdict
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure
+from hallucibot_guard.pipeline.answer import Measured, Unfinished
 from hallucibot_guard.pipeline.request import Acted, Ruling
 from hallucibot_guard.policy.schema import NO_RULE
 
@@ -195,7 +196,12 @@ def _verdict_row(verdict: Verdict, attempt: Attempt, may_come: bool) -> VerdictR
         row |= {"threshold": verdict.threshold, "doubted": doubted}
         if supported := finding.supported[:MAX_QUOTED]:
             row["supported"] = [{**_placed(s.text, text), "source": s.source} for s in supported]
-    return row | {k: v for k, v in (("reason", verdict.reason), ("acted", verdict.acted)) if v}
+    rest: VerdictRow = {"reason": verdict.reason or None, "acted": verdict.acted}
+    if isinstance(verdict, Measured):
+        rest |= {"raw_score": verdict.raw_score, "cut": verdict.is_cut or None}
+    elif isinstance(verdict, Unfinished):
+        rest["unfinished"] = True
+    return row | {name: value for name, value in rest.items() if value is not None}
 
 
 def _placed(part: str, answer: str) -> dict[str, Any]:

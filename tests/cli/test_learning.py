@@ -1,6 +1,7 @@
 import asyncio
 import json
 import random
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,14 +12,19 @@ import pytest
 from hallucibot_guard.audit.labels import put_labels
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.question.types import Question
+from hallucibot_guard.risk.bundle import Profile
+from hallucibot_training.learning.from_audit import refit
 from hallucibot_training.learning.thresholds import Traffic, at_most
+from hallucibot_training.metrics import auroc, sigmoid
 from support.gateway import (
+    BLOCK,
     EASY,
     KEY,
     OTHER_KEY,
     RISKY,
     chat,
     eventually,
+    when_risky,
     write_config,
 )
 from support.records import scored
@@ -128,3 +134,49 @@ def test_no_error_rate_is_given_for_risks_that_no_label_reaches():
     risks = np.linspace(0, 1, 1000)
     traffic = Traffic(risks, 1000, risks[:500], np.zeros(500))
     assert traffic.at(0.5, 0.05).wrong == 0 and traffic.at(0.8, 0.05).bound is None
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_fit_never_ranks_worse(seed):
+    """Only the level is off, so any new weights would be noise."""
+    dice, prior = np.random.default_rng(seed), Profile(bias=0, weights={"a": 1})
+    rows = [dict(zip("abcdefgh", row, strict=True)) for row in dice.normal(size=(2100, 8))]
+    logits = np.array([row["a"] for row in rows])
+    wrong = (dice.random(2100) < sigmoid(logits / 2 + 1)).astype(float)
+    found = refit(rows[:100], wrong[:100], prior, prior)
+    refitted = np.array([found.profile.logit(row) for row in rows[100:]])
+    assert auroc(refitted, wrong[100:]) == pytest.approx(auroc(logits[100:], wrong[100:]))
+    assert found.is_better and found.new["AUROC"] == found.old["AUROC"]
+
+
+def test_outputs_are_weighed_anew_when_that_clearly_ranks_better():
+    dice, prior = np.random.default_rng(0), Profile(bias=0, weights={"a": 1})
+    rows = [dict(zip("ab", row, strict=True)) for row in dice.normal(size=(500, 2))]
+    wrong = (dice.random(500) < sigmoid(np.array([2 * row["b"] for row in rows]))).astype(float)
+    found = refit(rows, wrong, prior, prior)
+    assert found.is_better and found.new["AUROC"] > 0.75 > found.old["AUROC"]
+
+
+def test_many_more_blocks_need_consent(fill, tmp_path, upstream, cli):
+    fill(lambda risk: 0.5 + risk / 2)
+    write_config(tmp_path, upstream, when_risky(BLOCK), teams=TEAMS)
+    result = cli("calibrate", "--from-audit")
+    assert result.code == 1 and re.search(r"\npass +block +\d\d", result.out)
+    assert not Path("calibration.json").exists()
+
+
+def test_labels_of_what_a_check_let_through_do_not_lower_the_question_s_risk(fill, scorer, cli):
+    store, _ = fill(lambda risk: risk / 6)
+    failed = {"action": "block", "verdicts": [{"by": "x", "attempt": 1, "verdict": "fail"}]}
+    store.write([scored(scorer, Question(RISKY), status=400, **failed) for _ in range(100)])
+    result = cli("calibrate", "--from-audit")
+    assert "400 more are of answers that a check had sifted" in result.out
+    assert not Path("calibration.json").exists()
+
+
+def test_a_calibration_file_of_the_first_format_still_applies(start, scorer):
+    spread, prior = {"edges": [0], "shares": [0.5, 0.5]}, {"bias": 0, "weights": {"risk": 1}}
+    fit = {"team": "a", "model": "m", "bundle_id": scorer.bundle_id, "time": "2026-01-01T00:00:00Z"}
+    fit |= {"profile": {"bias": 0, "weights": {}}, "prior": prior, "traffic": spread}
+    Path("calibration.json").write_text(json.dumps({"format_version": 1, "fits": [fit]}))
+    assert float(start().post(chat(RISKY)).headers["x-hallucibot-risk"]) == 0.5

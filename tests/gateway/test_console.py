@@ -89,6 +89,15 @@ def test_pages_and_filters_lose_and_repeat_nothing(gateway, monkeypatch):
         assert ask(gateway, "/api/records", **bad).status_code == 400
 
 
+def test_an_answer_s_risk_is_listed_filtered_and_put_in_words(gateway):
+    verdict = {"by": "auto", "attempt": 1, "status": "checked", "verdict": "fail"}
+    verdict |= {"score": 0.8, "raw_score": 0.8, "doubted": [{"text": "1931", "at": None}]}
+    gateway.services.store.write([own := entry(answer_risk=0.8, verdicts=[verdict]), entry()])
+    (listed,) = ask(gateway, "/api/records", min_answer_risk=0.5).json()["records"]
+    (reason,) = ask(gateway, f"/api/records/{own['id']}").json()["reasons"]
+    assert listed["answer_risk"] == 0.8 and "80% chance of being wrong" in reason
+
+
 def test_the_overview_adds_up(gateway):
     failed = [{"by": "citations", "attempt": 1, "status": "checked", "verdict": "fail"}]
     gateway.services.store.write(

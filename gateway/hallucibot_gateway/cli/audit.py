@@ -21,16 +21,18 @@ from hallucibot_gateway.cli.records import (
     config_of,
     during,
     new_private_file,
+    one_record,
     opened,
 )
 from hallucibot_guard.audit import erasure
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.export import BOM, csv_lines, json_lines, why
+from hallucibot_guard.audit.reasons import answer_reasons
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import InputError, StoreError
-from hallucibot_guard.tools.text import shorten
+from hallucibot_guard.tools.text import printable, shorten
 
 app = typer.Typer(help="Read the audit store, and remove from it.", no_args_is_help=True)
 
@@ -43,6 +45,7 @@ def list_records(
     action: Actions = None,
     rule: Exact = None,
     min_risk: MinRisk = None,
+    min_answer_risk: MinRisk = None,
     since: Since = None,
     until: Until = None,
     limit: Annotated[int, typer.Option(min=1, max=10_000)] = 50,
@@ -52,14 +55,14 @@ def list_records(
 ) -> None:
     """The newest records, a line each."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
-    where = replace(where, rule=rule, min_risk=min_risk, text=text)
+    where = replace(where, rule=rule, min_risk=min_risk, min_answer_risk=min_answer_risk, text=text)
     with opened(settings := config_of(config)) as store:
         entries = list(itertools.islice(store.search(where, newest_first=True), limit + 1))
     if as_json:
         sys.stdout.writelines(json_lines(entries[:limit]))
     elif entries:
-        columns = ["time (UTC)", "id", "team", "user", "action", "status", "risk", "rule"]
-        print_table([*columns, "question", "why"], map(_cells, entries[:limit]), flexible=2)
+        columns = ["time (UTC)", "id", "team", "user", "action", "status", "risk", "answer risk"]
+        print_table([*columns, "rule", "question", "why"], map(_cells, entries[:limit]), flexible=2)
     else:
         note("No record matches.")
     if len(entries) > limit:
@@ -77,15 +80,15 @@ def show(
         bool, typer.Option("--policy", help="Print the text of the policy that judged it.")
     ] = False,
 ) -> None:
-    """One whole record, as JSON."""
+    """One whole record, as JSON. What its checks found follows in words, on standard error."""
     with opened(config_of(config)) as store:
-        found = store.find(reference)
-        if len(found) != 1:
-            raise InputError(f"{'several records have' if found else 'no record has'} that id")
+        found = one_record(store, reference)
         if not policy:
-            typer.echo(json.dumps(found[0], indent=2))
+            typer.echo(json.dumps(found, indent=2))
+            for line in answer_reasons(found):
+                note(printable(line))
             return
-        for file in store.policy_files(found[0]["policy_hash"]) or []:
+        for file in store.policy_files(found["policy_hash"]) or []:
             typer.echo(f"--- # {file['name']}\n{file['text']}")
 
 
@@ -97,6 +100,7 @@ def export(
     action: Actions = None,
     rule: Exact = None,
     min_risk: MinRisk = None,
+    min_answer_risk: MinRisk = None,
     since: Since = None,
     until: Until = None,
     month: Month = None,
@@ -109,7 +113,7 @@ def export(
 ) -> None:
     """Every matching record, oldest first, as JSON Lines or CSV."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
-    where = replace(where, rule=rule, min_risk=min_risk, text=text)
+    where = replace(where, rule=rule, min_risk=min_risk, min_answer_risk=min_answer_risk, text=text)
     is_csv = kind == "csv" if kind else bool(out and out.suffix.lower() == ".csv")
     with opened(settings := config_of(config)) as store:
         lines = (csv_lines if is_csv else json_lines)(store.search(where))
@@ -179,6 +183,7 @@ def _cells(entry: Entry) -> list[str]:
         action if decided in (None, action) else f"{action} (decided: {decided})",
         str(entry["status"]),
         entry["skipped"] if entry["risk"] is None else f"{entry['risk']:.2f}",
+        None if entry["answer_risk"] is None else f"{entry['answer_risk']:.2f}",
         entry["rule"],
     ]
     texts = (entry["question"], why(entry))

@@ -1,33 +1,52 @@
 """`hallucibot policy`."""
 
+import asyncio
 import json
+from collections.abc import Iterable
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, find_config, note
-from hallucibot_gateway.cli.records import note_missing
+from hallucibot_gateway.cli.records import note_missing, one_record, opened, setup_of
 from hallucibot_gateway.cli.replay import guard_for
 from hallucibot_gateway.cli.verify import must_be_fetched
 from hallucibot_gateway.reload import require_workable
+from hallucibot_guard.audit.reasons import answer_reasons
 from hallucibot_guard.config.setup import check_policy, load_plugins, load_setup
 from hallucibot_guard.config.teams import Setup, Team, Upstream
-from hallucibot_guard.context.checker import CheckerModel
+from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
+from hallucibot_guard.context.request import Request
 from hallucibot_guard.errors import InputError, RequestError
-from hallucibot_guard.guard import Guard
-from hallucibot_guard.offline.explain import Result, describe_decision, describe_policy, run_tests
+from hallucibot_guard.guard import Guard, needs_checker
+from hallucibot_guard.offline.explain import (
+    Result,
+    checked,
+    describe_decision,
+    describe_policy,
+    question_reasons,
+    run_tests,
+)
 from hallucibot_guard.offline.json_schema import json_schema
+from hallucibot_guard.offline.reactions import reaction_due
+from hallucibot_guard.pipeline.answer import Plan
+from hallucibot_guard.pipeline.request import Ruling
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.registry import Registry
+from hallucibot_guard.policy.schema import NO_RULE
+from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.onnx import OnnxScorer
+from hallucibot_guard.serving.record import History, record_of
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import decode_file, printable, read_file, shorten
 from hallucibot_guard.tools.yamlfile import YamlReader
 from hallucibot_guard.wire.formats import format_of
 from hallucibot_guard.wire.jsonbody import parse_body
 from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import text_reply
 
 app = typer.Typer(help="Check, test, explain, replay and tune policies.", no_args_is_help=True)
 
@@ -88,8 +107,23 @@ def explain(
     request: Annotated[
         Path | None, typer.Option(help="A whole request body of any API, as JSON.")
     ] = None,
+    answer: Annotated[str | None, typer.Option(help="Check this answer too.")] = None,
+    reply: Annotated[
+        Path | None, typer.Option(help="Or an upstream's whole reply, with its log-probabilities.")
+    ] = None,
+    record: Annotated[
+        str | None, typer.Option(metavar="ID", help="Explain this audit record instead.")
+    ] = None,
 ) -> None:
-    """Print the effective policy, or how it judges a question, rule by rule."""
+    """Print the effective policy, or how it judges a question and its answer, and why."""
+    if record is not None:
+        if policy or team or request or answer or reply:
+            raise InputError("--record takes only --config: a record names its own policy")
+        typer.echo("\n".join(map(printable, _describe_record(setup_of(config), record))))
+        return
+    has_answer = answer is not None or reply is not None
+    if answer is not None and reply:
+        raise InputError("give --answer or --reply, not both")
     setup: Setup | None
     member = None
     if team:
@@ -108,6 +142,8 @@ def explain(
         raise InputError("name a policy, or a team with --team")
 
     if question is None and request is None:
+        if has_answer:
+            raise InputError("an answer needs its question, or --request")
         typer.echo(describe_policy(chosen), nl=False)
         return
     try:
@@ -115,12 +151,69 @@ def explain(
     except RequestError as error:
         raise InputError(f"{request or 'the question'}: {error}") from None
     guard = guard_for(setup, chosen) if setup else Guard()
+    if (
+        has_answer
+        and needs_checker([chosen])
+        and not must_be_fetched([chosen], guard.setup.config.checker)
+    ):
+        guard.resources = replace(guard.resources, checker=OnnxChecker(guard.setup.config.checker))
     found = guard.read(prompt, replace(member or guard.setup.team_named(""), policy=chosen))
     ruling = guard.rule_on(found, chosen)
     for failure in ruling.remarks:
         note(printable(f"warning: {failure.cause}"))
-    lines = describe_decision(ruling.signals, chosen, found.question, found.score)
+    lines = [
+        *describe_decision(ruling.signals, chosen, found.question, found.score),
+        *_headed("why", question_reasons(found)),
+    ]
+    if has_answer:
+        body = (
+            _read_json(reply)
+            if reply
+            else text_reply(answer or "", _unstreamed(prompt), "", {}).body
+        )
+        lines += _headed("answer", _describe_answer(found, ruling, chosen, body))
     typer.echo("\n".join(map(printable, lines)))
+
+
+def _describe_answer(request: Request, ruling: Ruling, policy: Policy, reply: bytes) -> list[str]:
+    if not ((rule := ruling.decision.rule) and rule.check):
+        return ["No check runs on the answer to this request."]
+    attempt = asyncio.run(checked(request, rule, reply))
+    history = History("", datetime.now(UTC), "", ruling=ruling, attempts=(attempt,))
+    plan = Plan(rule.check, on_error=policy.on_error_of(rule))
+    due = reaction_due(plan, attempt.verdicts, range(len(rule.check)))
+    outcome = f"What follows: {due.action}." if due else "It is delivered as it is."
+    return [*answer_reasons(record_of(history, {})._asdict()), outcome]
+
+
+def _describe_record(setup: Setup, reference: str) -> list[str]:
+    with opened(setup.config) as store:
+        entry = one_record(store, reference)
+    team, risk, reasons = setup.team_named(entry["team"] or ""), entry["risk"], []
+    if risk is not None:
+        question = Question(entry["question"] or "", entry["scenario"])
+        prompt = Prompt.asking(question.text or "?", entry["model"] or "")
+        again = guard_for(setup, None).read(prompt, team, question)
+        reasons = list(question_reasons(again))
+        if not question.text or abs((again.score.risk or -1) - risk) > 0.01:
+            reasons = ["The record lacks the text or the model that gave this risk."]
+    return [
+        f"policy    {entry['policy']} ({entry['mode']})",
+        f"question  {shorten(entry['question'] or 'not kept', 200)}",
+        f"risk      not scored: {entry['skipped']}" if risk is None else f"risk      {risk}",
+        f"decision  {entry['decided']} (rule {entry['rule'] or NO_RULE})",
+        *_headed("why", reasons),
+        *_headed("answer", answer_reasons(entry)),
+        f"action    {entry['action']}",
+    ]
+
+
+def _unstreamed(prompt: Prompt) -> Prompt:
+    return Prompt.of(prompt.format, {**prompt.body, "stream": False})
+
+
+def _headed(title: str, lines: Iterable[str]) -> list[str]:
+    return [f"{'' if place else title:<10}{line}" for place, line in enumerate(lines)]
 
 
 @app.command()
@@ -174,8 +267,17 @@ def _scoring_guard(setup: Setup | None) -> Guard:
     return Guard(scorer=OnnxScorer(setup.config.scorer.bundle if setup else None))
 
 
+def _read_json(path: Path) -> bytes:
+    content = decode_file(read_file(path, MAX_REQUEST_BYTES), path).encode()
+    try:
+        parse_body(content)
+    except RequestError as error:
+        raise InputError(f"{path}: {error}") from None
+    return content
+
+
 def _read_request(path: Path) -> Prompt:
-    body = parse_body(decode_file(read_file(path, MAX_REQUEST_BYTES), path).encode())
+    body = parse_body(_read_json(path))
     return Prompt.of(format_of(body), body)
 
 

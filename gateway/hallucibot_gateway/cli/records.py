@@ -11,6 +11,7 @@ import typer
 
 from hallucibot_gateway.cli.common import find_config, note
 from hallucibot_guard.audit.database import database_url
+from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.store import AuditStore, Filter, parse_time
 from hallucibot_guard.config.schema import OPENAI_URL, Config
 from hallucibot_guard.config.setup import load_setup, read_config, setup_for_upstream
@@ -75,6 +76,12 @@ def note_missing(registry: Registry) -> None:
 
 def opened(config: Config) -> closing[AuditStore]:
     return closing(AuditStore(config.audit.url, create=False))
+
+
+def one_record(store: AuditStore, reference: str) -> Entry:
+    if len(found := store.find(reference)) != 1:
+        raise InputError(f"{'several records have' if found else 'no record has'} that id")
+    return found[0]
 
 
 @contextmanager

@@ -2,10 +2,10 @@
 
 import asyncio
 import json
-from collections import Counter
-from contextlib import aclosing
+from collections import Counter, deque
+from contextlib import aclosing, closing
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,6 +18,7 @@ from hallucibot_guard.context.features import Signal
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.offline.replay import Replay, Replayed
 from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.serving.rates import HostWindow
 from hallucibot_guard.tools.text import printable, shorten
 
 
@@ -36,8 +37,9 @@ class _Tally:
             self.lacking[each.lacks, each.after[1]] += 1
         elif each.before[0] == UNKNOWN:
             self.looked_up[each.after[0]] += 1
-        elif each.before[0] != each.after[0]:
-            self.changes[each.entry["team"] or "-", *each.before, *each.after] += 1
+        elif len(set(outcomes := each.outcomes)) > 1:
+            was, would = outcomes
+            self.changes[each.entry["team"] or "-", was, each.before[1], would, each.after[1]] += 1
             return True
         else:
             self.other_rule += each.before != each.after
@@ -69,42 +71,48 @@ def replay(
 ) -> None:
     """Run the audit log through a policy, and list the decisions that would change."""
     proposed = policy_for(setup := setup_of(config), policy)
-    where, tally, examples = replace(during(since, until), team=team), _Tally(), list[list[str]]()
+    where, tally = replace(during(since, until), team=team), _Tally()
+    listed = deque[dict[str, Any]](maxlen=None if as_json else limit)
 
     async def run() -> None:
         async with aclosing(guard_for(setup, proposed)) as guard:
-            with opened(setup.config) as store:
-                replaying = Replay(proposed, guard, store)
-                for entry in store.search(where, newest_first=True):
+            with opened(setup.config) as store, closing(HostWindow()) as budgets:
+                replaying = Replay(proposed, guard, store, budgets.spend)
+                for entry in store.search(where):
                     if entry["decided"] is None:
                         continue
                     if how := replaying.assumption(entry):
                         tally.assumed[how] += 1
-                    if not tally.is_change(each := await replaying.judged(entry)):
-                        continue
-                    if as_json:
-                        names = ("decided", "rule", "would", "by_rule")
-                        found = dict(zip(names, (*each.before, *each.after), strict=True))
-                        typer.echo(
-                            json.dumps({n: entry[n] for n in ("id", "time", "team")} | found)
-                        )
-                    elif len(examples) < limit:
-                        change = f"{each.before[0]} -> {each.after[0]}"
-                        question = shorten(entry["question"] or "-", 80)
-                        examples.append(
-                            [entry["id"], entry["team"], change, each.after[1], question]
-                        )
+                    if tally.is_change(each := await replaying.judged(entry)):
+                        listed.appendleft(_as_json(each) if as_json else _as_example(each))
 
     asyncio.run(run())
+    for change in listed if as_json else ():
+        typer.echo(json.dumps(change))
     for line in tally.summary():
         (note if as_json else typer.echo)(printable(line))
     if tally.changes and not as_json:
         typer.echo()
         rows = ([*key, f"{count:,}"] for key, count in sorted(tally.changes.items()))
         print_table(["team", "was", "by rule", "would be", "by rule", "records"], rows)
-    if examples:
-        typer.echo(f"\nThe newest {len(examples)}; --json lists all:")
-        print_table(["id", "team", "change", "rule", "question"], examples, flexible=1)
+    if listed and not as_json:
+        typer.echo(f"\nThe newest {len(listed)}; --json lists all:")
+        print_table(list(listed[0]), (list(each.values()) for each in listed), flexible=1)
+
+
+def _as_json(each: Replayed) -> dict[str, Any]:
+    names = ("decided", "rule", "would", "by_rule", "reacted", "would_react")
+    found = zip(names, (*each.before, *each.after, *each.reactions), strict=True)
+    return {name: each.entry[name] for name in ("id", "time", "team")} | dict(found)
+
+
+def _as_example(each: Replayed) -> dict[str, Any]:
+    return {
+        **{name: each.entry[name] for name in ("id", "team")},
+        "change": " -> ".join(each.outcomes),
+        "rule": each.after[1],
+        "question": shorten(each.entry["question"] or "-", 80),
+    }
 
 
 def guard_for(setup: Setup, policy: Policy | None) -> Guard:

@@ -12,6 +12,7 @@ from hallucibot_guard.audit import browsing
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
 from hallucibot_guard.audit.export import why
 from hallucibot_guard.audit.labels import labels_of
+from hallucibot_guard.audit.reasons import answer_reasons
 from hallucibot_guard.audit.record import overall
 from hallucibot_guard.audit.store import AuditStore, Filter, Place, parse_time
 from hallucibot_guard.audit.tables import ENTRIES, records
@@ -34,6 +35,7 @@ class Query(BaseModel, frozen=True, extra="forbid"):
     text: Words = None
     min_risk: Risk = None
     max_risk: Risk = None
+    min_answer_risk: Risk = None
     since: Words = None
     until: Words = None
     after: Words = None
@@ -45,7 +47,16 @@ class Query(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def filter(self) -> Filter:
-        same = {"team", "user", "rule", "verdict", "text", "min_risk", "max_risk"}
+        same = {
+            "team",
+            "user",
+            "rule",
+            "verdict",
+            "text",
+            "min_risk",
+            "max_risk",
+            "min_answer_risk",
+        }
         return Filter(
             actions=self.action.split(",") if self.action else (),
             since=parse_time(self.since, "since"),
@@ -64,7 +75,7 @@ def listing(store: AuditStore, where: Filter, start: Place | None) -> View:
     page = browsing.page(store, where, start)
     labels = labels_of(store, [entry["id"] for entry in page.entries])
     rows = [
-        {name: entry[name] for name in _LISTED}
+        {name: entry[name] for name in (*_LISTED, "answer_risk")}
         | {"question": (entry["question"] or "")[:200], "verdict": overall(entry["verdicts"] or [])}
         | {"wrong": labels.get(entry["id"], {}).get("wrong")}
         for entry in page.entries
@@ -85,6 +96,7 @@ def detail(store: AuditStore, viewer: Viewer, record_id: str) -> View:
     return {
         "record": entry,
         "why": why(entry),
+        "reasons": list(answer_reasons(entry)),
         "label": labels_of(store, [entry["id"]]).get(entry["id"]),
         "diff": diff(before, after) if before and after else None,
     }

@@ -1,4 +1,4 @@
-"""Thresholds on risk for a target, and the trade-off as a picture.
+"""Thresholds on a score for a target, and the trade-off as a picture.
 
 A request is flagged from the threshold up.
 """
@@ -6,6 +6,7 @@ A request is flagged from the threshold up.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from html import escape
 
 import numpy as np
 
@@ -18,7 +19,7 @@ MOST_MISSING = 5
 STARTS = (0.05, 0.15, 0.3, 0.5, 0.75)
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 440, 60, 64, 690, 385
 _LINES = (
-    ("flagged", "Requests flagged", "#2563eb", ""),
+    ("flagged", "Flagged", "#2563eb", ""),
     ("wrong", "Wrong among those passed", "#dc2626", ""),
     ("bound", "Its upper bound", "#dc2626", "5 4"),
 )
@@ -43,7 +44,14 @@ class Traffic:
     labelled: Floats
     wrong: Floats
     withheld: Floats = field(default_factory=lambda: np.zeros(0))
-    """The risks of requests whose answer a check kept from anybody who could label it."""
+    """The risks of requests whose answer the guard kept from anybody who could label it."""
+
+    def mirrored(self) -> "Traffic":
+        """For a score of which less is worse."""
+        risks, labelled, withheld = (
+            (1 - s).round(4) for s in (self.risks, self.labelled, self.withheld)
+        )
+        return Traffic(risks, self.requests, labelled, self.wrong, withheld)
 
     def at(self, threshold: float, error: float) -> Point:
         passed = self.wrong[self.labelled < threshold]
@@ -112,17 +120,20 @@ def upper_bound(wrong: int, count: int, error: float) -> float:
     return high
 
 
-def picture(points: Sequence[Point], chosen: float | None) -> str:
+def picture(points: Sequence[Point], chosen: float | None, name: str, side: str) -> str:
     size = f'width="{WIDTH}" height="{HEIGHT}"'
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} ',
             'font-family="sans-serif" font-size="12">',
             f'<rect {size} fill="white"/>',
-            _text(LEFT, 24, "What a threshold on risk costs and buys", more='font-size="16"'),
             _text(
-                (LEFT + RIGHT) / 2, HEIGHT - 14, "Threshold: flagged from this risk up", "middle"
+                LEFT,
+                24,
+                f"What a threshold on {escape(name)} costs and buys",
+                more='font-size="16"',
             ),
+            _text((LEFT + RIGHT) / 2, HEIGHT - 14, f"Threshold: flagged {side}", "middle"),
             *_grid(),
             *_curves(points),
             *(() if chosen is None else _marker(min(chosen, 1))),

@@ -5,7 +5,7 @@ import { openRecord } from "./record.js";
 const PAGE = 50;
 const ACTIONS = [["", "Any"], ["block,rewrite,escalate,warn", "Acted on"], ["pass"], ["escalate"], ["rewrite"], ["warn"], ["block"], ["reject"], ["relay"]];
 const VERDICTS = [["", "Any"], ["fail"], ["pass"], ["skipped"], ["error"]];
-const COLUMNS = ["Time (UTC)", "Team", "User", "Action", "Risk", "Rule", "Question", "Check", "Label"];
+const COLUMNS = ["Time (UTC)", "Team", "User", "Action", "Risk", "Answer risk", "Rule", "Question", "Check", "Label"];
 
 export function audit({ after = "", id, ...where }, session, signal) {
   const results = h("section", { class: "card records" }, empty("Loading…"));
@@ -38,6 +38,7 @@ function filters(where, session) {
     field("Check", select("verdict", VERDICTS, where.verdict)),
     field("Risk from", input("min_risk", risk)),
     field("Risk to", input("max_risk", risk)),
+    field("Answer risk from", input("min_answer_risk", risk)),
     field("Since", input("since", { placeholder: "7d" })),
     field("Until", input("until", { placeholder: "2026-03" })),
     h("button", { class: "primary" }, "Search"));
@@ -71,6 +72,7 @@ function line(record, session, signal) {
     h("button", { class: "plain", type: "button" }, clock(record.time)), cut(record.team), cut(record.user),
     [badge(action), decided && decided !== action && h("small", {}, `decided: ${decided}`)],
     record.risk == null ? h("small", {}, record.skipped) : meter(record.risk),
+    record.answer_risk != null && meter(record.answer_risk),
     cut(record.rule), record.question ? cut(record.question, "long") : h("small", {}, "not kept"), badge(record.verdict), label,
   ], { click });
 }

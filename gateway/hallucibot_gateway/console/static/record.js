@@ -21,7 +21,8 @@ export async function openRecord(id, session, signal, labelled = () => {}) {
 }
 
 function summary({ record, why }) {
-  return [h("p", {}, badge(record.action), record.risk != null && meter(record.risk)), why && h("p", { class: "why" }, why)];
+  const risk = (name, value) => value != null && [h("small", {}, name), meter(value)];
+  return [h("p", {}, badge(record.action), risk("Question's risk", record.risk), risk("Answer's risk", record.answer_risk)), why && h("p", { class: "why" }, why)];
 }
 
 function marking({ record, label }, session, labelled) {
@@ -38,28 +39,33 @@ function marking({ record, label }, session, labelled) {
   return line;
 }
 
-function texts({ record, diff }) {
+function texts({ record, diff, reasons }) {
   const { question, candidates, verdicts, answer } = record;
   const passages = record.passages?.length ? record.passages : record.passage_ids.map((id) => ({ id }));
   const candidate = (each) => row([each.text ?? "not kept", fixed(each.risk),
     each.refused ?? (each.text && each.text === record.rewritten_question ? badge("rewrite", "chosen") : "")]);
   const passage = (each) => [h("small", {}, [each.id, each.title, each.score != null && `score ${fixed(each.score)}`].filter(Boolean).join(" · ")), each.text && quote(each.text)];
+  const attempt = (each, place) => [
+    h("p", {}, h("small", {}, `${place + 1}. ${each.model_used ?? ""}`), each.answer_risk != null && meter(each.answer_risk)), each.answer && quote(each.answer)];
   return [
     part("Question", question ? quote(question) : empty("Not kept: see audit.text.")),
     diff && part("Rewrite", quote(diff.map(([tag, text]) => h(tag, {}, text)))),
     candidates.length > 0 && part("Candidates", table(["Text", "Risk", "Outcome"], candidates.map(candidate))),
     passages.length > 0 && part("Passages", passages.map(passage)),
     answer && part("Answer", quote(answer)),
-    verdicts.length > 0 && part("Checks", verdicts.map(check)),
+    record.attempts?.length > 0 && part("Attempts", record.attempts.map(attempt)),
+    verdicts.length > 0 && part("Checks", reasons.map((line) => h("p", { dir: "auto" }, line)), verdicts.map(check)),
   ];
 }
 
 function check(verdict) {
   const said = [`by ${verdict.by}`, verdict.attempt > 1 && `answer ${verdict.attempt}`, verdict.score != null && `score ${fixed(verdict.score)}`,
     verdict.threshold != null && `threshold ${verdict.threshold}`, verdict.reason, verdict.acted && `then: ${verdict.acted}`];
-  const doubt = ({ text, at, score }) => quote(
-    text ? h("mark", {}, text) : `${at ? `Characters ${at.join(" to ")}; the` : "The"} text needs audit.answers.`, h("small", {}, `doubt ${fixed(score)}`));
-  return [h("p", {}, badge(verdict.verdict ?? verdict.status), said.filter(Boolean).join(" · ")), (verdict.doubted ?? []).map(doubt)];
+  const missing = (at) => `${at ? `Characters ${at.join(" to ")}; the` : "The"} text needs audit.answers.`;
+  const doubt = ({ text, at, score }) => quote(text ? h("mark", {}, text) : missing(at), h("small", {}, `doubt ${fixed(score)}`));
+  const support = ({ text, at, source }) => quote(text || missing(at), h("small", {}, `supported by ${source}`));
+  return [h("p", {}, badge(verdict.verdict ?? verdict.status), said.filter(Boolean).join(" · ")),
+    (verdict.doubted ?? []).map(doubt), (verdict.supported ?? []).map(support)];
 }
 
 function details(record) {

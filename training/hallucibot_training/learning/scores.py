@@ -1,0 +1,170 @@
+"""The recorded values of one score, with the labels that say what passing it would deliver."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.labels import judged, was_helped, was_redone, was_withheld
+from hallucibot_guard.audit.record import on_attempt
+from hallucibot_guard.audit.store import AuditStore, Filter
+from hallucibot_guard.context.features import Check, Signal
+from hallucibot_guard.errors import InputError
+from hallucibot_guard.guard import Guard
+from hallucibot_guard.offline.evidence import assuming
+from hallucibot_guard.offline.replay import Replay, score_today, signals_today
+from hallucibot_guard.policy.decide import obstacles
+from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.registry import Registry
+from hallucibot_guard.policy.values import Signals
+from hallucibot_guard.tools.schema import nearest
+from hallucibot_training.learning.thresholds import Traffic
+
+OF_QUESTIONS = ("risk", "retrieval")
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The score that a threshold is sought for."""
+
+    name: str
+    policy: Policy | None
+    rule: str | None
+    known: tuple[str, ...]
+    """The names that it might have had."""
+    retriever: str | None = None
+    below: bool = False
+
+    @classmethod
+    def of(
+        cls, name: str, policy: Policy | None, rule: str | None, registry: Registry, *, below: bool
+    ) -> Self:
+        name, known = name.strip().lower(), (*OF_QUESTIONS, "answer_risk", *registry.all_of(Check))
+        if below and name != "retrieval":
+            raise InputError("--below goes with --on retrieval; of other scores, more is worse")
+        when = (
+            (c for each in policy.rules if each.name == rule for c in each.when) if policy else ()
+        )
+        if own := next((c for c in when if isinstance(c, Signal) and c.name == name), None):
+            return cls(name, policy, rule, known, own.key, below or own.at_least is None)
+        return cls(name, policy, rule, known, None, below)
+
+    @property
+    def is_of_answers(self) -> bool:
+        return self.name not in OF_QUESTIONS
+
+    @property
+    def counted(self) -> str:
+        """What a share is a share of."""
+        kinds = {"risk": "requests", "retrieval": "requests that were looked up"}
+        return kinds.get(self.name, "checked answers")
+
+    def value(self, entry: Entry, signals: Signals, guard: Guard) -> float | None:
+        """Of a check, the first answer's, since that is the one that its threshold sorts."""
+        if self.name == "risk":
+            return signals.risk
+        if self.name == "retrieval":
+            found = (entry["signals"] or {}).get("retrieval") or {}
+            if len(found) > 1 and not self.retriever:
+                raise InputError("several retrievers were asked; name a policy, and --rule")
+            value: float | None = found.get(self.retriever or next(iter(found), None))
+            return value
+        team = guard.setup.team_named(entry["team"] or "")
+        scores = [
+            score_today(entry, guard, team, row)
+            for row in on_attempt(entry, 1)
+            if row["status"] == "checked"
+            and self.name in (row["by"], "raw_score" in row and "answer_risk")
+        ]
+        # Down to a threshold's four decimals, which leaves each score on its side.
+        return math.floor(max(scores) * 1e4 + 1e-6) / 1e4 if scores else None
+
+    def is_as_if_passed(self, entry: Entry) -> bool:
+        """Whether the record's answer is the one that a request gets when it is not flagged."""
+        if was_redone(entry):
+            return False
+        if self.is_of_answers:
+            return True
+        if self.below:
+            return entry["mode"] != "shadow" and (not self.rule or entry["rule"] != self.rule)
+        return not was_helped(entry) and (entry["model_used"] or "") == (entry["model"] or "")
+
+    def is_unseen(self, entry: Entry) -> bool:
+        """Whether the guard saw to it that nobody could label that answer. Rules that go by the
+        risk alone leave the labels under their threshold a fair sample."""
+        if self.name != "retrieval":
+            return was_withheld(entry)
+        return was_withheld(entry) or entry["action"] == "block" or not self.is_as_if_passed(entry)
+
+
+def gather(
+    store: AuditStore, guard: Guard, where: Filter, model: str | None, target: Target
+) -> tuple[Traffic, Counter[str], list[str]]:
+    """With the count of labels by source, and remarks on what could not be used."""
+    scores, withheld, pairs = list[float](), list[float](), list[tuple[float, bool]]()
+    sources, bundle, requests, left_out, in_doubt = Counter[str](), None, 0, 0, 0
+    replay = Replay(target.policy, guard, store) if target.policy else None
+    marks = {
+        label.entry["id"]: (label.wrong, label.source)
+        for label in judged(store, where)
+        if target.is_as_if_passed(label.entry)
+    }
+    for entry in store.search(where, newest_first=True):
+        if entry["decided"] is None or model not in (None, entry["model"]):
+            continue
+        bundle = bundle or entry["bundle_id"]
+        if target.name == "risk" and entry["bundle_id"] not in (None, bundle):
+            left_out += 1
+            continue
+        signals = signals_today(entry, guard, target.policy)
+        score = target.value(entry, signals, guard)
+        requests += target.name == "risk" or (target.name == "retrieval" and score is not None)
+        if score is None:
+            continue
+        reaches, is_sure = _may_reach(replay, entry, signals, target) if replay else (True, True)
+        in_doubt += not is_sure
+        if not reaches:
+            continue
+        scores.append(score)
+        if mark := marks.get(entry["id"]):
+            pairs.append((score, mark[0]))
+            sources[mark[1]] += 1
+        elif target.is_unseen(entry):
+            withheld.append(score)
+    if not scores and target.name not in target.known:
+        raise InputError(
+            f"--on: no score is named '{target.name}'; {nearest(target.name, target.known)}"
+        )
+    if not scores:
+        raise InputError(
+            f"no scored record matches, so there is nothing to tune on: none has '{target.name}'"
+        )
+    notes = [f"Left out {left_out:,} records that an earlier bundle scored."] * bool(left_out)
+    notes += [
+        f"{in_doubt:,} records lack the text to show whether they reach the rule. "
+        "A question_matches that cannot be judged is taken not to hold."
+    ] * bool(in_doubt)
+    labelled, wrong = np.array(pairs, float).reshape(-1, 2).T
+    traffic = Traffic(
+        np.array(scores), requests or len(scores), labelled, wrong, np.array(withheld)
+    )
+    return traffic, sources, notes
+
+
+def _may_reach(replay: Replay, entry: Entry, signals: Signals, target: Target) -> tuple[bool, bool]:
+    """Whether the request reaches the rule, and whether its record is enough to be sure."""
+    (holding, doubtful), policy = replay.evidence(entry), replay.outline.policy
+    cases = [holding, *([*holding, words.key] for words in doubtful)]
+    found = [_reaches(assuming(signals, keys), policy, target) for keys in cases]
+    return found[0], len(set(found)) == 1
+
+
+def _reaches(signals: Signals, policy: Policy, target: Target) -> bool:
+    for rule in policy.rules:
+        failed = obstacles(rule, signals).keys()
+        if rule.name == target.rule or not failed:
+            return rule.name == target.rule and failed <= {target.name}
+    return False
