@@ -103,8 +103,13 @@ class Call:
                 self._is_flowing = True
                 async with aclosing(reply.events) as events:
                     async for chunk in events:
+                        # Before the last event, after which the client may hang up.
+                        if self.flow.history.outcome != "streaming":
+                            self._report("post_call", start)
                         for item in converter.streamed(chunk):
                             yield item
+                await converter.drain()
+                return
             self._report("post_call", start)
             if reply.status != 200:
                 self._refusal = reply
@@ -112,7 +117,7 @@ class Call:
                 error = object_or_empty(reply.body)["error"]
                 yield encode_event({"error": {**error, "code": str(reply.status)}})
                 yield self._wire.error_event(error, 0)
-            elif not reply.events:
+            else:
                 last = self.flow.history.delivered
                 is_own = last and isinstance(last.response, Refuse | Replace)
                 for item in converter.streamed(
@@ -157,6 +162,10 @@ class Call:
         last = self.flow.history.delivered
         if self._refusal:
             return self._error(self._refusal)
+        if last and last.fails_closed:
+            return self._error(
+                error_reply(FinalError(503, "guard_unavailable", "The guard failed."))
+            )
         match last and last.response:
             case Refuse(message) if self._is_flowing:
                 return self._error(error_reply(FinalError(400, BLOCKED, message)))

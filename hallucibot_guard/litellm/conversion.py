@@ -35,6 +35,7 @@ class Converter:
         self._originals: dict[bytes, deque[Any]] = defaultdict(deque)
         self._streams: list[Any] = []
         self._outcomes: list[tuple[Reply, Any]] = []
+        self._has_ended = False
 
     def reply_of(self, result: Any) -> Reply:
         if hasattr(result, "__aiter__"):
@@ -84,6 +85,13 @@ class Converter:
                 is_plain = chunk.get("choices") and "hallucibot" not in chunk
                 yield ModelResponseStream(**chunk) if is_plain else event
 
+    async def drain(self) -> None:
+        """LiteLLM neither logs nor bills a stream that we left, unless its client hangs up."""
+        if not self._has_ended:
+            with suppress(Exception):
+                async for _ in self._streams[0]:
+                    pass
+
     async def aclose(self) -> None:
         """LiteLLM closes the client's own stream, but knows nothing of a second answer's."""
         for stream in self._streams[1:]:
@@ -97,6 +105,7 @@ class Converter:
             if not isinstance(item, bytes | str | dict):
                 self._originals[events].append(item)
             yield events
+        self._has_ended = True
         if self._is_chat:
             yield DONE
 

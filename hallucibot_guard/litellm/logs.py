@@ -16,16 +16,20 @@ from hallucibot_guard.wire.litellm_objects import as_json
 from hallucibot_guard.wire.responses import Responses
 
 # Of our headers, those that hold nobody's text.
-_REPORTED = ("id", "action", "would", "risk", "policy", "rule", "check")
+_REPORTED = ("id", "action", "would", "risk", "answer-risk", "policy", "rule", "check")
 
 
 class CallLog:
     def __init__(self, guardrail: Any, data: Json, identity: Any) -> None:
         self._guardrail, self._data, self._identity = guardrail, data, identity
         self._logging = data["litellm_logging_obj"]
+        self._reported: set[str] = set()
 
     def report(self, hook: str, start: float, headers: dict[str, str], *, failed: bool) -> None:
-        """One entry of LiteLLM's `guardrail_information`."""
+        """One entry of LiteLLM's `guardrail_information` for each hook."""
+        if hook in self._reported:
+            return
+        self._reported.add(hook)
         found = {name: headers[key] for name in _REPORTED if (key := OUR_PREFIX + name) in headers}
         if failed:
             status = "guardrail_failed_to_respond"

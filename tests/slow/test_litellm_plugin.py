@@ -21,7 +21,16 @@ from support.contract import (
     shared_config,
 )
 from support.gateway import BLOCK, EASY, RISKY, chat, eventually, when_risky
-from support.upstream import Upstream, delta, replying, saying, streaming
+from support.upstream import (
+    DONE,
+    Upstream,
+    delta,
+    message_events,
+    replying,
+    response_events,
+    saying,
+    streaming,
+)
 
 pytestmark = pytest.mark.slow
 PLUGIN = "hallucibot_guard.litellm.HallucibotGuardrail"
@@ -34,6 +43,8 @@ def running(request, tmp_path_factory):
     folder, upstream = tmp_path_factory.mktemp("plugin"), Upstream()
     ours = shared_config(folder, upstream)
     more = {"late": {"rules": []}, "closed": POLICIES["retrieving"] | {"on_error": "block"}}
+    check = {"by": "citations", "on_fail": BLOCK, "stream": "sentences"}
+    more["gating"] = {"rules": [{"name": "all", "action": "pass", "check": check}]}
     for name, policy in more.items():
         ours["teams"][name] = {"policy": f"{name}.yaml"}
         (folder / f"{name}.yaml").write_text(json.dumps(policy))
@@ -264,6 +275,29 @@ def test_litellms_log_tells_what_happened(
     (row,) = eventually(lambda: [row for row in logged(host) if row["id"] == name])
     assert (row["status"], row["guardrail"], FAKE in row["answer"]) == (status, ours, shows_answer)
     assert (row["cost"] > 0) == (row["spend"] > 0) == bool(host.upstream.requests)
+
+
+@pytest.mark.parametrize("hangs_up", [False, True])
+@pytest.mark.parametrize("api", APIS)
+def test_a_stream_that_we_stop_half_way_is_logged_and_billed(host, api, hangs_up):
+    text = f"{FAKE} today. Then more follows. And more."
+    chunks = [delta(role="assistant", content=text), delta(content=" End."), delta("stop"), DONE]
+    events = {"chat": chunks, "responses": response_events(text), "messages": message_events(text)}
+    at = {"chat": 1, "responses": 5, "messages": 4}[api]
+    host.upstream.script(streaming(*events[api][:at], 0.5, *events[api][at:]))
+    body = {"input": CITING} if api == "responses" else chat(CITING, max_tokens=50)
+    body |= {"model": model_for(api), "stream": True}
+    url, name = (
+        f"{host.origin}/v1/{'chat/completions' if api == 'chat' else api}",
+        secrets.token_hex(8),
+    )
+    headers = {"authorization": "Bearer sk-gating", "x-litellm-call-id": name}
+    with httpx.stream("POST", url, json=body, headers=headers) as reply:
+        lines = reply.iter_lines()
+        assert any("withheld" in line for line in (lines if hangs_up else list(lines)))
+    (row,) = eventually(lambda: [row for row in logged(host) if row["id"] == name])
+    assert (row["status"], row["guardrail"]) == ("failure", "guardrail_intervened")
+    assert row["spend"] > 0 and FAKE not in row["answer"]
 
 
 @every_api
