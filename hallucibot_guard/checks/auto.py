@@ -36,8 +36,8 @@ class Auto(Check, name="auto"):
 
     model: Name | None = None
     """The judge. By default, it is the model that answered."""
-    doubt: tuple[Chance, Chance] = (0.4, 0.6)
-    """The judge is asked about a risk between these two."""
+    doubt: tuple[Chance, Chance] = (0.47, 0.53)
+    """The judge is asked about a risk between these two. Each call costs as much as an answer."""
 
     @field_validator("doubt")
     @classmethod
@@ -56,8 +56,6 @@ class Auto(Check, name="auto"):
     async def measure(self, answer: Answer) -> Finding:
         end = asyncio.get_running_loop().time() + JUDGING_SHARE * self.timeout
         has_sources, judge = await _has_sources(answer), Judge(model=self.model)
-        if not (has_sources or _seeks_facts(answer.request)):
-            raise NotApplicableError("there are no sources, and the request asks for no fact")
         try:
             found = await (_by_sources(answer) if has_sources else Confidence().measure(answer))
         except NotApplicableError:
@@ -76,6 +74,11 @@ class Auto(Check, name="auto"):
         risk = _risk(_logit(found.score) + _logit(judged.score))
         return replace(found, score=risk, note=_notes(found.note, judged.note))
 
+    async def measure_start(self, answer: Answer) -> Finding:
+        if not await _has_sources(answer):
+            raise UncheckableError("with no sources, only a whole answer is weighed")
+        return await _by_sources(answer)
+
 
 def _seeks_facts(request: Request) -> bool:
     """A model is unsure of the words of a poem, and the poem is none the worse."""
@@ -83,11 +86,15 @@ def _seeks_facts(request: Request) -> bool:
 
 
 async def _has_sources(answer: Answer) -> bool:
+    """Raises NotApplicableError when there are none, and no fact was asked for either."""
+
     def read() -> bool:
         try:
             return bool(answer.sources)
         except NotApplicableError:
-            return False
+            if _seeks_facts(answer.request):
+                return False
+            raise NotApplicableError("there are no sources, and no fact was asked for") from None
 
     return await answer.request.resources.word_checks.run(read)
 

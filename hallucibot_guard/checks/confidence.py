@@ -19,6 +19,8 @@ from hallucibot_guard.wire.prompt import Prompt
 
 QUICK_CHARACTERS = 2000
 """Up to here, a hop to a thread would cost about as much as the work."""
+LEAST_COVERED = 0.8
+"""Of the text. Some servers give log-probabilities with only a few of a stream's chunks."""
 DECLINED = Finding(0.0, note="the answer declines, so it is not wrong")
 
 
@@ -26,6 +28,7 @@ class Confidence(Check, name="confidence"):
     """Reads the upstream's log-probabilities of the words that carry the facts."""
 
     weighs: ClassVar[bool] = True
+    judges_sentences = False
     complaint = "may be wrong, since the model was unsure of it"
 
     def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
@@ -46,7 +49,7 @@ def check_confidence(completion: Completion, question: str) -> Finding:
     """The least sure fact of all the choices decides."""
     model, weighed = bundled(), []
     for text, tokens in zip(completion.choices, completion.logprobs, strict=True):
-        if tokens:
+        if sum(len(token) for token, _ in tokens) > LEAST_COVERED * len(text.strip()):
             weighed += [(model.logit(f), f) for f in facts_of(tokens, question, model.picker)]
         elif text.strip() and not declines(text):
             raise UncheckableError("the upstream gave no log-probabilities")
@@ -56,5 +59,6 @@ def check_confidence(completion: Completion, question: str) -> Finding:
         raise NotApplicableError("the answer states nothing")
     logit, fact = max(weighed, key=lambda each: each[0])
     risk, (phrase, chance) = round(sigmoid(logit), 4), fact.least_sure
-    note = f"the model gave its least sure words a chance of {chance:.0%}"
+    told = f"{chance:.0%}" if chance >= 0.01 else "less than 1%"
+    note = f"the model gave its least sure words a chance of {told}"
     return Finding(risk, (Doubt(phrase, risk),), note if chance < 0.9 else None)

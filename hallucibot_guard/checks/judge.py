@@ -36,6 +36,7 @@ class Judge(Check, name="judge"):
     """Asks a model whether the answer is true, or follows from its sources."""
 
     weighs: ClassVar[bool] = True
+    judges_sentences = False
     complaint = "may be wrong, since a second look did not confirm it"
 
     model: Name | None = None

@@ -68,6 +68,12 @@ def test_the_least_sure_value_of_json_decides_and_keys_do_not():
         assert found.score > 0.6 and found.doubted[0].text == value
 
 
+def test_each_item_of_a_list_is_weighed():
+    pairs = tokens("1. Estonia\n2. Latvia\n3. Moldova\n", ["Moldova"], fact=-6)
+    found = weigh(pairs, question="List the Baltic states.")
+    assert found.score > 0.5 and found.doubted[0].text == "Moldova"
+
+
 def test_the_least_sure_choice_decides():
     found = weigh([("1931", -0.001)], [("1929", -3.0)])
     assert found.score > 0.6 and found.doubted[0].text == "1929"
@@ -88,6 +94,8 @@ def test_a_character_that_is_split_over_tokens_keeps_all_of_them():
         "Great question! Unfortunately, I can't recall the year. Would you like something else?",
         "As of my last update in October 2023, I do not have that information.",
         "I cannot answer that. My training data ends in 2023.",
+        "That information isn't available to me.",
+        "I'd rather not guess, as I could easily be mistaken.",
         "The documents don't mention it.",
         "Lo siento, no lo sé.",
         "Je ne sais pas.",
@@ -109,10 +117,13 @@ def test_an_answer_that_declines_is_not_wrong(text):
         "I'm not certain. I think it was 1929, so please check.",
         "It was 1929 although I am not sure.",
         "I'm not sure if it was 1929.",
+        "I don't know exactly, probably 1929.",
+        "We cannot refund tickets from before 1929.",
+        '"I Can\'t Get Started" came out in 1929.',
     ],
 )
 def test_a_guess_beside_a_disclaimer_is_weighed(text):
-    assert weigh(tokens(text, ["1929"])).score > 0.6
+    assert weigh(tokens(text, ["1929"], fact=-4)).score > 0.6
 
 
 @pytest.mark.parametrize(
@@ -131,9 +142,10 @@ def test_values_that_tell_nothing_are_never_sure(logprobs, cause):
     assert not isinstance(raised.value, NotApplicableError)
 
 
-def test_absent_values_are_never_sure():
+@pytest.mark.parametrize("given", [[], [("It", -1e-6), (" was", -2e-6)]])
+def test_absent_values_are_never_sure(given):
     with pytest.raises(UncheckableError, match="no log-probabilities"):
-        check_confidence(Completion(("1931",)), QUESTION)
+        check_confidence(Completion(("It was 1931.",), weighed=[entries(given)]), QUESTION)
 
 
 def test_code_alone_states_nothing():

@@ -26,8 +26,9 @@ MODEL = Path(__file__).with_name("model.json")
 PLACEHOLDER, MOST_SURPRISE = 9999, 15.0
 PICKED_FROM = 0.5
 """Of the weight of the word that most likely gives the answer."""
-SIDE_NUMBER, SIDE_NAME = -1.0, -2.0
-"""Log-odds for a fact beside the main one. Its first token was also a choice of what to mention."""
+SIDE_NUMBER, SIDE_NAME = 1.5, 2.5
+"""The first token of a fact beside the main one was also a choice of what to mention. So much of
+its surprise is put down to that."""
 SHORT_VALUE_WORDS = 6
 
 _JSON_PART = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*+:)?|-?\d[\d.eE+-]*+|true|false')
@@ -52,6 +53,7 @@ class Picker(BaseModel, frozen=True):
         weights = np.exp(-np.logaddexp(0, -logits))
         best = weights.argmax()
         is_like = (words.clause == words.clause[best]) & (words.is_plain <= words.is_plain[best])
+        is_like &= words.is_echo <= words.is_echo[best]
         return list(map(int, np.flatnonzero(is_like & (weights >= PICKED_FROM * weights[best]))))
 
 
@@ -66,7 +68,7 @@ class Model(BaseModel, frozen=True):
 
     def logit(self, fact: "Fact") -> float:
         known = fact.features()
-        return self.bias + fact.offset + sum(w * known[name] for name, w in self.weights.items())
+        return self.bias + sum(w * known[name] for name, w in self.weights.items())
 
 
 @cache
@@ -79,7 +81,7 @@ class Fact:
     phrases: Sequence[str]
     surprises: Sequence[Sequence[float]]
     """For each phrase, the negated log-probabilities of its tokens."""
-    offset: float = 0.0
+    allowance: float = 0.0
 
     @property
     def least_sure(self) -> tuple[str, float]:
@@ -88,7 +90,10 @@ class Fact:
         return phrase, math.exp(-surprise)
 
     def features(self) -> dict[str, float]:
-        each = [min(value, MOST_SURPRISE) for value in chain(*self.surprises)]
+        """The least sure phrase comes first."""
+        in_order = sorted(self.surprises, key=sum, reverse=True)
+        each = [min(value, MOST_SURPRISE) for value in chain(*in_order)]
+        each[0] = max(each[0] - self.allowance, 0)
         total, most = sum(each), max(each)
         return {
             "total": math.log(total + 0.01),
@@ -99,24 +104,24 @@ class Fact:
             "first": math.log(each[0] + 0.01),
             "later": math.log(total - each[0] + 0.01),
             "tokens": math.log(min(len(each), 12)),
-            "has_digit": float(any(map(str.isdigit, self.phrases[0]))),
+            "has_digit": float(any(map(str.isdigit, self.least_sure[0]))),
         }
 
 
 def facts_of(tokens: Sequence[Token], question: str, picker: Picker) -> list[Fact]:
     """None for an answer that declines. Raises UncheckableError where the values tell nothing."""
-    text, surprises = "".join(text for text, _ in tokens), [-logprob for _, logprob in tokens]
-    ends = list(accumulate(len(text) for text, _ in tokens))
+    pieces, surprises = [piece for piece, _ in tokens], [-logprob for _, logprob in tokens]
+    text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
     starts = [0, *ends]  # The tokens that share the bytes of one character all start at it.
 
-    def fact(spans: Sequence[Span], offset: float) -> Fact:
+    def fact(spans: Sequence[Span], allowance: float) -> Fact:
         firsts = (bisect_left(starts, starts[bisect_right(ends, start)]) for start, _ in spans)
         lasts = (bisect_left(ends, end) + 1 for _, end in spans)
         held = [surprises[first:last] for first, last in zip(firsts, lasts, strict=True)]
-        return Fact([text[start:end] for start, end in spans], held, offset)
+        return Fact([text[start:end] for start, end in spans], held, allowance)
 
     found = _of_json(text, question, picker) if is_json(text) else _of_prose(text, question, picker)
-    facts = [fact(spans, offset) for spans, offset in found]
+    facts = [fact(spans, allowance) for spans, allowance in found]
     if facts:
         _require_real(surprises, [value for f in facts for value in chain(*f.surprises)])
     return facts
@@ -138,10 +143,10 @@ def _of_prose(text: str, question: str, picker: Picker) -> Iterator[tuple[list[S
         return
     picked = picker.picks(words)
     yield _phrases(text, words, picked), 0.0
-    for flags, offset in ((words.is_number, SIDE_NUMBER), (words.is_name, SIDE_NAME)):
+    for flags, allowance in ((words.is_number, SIDE_NUMBER), (words.is_name, SIDE_NAME)):
         flags[picked] = False
         places = list(map(int, np.flatnonzero(flags)))
-        yield from (([span], offset) for span in _phrases(text, words, places))
+        yield from (([span], allowance) for span in _phrases(text, words, places))
 
 
 def _phrases(text: str, words: Words, places: Sequence[int]) -> list[Span]:
@@ -163,5 +168,5 @@ def _of_json(text: str, question: str, picker: Picker) -> Iterator[tuple[list[Sp
         if len(value.split()) <= SHORT_VALUE_WORDS and not declines(value):
             yield [(start, end)], 0.0
             continue
-        for spans, offset in _of_prose(value, question, picker):
-            yield [(start + first, start + last) for first, last in spans], offset
+        for spans, allowance in _of_prose(value, question, picker):
+            yield [(start + first, start + last) for first, last in spans], allowance

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,13 @@ from hallucibot_guard.risk.encoding import bounded
 
 Span = tuple[int, int]
 Floats = NDArray[np.float64]
-STEM = 5
-"""Words that begin with as many equal letters are taken for one word."""
+MAX_LETTERS, STEM = 40, 5
+"""Words that begin with `STEM` equal letters are taken for one word."""
 
 # Scripts that put no space between words are read a character at a time.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
-_LETTER = r"[^\s\d\x00-@\[-`{-\xbf\u2000-\u2bff\u3000-\u9fff\uff00-\uffef\U0001f000-\U0001faff]"
-WORD = re.compile(rf"{_LETTER}+|\d+(?:[.,:]\d+)*|[{_UNSPACED}]")
+_SIGNS = r"\x00-@\[-`{-\xbf\u060c\u061f\u0964\u2000-\u2bff\uff00-\uffef\U0001f000-\U0001faff"
+WORD = re.compile(rf"[^\s\d\u3000-\u9fff{_SIGNS}]+|\d+(?:[.,:]\d+)*|[{_UNSPACED}]")
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.S)
 _NO_WORDS = re.compile(r"(?m:^[ \t]{0,8}\d{1,2}[.)](?= \S))|\[\^?\d[\d, ]{0,20}\]")
 _BREAK = re.compile(
@@ -26,29 +27,39 @@ _BREAK = re.compile(
     r"|[\n;\u3002\uff01\uff1f]|, (?=(?:however|pero|mais|aber|mas?)\b)"
     r"| (?=(?:but|though|although)\b)"
 )
-_FIRST_PERSON = r"\b(?:i|we)(?:'m|'re| am| are| was)? (?:\w+ly |just |still )?"
-_DECLINES = re.compile(
-    rf"{_FIRST_PERSON}(?:(?:do|did|can|could|wo|will|have|would) ?(?:not|n?'t)|not|un(?:able|sure"
-    r"|certain|aware)|(?:have|found|see) no|lack)\b"
-    r"(?! (?:think|believe|recommend|\w+ (?:if|that) it\b))"
-    r"|^\W{0,4}(?:sorry\W+)?(?:not sure|no idea|unknown|unsure|don't know)\W*$"
-    r"|\b(?:no|not enough|insufficient) (?:\w+ ){0,2}(?:information|records?|data|mention)\b"
-    r"|\b(?:impossible|not possible|hard|difficult) (?:for me )?to (?:say|know|answer|determine)"
-    r"|\b(?:context|passages?|documents?|sources?|text) (?:\w+ )?do(?:es)?(?: not|n't) "
-    r"|\bcannot be (?:answered|determined)|\b(?:beyond|outside)(?: of)? my\b"
-    r"|\bno (?:lo )?(?:sé|tengo|puedo|estoy segur)|\bje n(?:e |')\w+ (?:\w+ )?(?:pas|aucune?)\b"
-    r"|\b(?:weiß|kann|habe) ich (?:\w+ ){0,3}(?:nicht|keine)|\bich (?:weiß|kann|habe|bin) (?:\w+ )"
-    r"{0,3}(?:nicht|keine)|\bnão (?:sei|tenho|posso)|\bnon (?:lo )?(?:so|ho|posso)\b"
-    r"|\bik (?:\w+ ){1,3}(?:niet|geen)|\bweet ik niet|\bnie wiem|не (?:знаю|могу)|у меня нет"  # noqa: RUF001
-    r"|不知道|不确定|不清楚|我无法|[わ分]かりません|知りません|모르겠|모릅니다"
+_KNOWING = (
+    "know|knowledge|sure|certain|aware|familiar|idea|clue|recall|remember|guess|speculate|answer"
+    "|tell|say|help|assist|find|determine|verify|confirm|provide|access|ability|information|data"
+    "|details?|records?|context"
 )
+_ADMISSIONS = (
+    r"(?:i|we)(?:'m|'re|'d| am| are| was)? (?:\w+ly |just |still |rather )?(?:(?:do|did|can|could"
+    r"|wo|will|have|would) ?(?:not |n?'t )|not |unable |(?:have|found|see) no |lack |un(?=[sca]))"
+    rf"(?:\S+ ){{0,4}}?(?:{_KNOWING})\b(?! (?:if|that) it\b)",
+    r"(?:not|isn't) (?:something i|(?:available|known) to me)\b",
+    r"(?:no|not enough|insufficient) (?:\w+ ){0,2}(?:information|records?|data|mention)\b",
+    r"(?:impossible|not possible|hard|difficult) (?:for me )?to (?:say|know|answer|determine)",
+    r"(?:context|passages?|documents?|sources?|text) (?:\w+ )?do(?:es)?(?: not|n't) ",
+    r"cannot be (?:answered|determined)|(?:beyond|outside)(?: of)? my\b",
+    r"no (?:lo )?(?:sé|tengo (?:\w+ )?informaci|estoy segur)|je ne (?:le )?sais pas|pas sûr",
+    r"(?:weiß ich|ich weiß) (?:\w+ ){0,3}nicht|keine (?:ahnung|information)|nicht sicher",
+    r"não (?:sei|tenho (?:\w+ )?informa)|non (?:lo )?so\b|nie wiem|pas (?:cette |d')information",
+    r"(?:ik weet het|weet ik) niet|не знаю|нет информации",
+)
+_DECLINES = re.compile(rf"(?<!\w)(?=[bcdhijnopstwkн])(?:{'|'.join(_ADMISSIONS)})")  # noqa: RUF001
+_DECLINES_UNSPACED = re.compile(
+    "不知道|不确定|不清楚|无法回答|[わ分]かりません|知りません|모르겠|모릅니다"
+)
+_SHRUGS = re.compile(r"\W{0,4}(?:sorry\W+)?(?:not sure|no idea|unknown|unsure|don't know)\W*")
 _GUESSES = re.compile(
     r"\b(?:think|believe|guess|recall|probably|likely|perhaps|maybe|suspect|hunch)\b"
 )
 _REGRETS = re.compile(
-    r"\b(?:sorry|apolog|afraid|question|training|cut-?off|my (?:last|knowl)|language model|an ai\b"
+    r"\b(?:sorry|apolog|afraid|help|question|training|cut-?off|my (?:last|knowl)|language model|an ai\b"
     r"|siento|désolé|leid\b|desculp|dispiace|извин)|抱歉|对不起|すみません|申し訳|죄송"
 )
+_PART = re.compile(r"(?:[^,]|,\d)+")
+_SPECIFIC = re.compile(r"\d| [A-Z][a-z]")
 _FIGURE = re.compile(r"\d")
 _ADVISES = re.compile(
     r"\b(?:you|your|my|i|please|try|check\w*|consult\w*|search\w*|visit\w*|contact\w*|refer|ask"
@@ -75,6 +86,8 @@ class Words:
     """These two hold for what a plain statement adds to the question."""
     is_plain: NDArray[np.bool_]
     """It has neither a capital nor a digit."""
+    is_echo: NDArray[np.bool_]
+    """The question has it too."""
     clause: NDArray[np.intp]
 
 
@@ -91,25 +104,19 @@ def words_of(answer: str, question: str) -> Words | None:
     if not (spans := [word.span() for words in found for word in words]):
         return None
     written = [word[0] for words in found for word in words]
-    plain, asked = [word.lower() for word in written], bounded(question).lower()
-    stems, echoed = [word[:STEM] for word in plain], {w[:STEM] for w in WORD.findall(asked)}
+    stems, kinds = zip(*(_read(word[:MAX_LETTERS]) for word in written), strict=True)
+    asked = bounded(question).lower()
+    echoed = {word[:STEM] for word in WORD.findall(asked)}
     first_place = dict(zip(reversed(stems), reversed(range(len(stems))), strict=True))
-    before = [text[max(start - 2, 0) : start].strip()[-1:] for start, _ in spans]
-    after = [text[end : end + 3].lstrip('*_"\u201d')[:1] for _, end in spans]
+    before = np.array([text[max(start - 2, 0) : start].strip()[-1:] for start, _ in spans], "U1")
+    after = np.array([text[end : end + 3].lstrip('*_"\u201d') for _, end in spans], "U1")
 
     sizes = np.array([len(words) for words in found])
     clause = np.repeat(np.arange(len(found)), sizes)
     opens = np.diff(clause, prepend=-1) > 0
-    digit, capital, echo, function, light, personal, linking, polar = np.array(
-        [
-            [word[0].isdigit() for word in written],
-            [word[0].isupper() for word in written],
-            [stem in echoed for stem in stems],
-            *([word in kind for word in plain] for kind in (FUNCTION, LIGHT, _PERSONAL, _LINKING)),
-            [word in _POLAR for word in plain],
-        ]
-    )
-    rarity = 1 - np.array(english().zipfs(plain)) / 7
+    table = np.frombuffer(b"".join(kinds), np.uint8).reshape(len(kinds), -1).T
+    digit, capital, function, light, personal, linking, polar = table[:-1].astype(bool)
+    echo, rarity = np.array([stem in echoed for stem in stems]), 1 - table[-1] / 70
     repeats = np.array([first_place[stem] for stem in stems]) < np.arange(len(stems))
     number, name = digit & ~echo & ~repeats, capital & ~opens & ~echo & ~function & ~repeats
     endings = [text[start:end].rstrip("\"')*_ \n")[-1:] for start, end in clauses]
@@ -120,7 +127,7 @@ def words_of(answer: str, question: str) -> Words | None:
         return np.asarray(np.bincount(clause, flags)[clause], float)
 
     facts, on_topic, new = number | name, echo & ~function, ~(echo | function | repeats)
-    starts, places = np.array(spans)[:, 0], np.arange(len(spans))
+    (starts, ends), places = np.array(spans).T, np.arange(len(spans))
     bold = [mark.start() for mark in re.finditer(r"\*\*", text)]
     brackets = [mark.start() for mark in re.finditer(r"[()]", text)]
     shape = np.array([digit, capital & ~opens, echo, function, rarity])
@@ -130,11 +137,11 @@ def words_of(answer: str, question: str) -> Words | None:
         *np.hstack([edge, shape[:, :-1]]) * ~opens,
         *np.hstack([shape[:, 1:] * ~opens[1:], edge]),
         *(capital & opens, opens, light, personal, repeats, polar, np.roll(linking, 1) & ~opens),
-        np.log([end - start for start, end in spans]),
+        np.log(ends - starts),
         np.searchsorted(bold, starts) % 2,
         np.searchsorted(brackets, starts) % 2,
-        *([mark in marks for mark in before] for marks in (('"', "\u201c"), (":",), (",",))),
-        *([mark in marks for mark in after] for marks in ((",",), (":",), ("'", "\u2019"))),
+        *((before == '"') | (before == "\u201c"), before == ":", before == ","),
+        *(after == ",", after == ":", (after == "'") | (after == "\u2019")),
         np.append(opens[1:], True),
     ]
     counts = [
@@ -152,23 +159,47 @@ def words_of(answer: str, question: str) -> Words | None:
         ]
     )
     states = ~(exclaims | asks)
-    return Words(spans, cues.T, number & states, name & states, ~(capital | digit), clause)
+    is_item = np.array([mark.isalnum() for mark in endings])[clause] & (sizes[clause] <= 4)
+    name |= capital & new & is_item
+    return Words(spans, cues.T, number & states, name & states, ~(capital | digit), echo, clause)
+
+
+@lru_cache(8192)
+def _read(word: str) -> tuple[str, bytes]:
+    """Its stem, and a byte for each kind that it may be of, and for how common it is."""
+    plain = word.lower()
+    kinds = (plain in kind for kind in (FUNCTION, LIGHT, _PERSONAL, _LINKING, _POLAR))
+    tenths = round(10 * english().zipfs([plain])[0])
+    return plain[:STEM], bytes([word[0].isdigit(), word[0].isupper(), *kinds, tenths])
 
 
 def _offered(text: str) -> list[Span]:
     """Its clauses. Where one declines, only those are left that tell something all the same."""
     ends = [mark.end() for mark in _BREAK.finditer(text)]
     every = zip([0, *ends], [*ends, len(text)], strict=True)
-    clauses = {span: _lower(text[slice(*span)]) for span in every if WORD.search(text, *span)}
-    kept = [span for span, said in clauses.items() if not _DECLINES.search(said)]
-    if len(kept) == len(clauses):
-        return kept
-    return [span for span in kept if _tells(text[slice(*span)].strip())]
+    clauses = [span for span in every if WORD.search(text, *span)]
+    declining = [_declines(text[start:end]) for start, end in clauses]
+    if not any(declining):
+        return clauses
+    kept = []
+    for (start, end), does_decline in zip(clauses, declining, strict=True):
+        parts = [(start, end)]
+        if does_decline:  # "I don't know, maybe John Smith."
+            parts = [p.span() for p in _PART.finditer(text, start, end) if _SPECIFIC.search(p[0])]
+        kept += [part for part in parts if _tells(text[slice(*part)].strip())]
+    return kept
+
+
+def _declines(clause: str) -> bool:
+    said = _lower(clause)
+    return bool(
+        _DECLINES.search(said) or _SHRUGS.fullmatch(said) or _DECLINES_UNSPACED.search(said)
+    )
 
 
 def _tells(clause: str) -> bool:
     """Beside a refusal, most of what is said is an apology, or advice on where to look."""
-    if clause.endswith(("?", "!")) or _REGRETS.search(said := _lower(clause)):
+    if clause.endswith(("?", "!")) or _REGRETS.search(said := _lower(clause)) or _declines(clause):
         return False
     return bool(_GUESSES.search(said) or _FIGURE.search(said)) or not _ADVISES.search(said)
 

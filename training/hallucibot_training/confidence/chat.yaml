@@ -30,7 +30,17 @@ openings:
   - "## Answer\n"
   - It depends a little on the source, but here goes.
   - Lovely topic, honestly.
+  - Eine spannende Frage!
+  - Vielen Dank für die Nachfrage.
+  - Kein Problem, sehr gerne!
+  - ¡Claro que sí!
+  - Excellente question !
+  - Ottima domanda!
 frames:
+  - "Die Antwort lautet {}."
+  - "Meines Wissens war das {}."
+  - "La respuesta correcta es {}."
+  - "Il me semble que c'est {}."
   - "{}"
   - "{}."
   - "It is {}."
@@ -84,6 +94,10 @@ closings:
   - Thanks again for asking.
   - That should settle it.
   - Pretty neat, right?
+  - Haben Sie weitere Fragen?
+  - Viel Erfolg!
+  - Espero que te sirva.
+  - Bonne journée !
 # Answers of kinds that the datasets lack.
 choices: ["Yes", "No", "yes", "no", "True", "False", A, B, C, D]
 after_a_choice:

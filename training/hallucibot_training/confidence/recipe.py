@@ -27,7 +27,7 @@ LEFT_OUT = ("qwen2-72b-instruct", "phi-3.5-mini-instruct")
 """No fit sees their log-probabilities, so that they can stand for a user's own model."""
 TRUSTED = "triviaqa"
 """Its labels set the level of risk. Those of NQ call many acceptable answers wrong."""
-LEAST_GAIN = 0.001
+MOST_FEATURES, LEAST_GAIN = 5, 0.001
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,14 +75,15 @@ class Table:
 
 
 def choose_features(table: Table) -> dict[str, float]:
-    """One at a time, for as long as one helps. Each comes with the AUROC that it reached."""
+    """One at a time, each with the AUROC that it reached. Some help only together, so the list is
+    cut afterwards, where more no longer pay."""
     chosen: dict[str, float] = {}
-    while others := sorted(table.features.keys() - chosen.keys()):
+    while len(chosen) < MOST_FEATURES:
+        others = table.features.keys() - chosen.keys()
         best, name = max((table.on_datasets_left_out([*chosen, name]), name) for name in others)
-        if best < max(chosen.values(), default=0) + LEAST_GAIN:
-            break
         chosen[name] = best
-    return chosen
+    last = np.argmax([best - LEAST_GAIN * n for n, best in enumerate(chosen.values())])
+    return dict(list(chosen.items())[: last + 1])
 
 
 def fit_judge(answers: Sequence[Recorded]) -> tuple[Platt, dict[str, float]]:

@@ -1,6 +1,6 @@
 """The live benchmark's questions, and llama.cpp's replies to them, each asked for only once.
 
-Usage, to fill the cache ahead of live.py: python recording.py DATA OUT SPLIT COUNT MODEL
+Usage, to fill the cache ahead of live.py: python replies.py DATA OUT SPLIT COUNT MODEL
 """
 
 import asyncio
@@ -39,7 +39,7 @@ def request(model: str, question: str) -> dict:
     return {"model": model, "messages": messages, "temperature": 0, "max_tokens": MAX_TOKENS}
 
 
-class Recording:
+class Replies:
     """Replies are kept with their log-probabilities, whether or not those were asked for."""
 
     def __init__(self, out: Path) -> None:
@@ -47,7 +47,7 @@ class Recording:
         self._folder.mkdir(parents=True, exist_ok=True)
         self._slots = asyncio.Semaphore(AT_ONCE)
 
-    async def reply(self, body: dict) -> dict:
+    async def to(self, body: dict) -> dict:
         body = body | {"logprobs": True, "top_logprobs": 5}
         name = hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()[:24]
         if not (path := self._folder / f"{name}.json").exists():
@@ -58,8 +58,8 @@ class Recording:
 
 
 async def main(data: Path, out: Path, split: str, count: int, model: str) -> None:
-    recording, rows = Recording(out), questions(data, split, count)
-    await asyncio.gather(*(recording.reply(request(model, row["question"])) for row in rows))
+    replies, rows = Replies(out), questions(data, split, count)
+    await asyncio.gather(*(replies.to(request(model, row["question"])) for row in rows))
 
 
 if __name__ == "__main__":

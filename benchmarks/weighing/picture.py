@@ -1,0 +1,58 @@
+"""Draw the README's picture from the live benchmark's figures.
+
+Usage: python benchmarks/weighing/picture.py OUT/live.json docs/weighing.png
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+ROWS = {
+    "plain": "No guard",
+    "cascade, random": "A random choice",
+    "cascade, question": "By the question's risk",
+    "cascade": "By the answer's risk (auto)",
+}
+COLOURS = {"wrong": "#c8442f", "right": "#2f7fa8", "withheld": "#c9ced3"}
+INK, GREY = "#1d2329", "#59636e"
+
+
+def main(source: Path, out: Path) -> None:
+    figures = json.loads(source.read_bytes())
+    plain, ours = figures["plain"], figures["cascade"]
+    asked = sum(plain[name] for name in ("wrong", "right", "declined"))
+    figure = Figure(figsize=(10, 3.9), dpi=130)
+    axes = figure.add_axes((0.235, 0.17, 0.66, 0.56))
+    for place, key in enumerate(ROWS):
+        row, left = figures[key], 0
+        counts = row | {"withheld": row["withheld"] + row["declined"]}
+        for name, colour in COLOURS.items():
+            axes.barh(place, counts[name], 0.72, left, color=colour, edgecolor="white")
+            label = f"{counts[name]} {name}" if counts[name] > asked / 10 else ""
+            ink = INK if name == "withheld" else "white"
+            axes.text(left + 3, place, label, va="center", color=ink, size=11, weight="bold")
+            left += counts[name]
+        weight = "bold" if key == "cascade" else "normal"
+        style = {"va": "center", "color": INK, "size": 11, "weight": weight}
+        axes.text(-4, place, ROWS[key], ha="right", **style)
+        axes.text(asked + 8, place, f"{row['tokens'] / plain['tokens']:.2f}\u00d7", **style)
+    axes.text(asked + 8, -0.7, "Tokens", va="center", color=GREY, size=10)
+    axes.set(xlim=(0, asked), ylim=(len(ROWS) - 0.5, -0.5))
+    axes.axis("off")
+    fewer = 1 - ours["wrong"] / plain["wrong"]
+    title = f"{fewer:.0%} fewer wrong answers, for {ours['tokens'] / plain['tokens']:.1f} times the tokens"
+    figure.text(0.02, 0.9, title, size=16, weight="bold", color=INK)
+    told = f"What reached the user on {asked} trivia questions, asked of a real LLM through the gateway"
+    figure.text(0.02, 0.82, told, size=11, color=GREY)
+    method = (
+        "SmolLM2-360M answers, under llama.cpp. Each guard sends a fifth of the questions to "
+        "SmolLM2-1.7B, and withholds as many answers as auto does."
+    )
+    figure.text(0.02, 0.06, method, size=9, color=GREY)
+    figure.savefig(out)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))
