@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from gateway import checking, gateway
+from harness import checking, gateway
 from replies import LARGE, SMALL, Replies, questions, request
 
 from hallucibot_training.metrics import auroc, rounded

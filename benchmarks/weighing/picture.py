@@ -41,10 +41,10 @@ def main(source: Path, out: Path) -> None:
     axes.text(asked + 8, -0.7, "Tokens", va="center", color=GREY, size=10)
     axes.set(xlim=(0, asked), ylim=(len(ROWS) - 0.5, -0.5))
     axes.axis("off")
-    fewer = 1 - ours["wrong"] / plain["wrong"]
-    title = f"{fewer:.0%} fewer wrong answers, for {ours['tokens'] / plain['tokens']:.1f} times the tokens"
+    fewer, cost = 1 - ours["wrong"] / plain["wrong"], ours["tokens"] / plain["tokens"]
+    title = f"{fewer:.0%} fewer wrong answers, for {cost:.1f} times the tokens"
     figure.text(0.02, 0.9, title, size=16, weight="bold", color=INK)
-    told = f"What reached the user on {asked} trivia questions, asked of a real LLM through the gateway"
+    told = f"What reached the user on {asked} trivia questions to a real LLM"
     figure.text(0.02, 0.82, told, size=11, color=GREY)
     method = (
         "SmolLM2-360M answers, under llama.cpp. Each guard sends a fifth of the questions to "

@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from gateway import checking, gateway
+from harness import checking, gateway
 
 from hallucibot_training.confidence.picking import marked_answers
 from hallucibot_training.confidence.recipe import LEFT_OUT
@@ -34,7 +34,7 @@ CHAT = (
     "Great question! I believe it was **{}**. Anything else?",
     "Thanks for reaching out. Going by what I've read, we're talking about {}. Shout if stuck!",
     "Ooh, I love these! My pick has to be {}, though memories can be fuzzy. Fancy another round?",
-    "Right away. The one in question is {}.\n\nTell me whether a longer explanation would be useful.",
+    "Right away. The one in question is {}.\n\nTell me whether a longer account would be useful.",
     'Gladly! Most reference works give "{}" here. I trust that clears things up.',
     "So, after mulling it over a bit, I landed on {}. Curious what prompted the question!",
     "Here you go:\n\n**{}**\n\nThat ought to do it, but don't hesitate to follow up.",
@@ -170,7 +170,9 @@ async def main(data: Path, split: str = "test") -> None:
     bare = [each for each in answers if each.dataset in WITH_TOKENS]
     labelled, rest = [], []
     for key in ((dataset, model) for dataset in WITH_TOKENS for model in LEFT_OUT):
-        own = [each for each in every if each.split == "train" and (each.dataset, each.model) == key]
+        own = [
+            each for each in every if each.split == "train" and (each.dataset, each.model) == key
+        ]
         rng.shuffle(own)
         labelled, rest = labelled + own[:LABELS], rest + own[LABELS : LABELS + MORE]
     # What GPT-3.5, GPT-4 and others wrote around their own answers to the same questions.

@@ -46,7 +46,7 @@ _ADMISSIONS = (
     r"não (?:sei|tenho (?:\w+ )?informa)|non (?:lo )?so\b|nie wiem|pas (?:cette |d')information",
     r"(?:ik weet het|weet ik) niet|не знаю|нет информации",
 )
-_DECLINES = re.compile(rf"(?<!\w)(?=[bcdhijnopstwkн])(?:{'|'.join(_ADMISSIONS)})")  # noqa: RUF001
+_DECLINES = re.compile(rf"(?<!\w)(?=[bcdhijnopstwkн])(?:{'|'.join(_ADMISSIONS)})")
 _DECLINES_UNSPACED = re.compile(
     "不知道|不确定|不清楚|无法回答|[わ分]かりません|知りません|모르겠|모릅니다"
 )
@@ -55,8 +55,9 @@ _GUESSES = re.compile(
     r"\b(?:think|believe|guess|recall|probably|likely|perhaps|maybe|suspect|hunch)\b"
 )
 _REGRETS = re.compile(
-    r"\b(?:sorry|apolog|afraid|help|question|training|cut-?off|my (?:last|knowl)|language model|an ai\b"
-    r"|siento|désolé|leid\b|desculp|dispiace|извин)|抱歉|对不起|すみません|申し訳|죄송"
+    r"\b(?:sorry|apolog|afraid|help|question|training|cut-?off|my (?:last|knowl)|an ai\b"
+    r"|language model|siento|désolé|leid\b|desculp|dispiace|извин)"
+    r"|抱歉|对不起|すみません|申し訳|죄송"
 )
 _PART = re.compile(r"(?:[^,]|,\d)+")
 _SPECIFIC = re.compile(r"\d| [A-Z][a-z]")

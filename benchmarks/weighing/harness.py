@@ -41,7 +41,9 @@ async def gateway(
     """Each policy gets a team of its name."""
 
     async def handle(request: web.Request) -> web.Response:
-        return web.Response(body=await answer(await request.json()), content_type="application/json")
+        return web.Response(
+            body=await answer(await request.json()), content_type="application/json"
+        )
 
     app = web.Application()
     app.router.add_post("/v1/chat/completions", handle)
