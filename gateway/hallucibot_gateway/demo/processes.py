@@ -12,7 +12,6 @@ import httpx
 
 from hallucibot_guard.errors import HallucibotError
 
-MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 START_SECONDS = 300
 
 
@@ -20,29 +19,6 @@ def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port: int = probe.getsockname()[1]
         return port
-
-
-def fetch_model(model: str) -> None:
-    """Fetched apart from the server, so that the download shows its progress."""
-    from huggingface_hub import snapshot_download
-
-    try:
-        if not Path(model).is_dir():
-            snapshot_download(model, allow_patterns=["*.json", "*.txt", "*.jinja", "*.safetensors"])
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise HallucibotError(f"cannot download {model} from Hugging Face: {cause}") from None
-
-
-@contextmanager
-def local_llm(model: str, log: Path) -> Iterator[str]:
-    """Yields the base URL of `transformers serve`."""
-    port = free_port()
-    command = ["transformers.cli.transformers", "serve", model, "--host", "127.0.0.1"]
-    # The weights are bfloat16, which most CPUs run far more slowly.
-    command += ["--port", str(port), "--dtype", "float32"]
-    with running(command, f"http://127.0.0.1:{port}/health", log):
-        yield f"http://127.0.0.1:{port}/v1"
 
 
 @contextmanager
