@@ -37,7 +37,7 @@ def _sentences(subject: str, verdict: VerdictRow) -> Iterator[str]:
         yield f"{subject} has no verdict from {check}: {verdict.get('reason') or 'it is pending'}."
     else:
         fails, threshold = verdict["verdict"] == "fail", verdict.get("threshold")
-        found = f"scores {score:.2f}" if raw is None else f"has a {score:.0%} chance of being wrong"
+        found = f"scores {score:.2f}" if raw is None else f"is {score:.0%} likely to be wrong"
         limit = f" (threshold {threshold:g})" if threshold else ""
         yield f"{subject} {found}, and {'fails' if fails else 'passes'} {check}{limit}."
         if raw not in (None, score):

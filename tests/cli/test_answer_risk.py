@@ -234,9 +234,9 @@ def test_a_record_is_listed_shown_and_explained_with_its_answers_risks(start, up
     )
     assert json.loads(shown.out)["answer_risk"] == second
     for words in (shown.err, explained.out):
-        assert f"The first answer, by m, has a {first:.0%} chance of being wrong" in words
+        assert f"The first answer, by m, is {first:.0%} likely to be wrong" in words
         assert 'Most in doubt: "20000". The question was asked again.' in words
-        assert f"The second answer, by strong, has a {second:.0%} chance" in words
+        assert f"The second answer, by strong, is {second:.0%} likely" in words
     assert f"About {round(100 * record['risk'])} in 100 answers" in explained.out
     listed = cli("audit", "list", "--min-answer-risk", second).out
     assert f" {second:.2f} " in listed and f"answer risk {first:g}" in listed

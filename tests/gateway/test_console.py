@@ -95,7 +95,7 @@ def test_an_answer_s_risk_is_listed_filtered_and_put_in_words(gateway):
     gateway.services.store.write([own := entry(answer_risk=0.8, verdicts=[verdict]), entry()])
     (listed,) = ask(gateway, "/api/records", min_answer_risk=0.5).json()["records"]
     (reason,) = ask(gateway, f"/api/records/{own['id']}").json()["reasons"]
-    assert listed["answer_risk"] == 0.8 and "80% chance of being wrong" in reason
+    assert listed["answer_risk"] == 0.8 and "80% likely to be wrong" in reason
 
 
 def test_the_overview_adds_up(gateway):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from support.gateway import write_config
+from support.sureness import is_for_the_judge, weighed
 from support.upstream import completion, replying
 
 CITIES = ("Lima", "Oslo", "Rome", "Bern", "Riga", "Kyiv", "Doha", "Baku", "Suva", "Apia")
@@ -123,3 +124,78 @@ def test_a_failed_call_is_no_wrong_answer(cli, tmp_path, upstream, live):
     upstream.script(replying({"error": {"message": "Bad key"}}, 401))
     result = cli("evaluate", "--policy", policy(tmp_path, TO_STRONG), *live)
     assert result.code == 1 and "Bad key" in result.err
+
+
+CASCADE = {"by": "confidence", "on_fail": TO_STRONG | {"otherwise": {"action": "warn"}}}
+
+
+def weighing(tmp_path, **check):
+    return policy(tmp_path, {"action": "pass", "check": CASCADE | check}, model="*")
+
+
+@pytest.fixture
+def weighed_live(live, upstream):
+    """The weak model is unsure of just the answers that it gets wrong."""
+
+    async def answer(request):
+        body = await request.json()
+        asked = body["messages"][-1]["content"]
+        if is_for_the_judge(body):
+            top = [("No" if "Bob" in asked else "Yes", -0.001), ("Maybe", -9)]
+            return await replying(weighed(top[:1], top))(request)
+        misses = "hard" in asked and body["model"] == "m"
+        said = [("Bob", -6.0)] if misses else [("Ann", -0.001)]
+        return await replying(weighed(said) if body.get("logprobs") else completion(said[0][0]))(
+            request
+        )
+
+    upstream.script(answer)
+    return live
+
+
+@pytest.mark.parametrize("by", ["confidence", "judge", "auto"])
+def test_weighing_is_measured_against_asking_again_by_chance(cli, tmp_path, weighed_live, by):
+    arguments = ["evaluate", "--policy", weighing(tmp_path, by=by), *weighed_live]
+    result = cli(*arguments)
+    found, wrong = figures(tmp_path)
+    assert wrong == [0.25, 0, 0.1875, 0] and found["chosen"] == {"r: escalate": 5}
+    assert found["answer_risk"]["auroc"] == 1 and "AUROC of 1.000" in result.out
+    assert figures(tmp_path, "extra_tokens")[1] == [0, 10.5 if by == "judge" else 1.75, 1.75, 7]
+
+
+def test_a_budget_holds_live_and_replies_without_log_probabilities_are_bought_again(
+    cli, tmp_path, upstream, weighed_live
+):
+    cli("evaluate", "--policy", policy(tmp_path, TO_STRONG), *weighed_live)
+    arguments = ["evaluate", "--policy", weighing(tmp_path, at_most=0.1), *weighed_live]
+    cli(*arguments)
+    found, wrong = figures(tmp_path)
+    assert found["chosen"] == {"r: escalate": 2} and wrong[1] == 0.15
+    assert len(upstream.requests) == 80
+    cli(*arguments)
+    assert len(upstream.requests) == 80 and figures(tmp_path)[1] == wrong
+
+
+def test_weighing_is_measured_on_what_simulations_recorded(cli, tmp_path, upstream, weighed_live):
+    rows = "".join(f"{question(number)},Ann,test\n" for number in range(20))
+    (tmp_path / "quiz.csv").write_text(f"question,answer,split\n{rows}")
+    for model in ("m", "gpt-4o"):
+        flags = ["--base-url", upstream.url, "--strategy", "single", "--perturbations", 1]
+        assert cli("simulate", "--input", "quiz.csv", "--model", model, *flags).code == 0
+    data = ["--data", "runs/simulation", "--model", "m"]
+    for check, wrong, refused in (
+        ({}, [0.25, 0, 0.1875, 0], 0),
+        ({"by": "auto"}, [0.25, 0, 0.1875, 0], 0),
+        ({"on_fail": {"action": "block"}}, [0.25, 0, 0.1875, 0], 0.25),
+        ({"on_fail": {"action": "warn"}}, [0.25] * 4, 0),
+        ({"threshold": 1}, [0.25, 0.25, 0.25, 0], 0),
+        ({"at_most": 0.1}, [0.25, 0.15, 0.225, 0], 0),
+    ):
+        assert cli("evaluate", "--policy", weighing(tmp_path, **check), *data).code == 0
+        assert figures(tmp_path)[1] == wrong and figures(tmp_path, "refused")[1][1] == refused
+    assert "live" in cli("evaluate", "--policy", weighing(tmp_path, by="judge"), *data).err
+
+
+def test_records_without_answer_risks_cannot_show_weighing(cli, tmp_path, records):
+    result = cli("evaluate", "--policy", weighing(tmp_path), *records)
+    assert result.code == 2 and "no answer_risks" in result.err

@@ -1,6 +1,6 @@
 """Measures for soft labels: each question is wrong with the weight of its wrong share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,26 @@ def caught(scores: Floats, wrong: Floats, flagged: Sequence[float]) -> list[floa
     traffic, errors = np.bincount(ranks).cumsum(), np.bincount(ranks, wrong).cumsum()
     shares = np.interp(flagged, [0, *traffic / traffic[-1]], [0, *errors / (errors[-1] or 1)])
     return [float(share) for share in shares]
+
+
+def ranking(answers: Sequence[tuple[float | None, bool]]) -> dict[str, Any]:
+    """How well `answer_risk` tells the wrong answers, among those that have one."""
+    if not (weighed := [each for each in answers if each[0] is not None]):
+        return {}
+    risks, wrong = np.array(weighed, float).T
+    found = {"weighed": len(risks), "auroc": auroc(risks, wrong)}
+    found |= {"caught_at_30": caught(risks, wrong, [0.3])[0] if wrong.any() else np.nan}
+    return dict(rounded(found | {"mean_risk": mean(risks), "wrong_share": mean(wrong)}))
+
+
+def described(found: Mapping[str, Any]) -> str:
+    """A `ranking`, in a sentence."""
+    if found.get("auroc") is None:
+        return f"{found['weighed']:,} answers have an answer_risk, but all or none are wrong."
+    return (
+        f"answer_risk ranks {found['weighed']:,} answers with an AUROC of {found['auroc']:.3f}. "
+        f"The most doubtful 30% hold {found['caught_at_30']:.0%} of the wrong ones."
+    )
 
 
 def classification(flagged: NDArray[np.bool_], positive: NDArray[np.bool_]) -> dict[str, float]:

@@ -30,6 +30,9 @@ class Outcome(BaseModel):
     judge: str | None = None
     disagreement: bool | None = None
     outputs: tuple[str | None, ...] | None = None
+    verdicts: Any = None
+    answer_risks: tuple[Annotated[float, Field(ge=0, le=1)] | None, ...] | None = None
+    """By `confidence`. A simulation gives these and `verdicts`, one for each output."""
 
     @field_validator("wrong", mode="before")
     @classmethod
@@ -45,6 +48,13 @@ class Outcome(BaseModel):
     @property
     def share(self) -> float:
         return self.wrong / self.n
+
+    def first(self) -> Self:
+        """Of the first answer alone, where each has its verdict."""
+        if not (isinstance(self.verdicts, list) and self.verdicts):
+            return self
+        wrong, abstained = (int(self.verdicts[0] == each) for each in ("wrong", "refused"))
+        return self.model_copy(update={"n": 1, "wrong": wrong, "abstained": abstained})
 
 
 class OutcomeRow(GivenQuestion):

@@ -38,6 +38,11 @@ _RECORDED_NOTE = (
     "Records hold no tokens or times: extra tokens are an estimate for the passages, and latency "
     "is the guard's own. The recorded passage stands in for the retriever."
 )
+_WEIGHED_NOTE = (
+    "Each question counts by its first answer, and is left out if that has no log-probabilities. "
+    "Records hold no judge, so `auto` goes by confidence alone, and questions with sources are "
+    "left out of it. The tokens of second answers are not counted."
+)
 
 
 def _live(text: str, *names: str, **more: Any) -> Any:
@@ -166,7 +171,8 @@ def on_records(
     rows = load_recorded(data, [split])
     rows.sort(key=lambda row: stable_hash("rows", row.dataset, row.question.text))
     trials = replay.trials(rows)[:most]
-    _report(trials, team, model, f"recorded ({split} split)", [_RECORDED_NOTE], out)
+    notes = [_RECORDED_NOTE, *[_WEIGHED_NOTE] * replay.weighs]
+    _report(trials, team, model, f"recorded ({split} split)", notes, out)
 
 
 def on_upstream(guard: Guard, team: Team, items: Sequence[Item], run: LiveRun) -> None:
@@ -186,6 +192,10 @@ def _report(
     policy = team.policy
     found: dict[str, Any] = {"policy": policy.name, "policy_hash": policy.hash, "model": model}
     found |= {"source": source, **summary(trials), "notes": notes}
+    weighing = {rule.name for rule in policy.rules if any(c.feature.weighs for c in rule.check)}
+    due = [trial.checked for trial in trials if trial.checked and trial.rule in weighing]
+    if missed := sum(each.answer_risk is None for each in due):
+        notes.append(f"{missed:,} of {len(due):,} checked answers could not be weighed.")
     text = as_markdown(found)
     write_whole(out / "policy.json", f"{json.dumps(found, indent=2)}\n")
     write_whole(out / "policy.md", text)

@@ -17,6 +17,7 @@ from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.errors import HallucibotError, InputError, importing_for
 from hallucibot_guard.tools.schema import HttpUrl, describe
 from hallucibot_guard.tools.text import printable
+from hallucibot_training.metrics import described
 from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, endpoint_id
 from hallucibot_training.simulate.datasets import NAMES, load_dataset
 from hallucibot_training.simulate.grading import Compare
@@ -184,4 +185,8 @@ def _summarise(report: dict[str, Any], folder: Path, tokens: int) -> None:
                 f"{group['strategy'].upper()}: {group['questions']:,} questions; "
                 f"answers: {counts}, {others:,} not graded"
             )
+            if "weighed" in group:
+                typer.echo(described(group))
+            else:
+                note("No answer came with log-probabilities to weigh, so there is no answer_risk.")
     note(printable(f"{tokens:,} tokens spent in all. The report is {folder / 'report.md'}."))

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing, closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from string import ascii_uppercase
@@ -14,21 +14,24 @@ import httpx
 
 from hallucibot_guard.audit.record import AuditRecord
 from hallucibot_guard.config.teams import Team
-from hallucibot_guard.context.answer import Attempt, Replace
+from hallucibot_guard.context.answer import Answer, Attempt, Finding, Replace
+from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import HallucibotError, InputError, StageError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.pipeline.request import judge, read
-from hallucibot_guard.policy.schema import Rule
+from hallucibot_guard.policy.schema import CheckStep, ReactionStep, Rule
 from hallucibot_guard.serving.flow import Flow, Host
-from hallucibot_guard.serving.record import record_of
+from hallucibot_guard.serving.rates import HostWindow
+from hallucibot_guard.serving.record import answer_risk_of, record_of
 from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Reply as HttpReply
 from hallucibot_guard.wire.reply import json_reply
-from hallucibot_training.proof.report import Result, Trial, acting_rules, is_flagged
-from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, Reply, request_key
+from hallucibot_training.proof.report import Result, Trial, acting_rules, is_flagged, remedies
+from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, Reply, Wish, request_key
 from hallucibot_training.simulate.grading import Grader
 from hallucibot_training.simulate.item import Item
 from hallucibot_training.simulate.keys import key_for
@@ -46,8 +49,9 @@ class Calls(Backend):
     """A reply may come from the journal or wait in our own queue, so the time that it took
     when it was made stands in for the wait. Calls that overlap count once."""
 
-    def __init__(self, caller_for: Callable[[str], Caller]) -> None:
-        self._caller_for = caller_for
+    def __init__(self, caller_for: Callable[[str], Caller], *, weighs: bool = False) -> None:
+        """With `weighs`, every call asks for log-probabilities, so that all arms share a reply."""
+        self._caller_for, self._weighs = caller_for, weighs
         self._made: Counter[str] = Counter()
         self._waiting = 0
         self._since = self._longest = 0.0
@@ -62,12 +66,14 @@ class Calls(Backend):
         """The journal keeps one reply a call, so `n` is left to parallel calls."""
         if "n" in prompt.body:
             return HttpReply(400)
-        reply = await self.ask(prompt.body)
+        body, is_asked = prompt.body, logprobs.are_asked(prompt.body)
+        reply = await self.ask(
+            body if "top_logprobs" in body else logprobs.unasked(body), weighed=is_asked
+        )
         self.replies[name := str(len(self.replies))] = reply
-        choices, usage = [{"message": {"content": reply.text}}], {"total_tokens": reply.tokens}
-        return json_reply({"id": name, "choices": choices, "usage": usage})
+        return json_reply({"id": name, **reply.as_chat(weighed=is_asked)})
 
-    async def ask(self, body: Mapping[str, Any]) -> Reply:
+    async def ask(self, body: Mapping[str, Any], *, weighed: bool) -> Reply:
         """The same request again is another sample."""
         key = request_key(body)
         number, self._made[key] = self._made[key], self._made[key] + 1
@@ -76,7 +82,8 @@ class Calls(Backend):
         self._waiting += 1
         try:
             await asyncio.sleep(0)  # So that stored replies overlap as their calls did.
-            reply = await self._caller_for(body["model"]).ask(body, number)
+            wish: Wish | None = "needed" if weighed or self._weighs else None
+            reply = await self._caller_for(body["model"]).ask(body, number, wish)
             self._longest = max(self._longest, reply.seconds if reply else 0)
         finally:
             self._waiting -= 1
@@ -91,6 +98,32 @@ class Calls(Backend):
 
 class _UngradedError(HallucibotError):
     """A call failed, so the question is left out of every arm."""
+
+
+class _Chance(Check, name="chance"):
+    """Fails every answer, to show what a reaction does to one that was picked blindly."""
+
+    complaint = "may be wrong"
+
+    async def measure(self, answer: Answer) -> Finding:
+        return Finding(1)
+
+
+class _BudgetedFlow(Flow):
+    budgets: HostWindow | None = None
+
+    async def _spend(self, check: str, score: float, share: float) -> bool:
+        budget = ascii((self._team.policy.rules[0].name, check))
+        return not self.budgets or self.budgets.spend(budget, score, share)
+
+
+def _regardless(rule: Rule, reaction: ReactionStep | None) -> Rule:
+    """The rule's action, and then that reaction whatever the answer."""
+    if reaction is None:
+        return rule.model_copy(update={"check": ()})
+    alone = reaction.model_copy(update={"otherwise": None})
+    step = CheckStep.model_construct(by=_Chance.name, feature=_Chance(), on_fail=alone)
+    return rule.model_copy(update={"check": (step,)})
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,26 +147,47 @@ class Live:
                 on_done()
 
         await asyncio.gather(*(work() for _ in range(concurrency)))
+        # A budget depends on the order of the answers. By now their replies are all stored.
+        budgeted = {r.name: r for r in self.team.policy.rules if any(c.at_most for c in r.check)}
+        with closing(HostWindow()) as budgets:
+            for number, trial in sorted(found.items()):
+                if rule := budgeted.get(trial.rule or ""):
+                    del found[number]
+                    with suppress(_UngradedError):
+                        result = await self._result(items[number], rule, budgets)
+                        found[number] = trial.with_checks(rule, result)
         return [found[number] for number in sorted(found)]
 
+    def _prompt(self, item: Item) -> Prompt:
+        return Prompt.of(CHAT, {**self.request, "messages": _messages(item)})
+
     async def _trial(self, item: Item) -> Trial:
-        prompt = Prompt.of(CHAT, {**self.request, "messages": _messages(item)})
-        policy, start = self.team.policy, time.perf_counter()
+        prompt, policy, start = self._prompt(item), self.team.policy, time.perf_counter()
         request = await read(prompt, self.team, self.guard.resources, Calls(self.caller_for))
         ruling = await judge(request, policy, Trace())
         rule, seconds = ruling.decision.rule, time.perf_counter() - start
         for failure in (*request.remarks, *ruling.remarks):
             raise HallucibotError(f"the guard failed: {failure.cause}")
-        plain = await self._result(item, prompt, None)
-        under = {each.name: await self._result(item, prompt, each) for each in acting_rules(policy)}
-        return Trial(plain, under, rule.name if rule and rule.name in under else None, seconds)
+        plain = await self._result(item, None)
+        under = {
+            name: await self._result(item, _regardless(*each))
+            for name, each in remedies(policy).items()
+        }
+        trial = Trial(plain, under, rule.name if rule and rule.name in under else None, seconds)
+        if rule and rule.check and rule in acting_rules(policy):
+            return trial.with_checks(rule, await self._result(item, rule))
+        return trial
 
-    async def _result(self, item: Item, prompt: Prompt, rule: Rule | None) -> Result:
+    async def _result(
+        self, item: Item, rule: Rule | None, budgets: HostWindow | None = None
+    ) -> Result:
         """Under that rule alone, whatever its conditions. An answer with a warning counts as
         changed, and is no less wrong."""
         rules = (rule.model_copy(update={"when": ()}),) if rule else ()
-        calls, start = Calls(self.caller_for), time.perf_counter()
-        flow = Flow(self.guard, None, _EVALUATION, CHAT.path)
+        weighs = any(step.feature.weighs for each in self.team.policy.rules for step in each.check)
+        calls, start = Calls(self.caller_for, weighs=weighs), time.perf_counter()
+        prompt, flow = self._prompt(item), _BudgetedFlow(self.guard, None, _EVALUATION, CHAT.path)
+        flow.budgets = budgets
         await flow.admit(replace(self.team, policy=replace(self.team.policy, rules=rules)), None)
         if isinstance(sent := await flow.request(prompt, calls), Prompt):
             with suppress(StageError):
@@ -143,19 +197,24 @@ class Live:
         record, attempt = record_of(flow.history, {}), flow.history.delivered
         deciding = flow.trace.timings_ms.get("score", 0) / 1000
         seconds = time.perf_counter() - start - deciding + calls.correction
+        result = Result(0, 1, calls.tokens, seconds, changed=record.action != "pass")
+        for first in flow.history.attempts[:1]:
+            reaction = next((each.acted for each in first.verdicts if each.acted), None)
+            result = replace(
+                result, answer_risk=answer_risk_of(first, flow.history), reaction=reaction
+            )
         if attempt is None or record.action == "block":
-            return Result(0, 1, calls.tokens, seconds, changed=True)
+            return result
         reply = calls.replies[attempt.completion.id or ""]
         if isinstance(attempt.response, Replace):
             reply = reply.model_copy(update={"text": attempt.response.text})
         graded = (await self.grader.grade(item, item.question, reply)).verdict
         if graded == "error":
             raise _UngradedError
-        is_only_checked = rule and rule.action == "pass"
+        is_only_checked = rule and (rule.check or rule.action == "pass")
         flagged = None if is_only_checked else await self._class_of(attempt, record)
-        changed = record.action != "pass"
-        return Result(
-            graded == "wrong", graded in _REFUSALS, calls.tokens, seconds, changed, flagged
+        return replace(
+            result, wrong=graded == "wrong", refused=graded in _REFUSALS, flagged=flagged
         )
 
     async def _class_of(self, attempt: Attempt, record: AuditRecord) -> bool:

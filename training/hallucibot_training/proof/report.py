@@ -1,15 +1,15 @@
 """What became of each question, and the four arms' figures, with intervals from resampling."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import Rule
+from hallucibot_guard.policy.schema import ReactionStep, Rule
 from hallucibot_guard.risk.scorer import Prediction
-from hallucibot_training.metrics import Floats
+from hallucibot_training.metrics import Floats, described, ranking
 
 ARMS = ("no guard", "policy", "random", "everything")
 MEASURES = ("wrong", "refused", "extra_tokens", "latency_ms", "changed")
@@ -36,17 +36,29 @@ class Result:
     """The action applied: a rewrite was accepted, say, or a passage found."""
     flagged: bool | None = None
     """The model's class for the request as it was sent."""
+    answer_risk: float | None = None
+    """Of the first answer."""
+    reaction: str | None = None
+    """To the first answer."""
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
     plain: Result
     under: Mapping[str, Result]
-    """By the name of a rule, whether or not its conditions hold."""
+    """By the name of each of `remedies`, whether or not it is called for."""
     chosen: str | None
-    """The rule among those that the policy took."""
+    """The one among those that the policy took."""
     guard_seconds: float = 0.0
     """To score and decide."""
+    rule: str | None = None
+    checked: Result | None = None
+    """Under that rule, which the policy took, if its checks had a say."""
+
+    def with_checks(self, rule: Rule, result: Result) -> "Trial":
+        name = f"{rule.name}: {result.reaction}"
+        chosen = next((each for each in (name, rule.name) if each in self.under), None)
+        return replace(self, rule=rule.name, checked=result, chosen=chosen)
 
 
 def acting_rules(policy: Policy) -> list[Rule]:
@@ -58,6 +70,20 @@ def acting_rules(policy: Policy) -> list[Rule]:
         if (rule.action != "pass" or any(c.on_fail or c.on_unchecked for c in rule.check))
         and not (rule.skips and never.issuperset(rule.skips))
     ]
+
+
+def remedies(policy: Policy) -> dict[str, tuple[Rule, ReactionStep | None]]:
+    """What the policy can do, so that chance can do the same: each rule's action, and each reaction
+    of its checks. A warning mends nothing, and is one only where the rule has no other."""
+    found: dict[str, tuple[Rule, ReactionStep | None]] = {}
+    for rule in acting_rules(policy):
+        own: dict[str, ReactionStep | None] = {} if rule.action == "pass" else {rule.name: None}
+        reactions = [each for step in rule.check for _, each in step.reactions()]
+        for reaction in sorted(reactions, key=lambda each: each.feature.severity < 2):
+            if reaction.feature.severity >= 2 or not own:
+                own.setdefault(f"{rule.name}: {reaction.action}", reaction)
+        found |= {name: (rule, reaction) for name, reaction in own.items()}
+    return found
 
 
 def is_flagged(prediction: Prediction) -> bool:
@@ -73,6 +99,9 @@ def summary(trials: Sequence[Trial]) -> dict[str, Any]:
     # Question, rule, measure: what the rule's action adds.
     effects = np.array([[_row(t.under[r], t) for r in rules] for t in trials]) - plain[:, None]
     policy = np.einsum("qr,qrm->qm", chosen, effects)
+    for place, trial in enumerate(trials):
+        if trial.checked:
+            policy[place] = _row(trial.checked, trial) - plain[place]
     policy[:, MEASURES.index("latency_ms")] += [1000 * trial.guard_seconds for trial in trials]
 
     def arms(rows: np.ndarray) -> Floats:
@@ -99,9 +128,16 @@ def summary(trials: Sequence[Trial]) -> dict[str, Any]:
         },
         "removed_beyond_random": _interval(removed[:, 1] - removed[:, 2]),
         "lift": _interval(removed[:, 1] / np.maximum(removed[:, 2], 1e-9)) if has_lift else None,
+        "answer_risk": ranking(
+            [
+                (t.checked.answer_risk, t.under.get(t.rule or "", t.plain).wrong >= 0.5)
+                for t in trials
+                if t.checked
+            ]
+        ),
         "transitions": {
             rule: {
-                "policy": _transitions([t for t in trials if t.chosen == rule], rule),
+                "policy": _transitions([t for t in trials if rule in (t.chosen, t.rule)], rule),
                 "everything": _transitions(trials, rule),
             }
             for rule in rules
@@ -155,6 +191,8 @@ def as_markdown(found: dict[str, Any]) -> str:
         f"Beyond a random choice, the policy removes {shown(found['removed_beyond_random'])} points"
         + (f": {shown(found['lift'], 1, 2)} times as many." if found["lift"] else "."),
     ]
+    if found["answer_risk"]:
+        lines += ["", described(found["answer_risk"])]
     if rows := list(_transition_rows(found)):
         head = ["Rule", "Tried on", "Questions", "+ class, %", "- class, %", "Unneeded, %"]
         lines += ["", *_table([*head, "Accuracy change, points", "The same, where +"], rows)]

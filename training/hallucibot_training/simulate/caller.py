@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import httpx
 import tenacity
@@ -17,6 +17,9 @@ from pydantic import BaseModel, ValidationError
 
 from hallucibot_guard.errors import HallucibotError, InputError
 from hallucibot_guard.tools.text import well_formed
+from hallucibot_guard.wire.completion import Reader
+from hallucibot_guard.wire.formats import CHAT
+from hallucibot_guard.wire.logprobs import Token, unasked
 
 FORMAT_VERSION = 1
 BYTES_A_TOKEN = 4
@@ -25,6 +28,8 @@ UNLIMITED_REPLY = 800
 FILTERED = "content_filter"
 FIRST_BACKOFF, MAX_BACKOFF, MAX_RETRY_AFTER = 0.5, 30.0, 900.0
 MAX_FAILURES_IN_A_ROW = 20
+Wish = Literal["welcome", "needed"]
+_WEIGHED = {"logprobs", "alternatives"}
 _FILTER_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
 
 
@@ -35,6 +40,19 @@ class Reply(BaseModel, frozen=True):
     """The API marked it as a refusal."""
     tokens: int = 0
     seconds: float = 0.0
+    logprobs: tuple[Token, ...] | None = None
+    """None if they were not asked for."""
+    alternatives: tuple[tuple[Token, ...], ...] = ()
+
+    def as_chat(self, *, weighed: bool = True) -> dict[str, Any]:
+        """As an upstream would give it."""
+        choice: dict[str, Any] = {"message": {"content": self.text}}
+        if weighed and self.logprobs:
+            entries = [{"token": text, "logprob": value} for text, value in self.logprobs]
+            for entry, top in zip(entries, self.alternatives, strict=False):
+                entry["top_logprobs"] = [{"token": text, "logprob": value} for text, value in top]
+            choice["logprobs"] = {"content": entries}
+        return {"choices": [choice], "usage": {"total_tokens": self.tokens}}
 
 
 def request_key(body: Mapping[str, Any]) -> str:
@@ -78,7 +96,12 @@ class Journal:
 
     def add(self, endpoint: str, body: Mapping[str, Any], reply: Reply) -> None:
         key = request_key({endpoint: body})
-        self._append({"key": key, **reply.model_dump()})
+        self._append(
+            {
+                "key": key,
+                **reply.model_dump(exclude=None if reply.logprobs is not None else _WEIGHED),
+            }
+        )
         self._replies[key] = reply
         self.tokens += reply.tokens
 
@@ -175,6 +198,7 @@ class Endpoint:
         self._not_before = 0.0
         self._failures = 0
         self._limit_name = "max_tokens"
+        self._takes_logprobs: dict[str, bool] = {}
 
     async def complete(self, body: Mapping[str, Any]) -> Reply:
         retrying = tenacity.AsyncRetrying(
@@ -200,7 +224,7 @@ class Endpoint:
         while (pause := self._not_before - time.monotonic()) > 0:
             await asyncio.sleep(pause)
         try:
-            response = await self._post(body)
+            response = await (self._post_weighed if body.get("logprobs") else self._post)(body)
         except httpx.HTTPError as error:
             raise _PassingError(
                 f"no reply from {self._url.host} ({type(error).__name__})"
@@ -208,6 +232,19 @@ class Endpoint:
         if reply := _reply(response, body):
             return reply
         raise self._failure(response)
+
+    async def _post_weighed(self, body: Mapping[str, Any]) -> httpx.Response:
+        """Asking for log-probabilities must not fail a call that would have worked."""
+        model, plain = body["model"], unasked(dict(body))
+        if (takes := self._takes_logprobs.get(model)) is not None:
+            return await self._post(body if takes else plain)
+        response, takes = await self._post(body), True
+        may_be_why = response.status_code in (400, 403, 422) or "logprob" in response.text.lower()
+        if may_be_why and "context_length" not in response.text and not _reply(response, body):
+            response, takes = await self._post(plain), False
+        if response.is_success:
+            self._takes_logprobs[model] = takes
+        return response
 
     async def _post(self, body: Mapping[str, Any]) -> httpx.Response:
         name = self._limit_name
@@ -267,7 +304,10 @@ def _reply(response: httpx.Response, body: Mapping[str, Any]) -> Reply | None:
         if isinstance(content, list):
             content = "".join(part.get("text") or "" for part in content)
         usage = data.get("usage") or {}
+        weighed = Reader(CHAT).read(response.content) if body.get("logprobs") else None
         return Reply(
+            logprobs=weighed.logprobs[0] if weighed else None,
+            alternatives=weighed.alternatives if weighed and body.get("top_logprobs") else (),
             text=well_formed(content),
             finish_reason=choice.get("finish_reason"),
             refused=bool(message.get("refusal")),
@@ -288,15 +328,22 @@ class Caller:
         self.stopped: HallucibotError | None = None
         """Why no more calls are made. Those in flight finish, since they are paid for."""
 
-    async def ask(self, body: Mapping[str, Any], sample: int = 0) -> Reply | None:
-        """None when the call failed or was not made. `sample` tells equal requests apart."""
+    async def ask(
+        self, body: Mapping[str, Any], sample: int = 0, logprobs: Wish | None = None
+    ) -> Reply | None:
+        """None when the call failed or was not made. `sample` tells equal requests apart.
+
+        The wish for log-probabilities is no part of what a reply is filed under. One that was
+        stored without them is bought again only if they are `needed`.
+        """
         filed = {**body, "sample": sample} if sample else body
         self._journal.claim(self._endpoint.id, filed)
-        if stored := self._journal.get(self._endpoint.id, filed):
+        stored = self._journal.get(self._endpoint.id, filed)
+        if stored and not (logprobs == "needed" and stored.text and stored.logprobs is None):
             return stored
-        key = request_key(filed)
+        key, sent = request_key(filed), {**body, "logprobs": True} if logprobs else body
         if key not in self._in_flight:
-            self._in_flight[key] = asyncio.create_task(self._call(body, filed))
+            self._in_flight[key] = asyncio.create_task(self._call(sent, filed))
         try:
             return await self._in_flight[key]
         finally:

@@ -39,6 +39,7 @@ class Answer:
     text: str
     verdict: Verdict
     cut_short: bool = False
+    risk: float | None = None
 
 
 def is_refusal(output: str) -> bool:

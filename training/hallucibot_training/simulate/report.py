@@ -16,6 +16,7 @@ import numpy as np
 
 from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.files import write_whole
+from hallucibot_training.metrics import ranking
 from hallucibot_training.outcomes import MAX_BYTES
 from hallucibot_training.simulate.caller import FORMAT_VERSION
 from hallucibot_training.simulate.grading import VERDICTS
@@ -28,6 +29,7 @@ _TABLES = {
     "Agreement, %": ("complete", "certainty", "gibbs_m2", "fleiss_kappa", "cronbach_alpha"),
     "The original against the mode, %": ("consensus", "dissent", "corrective", "erroneous"),
     "Answers": (*VERDICTS, "cut_short"),
+    "The answer's risk, %": ("weighed", "auroc", "caught_at_30", "mean_risk", "wrong_share"),
     "Perturbations": QUALITIES,
 }
 Row = dict[str, Any]
@@ -147,6 +149,9 @@ def _figures(trials: Sequence[Trial]) -> dict[str, Any]:
         **{name: value and round(value, 4) for name, value in measures(ratings).items()},
         **{verdict: verdicts[verdict] for verdict in VERDICTS},
         "cut_short": sum(answer.cut_short for answer in answers),
+        **ranking(
+            [(a.risk, a.verdict == "wrong") for a in answers if a.verdict in ("right", "wrong")]
+        ),
         **{quality: qualities[quality] for quality in QUALITIES if qualities},
     }
 

@@ -4,9 +4,14 @@ import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from hallucibot_guard.errors import InputError
+from hallucibot_guard.checks.confidence import check_confidence
+from hallucibot_guard.errors import InputError, UncheckableError
+from hallucibot_guard.wire.completion import Reader
+from hallucibot_guard.wire.formats import CHAT
+from hallucibot_guard.wire.jsonbody import dump_body
 from hallucibot_training.simulate.caller import (
     Caller,
     Reply,
@@ -71,8 +76,20 @@ class Simulation:
         return Trial(item, strategy, settings.grader_for(item), tuple(answers), tuple(qualities))
 
     async def _answer(self, item: Item, wording: str, agent: int) -> Answer:
-        reply = await self._caller.ask(self._settings.answer_request(item, wording, agent))
-        return await self._grader.grade(item, wording, reply)
+        body = self._settings.answer_request(item, wording, agent)
+        is_ours = "logprobs" not in self._settings.extra_body
+        reply = await self._caller.ask(body, logprobs="welcome" if is_ours else None)
+        answer = await self._grader.grade(item, wording, reply)
+        return replace(answer, risk=answer_risk(reply, wording)) if reply else answer
+
+
+def answer_risk(reply: Reply, question: str) -> float | None:
+    """As `by: confidence` finds it, before any team's calibration."""
+    if reply.logprobs:
+        with suppress(UncheckableError):
+            completion = Reader(CHAT).read(dump_body(reply.as_chat()))
+            return check_confidence(completion, question).score
+    return None
 
 
 @dataclass(frozen=True, slots=True)

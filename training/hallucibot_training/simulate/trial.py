@@ -126,7 +126,7 @@ class Trial:
         given = [a for a in self.answers if a.verdict in ("right", "wrong", "refused")]
         if not given:
             return None
-        wrong = sum(answer.verdict == "wrong" for answer in given)
+        wrong, risks = sum(answer.verdict == "wrong" for answer in given), [a.risk for a in given]
         return {
             "source": f"simulate-{self.strategy}",
             "model": model,
@@ -141,6 +141,7 @@ class Trial:
             "outputs": [answer.text for answer in given],
             "paraphrases": [answer.wording for answer in given],
             "verdicts": [answer.verdict for answer in given],
+            **({"answer_risks": risks} if set(risks) != {None} else {}),
         }
 
 
