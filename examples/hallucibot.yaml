@@ -2,7 +2,7 @@ version: 1
 upstreams:
   main:
     base_url: ${UPSTREAM_URL:-https://api.openai.com/v1}
-    api_key: ${OPENAI_API_KEY:-}
+    api_key: ${UPSTREAM_API_KEY:-}
 retrievers:
   handbook: {type: local, path: handbook/}
   search: {type: http, url: "http://127.0.0.1:9000/search"}   # search_service.py

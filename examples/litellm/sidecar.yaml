@@ -5,7 +5,7 @@ model_list:
     litellm_params:
       model: openai/gpt-4o-mini
       api_base: os.environ/UPSTREAM_URL
-      api_key: os.environ/OPENAI_API_KEY
+      api_key: os.environ/UPSTREAM_API_KEY
 
 guardrails:
   - guardrail_name: hallucibot

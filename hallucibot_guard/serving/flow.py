@@ -296,7 +296,8 @@ class Flow:
 
     async def recover(self, reply: Reply) -> Reply:
         first, history = self._first, self.history
-        assert history.acted and history.ruling
+        if not (history.acted and history.ruling):  # In shadow mode, or with the policy off.
+            return reply
         policy, rule = self._team.policy, history.ruling.decision.rule
         with self.trace.stage("upstream"):
             self._first, reply = await recover(first, self._sending, reply, policy, rule)

@@ -81,7 +81,7 @@ def test_the_sidecar_behind_a_real_proxy(start, upstream, tmp_path):
         *POLICIES["withholding"]["rules"],
     ]
     gateway = start({"rules": rules}, litellm={"keys": ["sidecar-key"]})
-    given = {"SIDECAR_URL": gateway.origin, "SIDECAR_KEY": "sidecar-key", "OPENAI_API_KEY": "x"}
+    given = {"SIDECAR_URL": gateway.origin, "SIDECAR_KEY": "sidecar-key", "UPSTREAM_API_KEY": "x"}
     with litellm_proxy(
         tmp_path / "proxy/sidecar.yaml", UPSTREAM_URL=upstream.url, **given
     ) as origin:

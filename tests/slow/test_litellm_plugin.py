@@ -374,7 +374,7 @@ def test_the_example(tmp_path, upstream):
     given = {
         "SIDECAR_KEY": "unused",
         "UPSTREAM_URL": upstream.url,
-        "OPENAI_API_KEY": "x",
+        "UPSTREAM_API_KEY": "x",
     }
     with litellm_proxy(tmp_path / "plugin.yaml", **given) as origin:
         assert ask(origin, MASTER_KEY, "chat", False, EASY, "chat").text == "An answer."

@@ -214,10 +214,16 @@ class Contract:
             assert host.record(send("shop", question).headers)["action"] == action
             assert sent in host.upstream.requests[-1].raw.decode()
         host.upstream.script(saying(m="It is 9 €."))
-        got = send("shop", "What does shipping cost?")
-        (verdict,) = host.record(got.headers)["verdicts"]
+        handed_off = "Please write to sales@example.com."
+        if host.is_sidecar:  # LiteLLM would drop another text on a stream.
+            with pytest.raises(API_ERRORS, match=handed_off):
+                send("shop", "What does shipping cost?")
+            (verdict,) = host.latest("shop")["verdicts"]
+        else:
+            got = send("shop", "What does shipping cost?")
+            assert got.text == handed_off
+            (verdict,) = host.record(got.headers)["verdicts"]
         assert (verdict["by"], verdict["acted"]) == ("no_prices", "hand_off")
-        assert got.text == "Please write to sales@example.com." or (host.is_sidecar and stream)
 
     def test_a_plugin_that_raises_follows_on_error(self, host, send):
         with pytest.raises(API_ERRORS, match=r"raised KeyError at faulty_plugin\.py"):
