@@ -86,7 +86,7 @@ def score_today(entry: Entry, guard: Guard, team: Team, verdict: VerdictRow) -> 
         return float(verdict["score"])
     scoring = team.scoring(guard.resources.scoring, entry["model"] or "")
     model = answering_model(entry, verdict["attempt"])
-    return scoring.answer_risk(verdict["raw_score"], verdict["by"], model)
+    return scoring.answer_risk(verdict["raw_score"], verdict["by"], model, verdict["attempt"])
 
 
 def signals_today(entry: Entry, guard: Guard, policy: Policy | None = None) -> Signals:

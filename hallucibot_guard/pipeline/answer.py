@@ -96,7 +96,9 @@ async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
     """Runs the checks side by side, on one reading of the answer and its sources."""
     answer = attempt.answer
     with trace.stage("check"):
-        verdicts = await asyncio.gather(*(_verdict(step, answer) for step in plan.checks))
+        verdicts = await asyncio.gather(
+            *(_verdict(step, answer, attempt.number) for step in plan.checks)
+        )
     remarks: list[Remark] = [
         *(
             Failure("check", f"the check by {v.by}: {v.reason}")
@@ -207,7 +209,9 @@ def reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep |
     return step.on_unchecked or (step.withholding if is_unfinished else None)
 
 
-async def _verdict(step: CheckStep, answer: Answer, *, is_whole: bool = True) -> Verdict:
+async def _verdict(
+    step: CheckStep, answer: Answer, number: int = 1, *, is_whole: bool = True
+) -> Verdict:
     check, completion = step.feature, answer.completion
     if completion.calls_tool and not answer.text.strip():
         return Verdict(step.by, "skipped", A_TOOL_CALL)
@@ -223,7 +227,7 @@ async def _verdict(step: CheckStep, answer: Answer, *, is_whole: bool = True) ->
         return Verdict(step.by, "failed", str(error))
     raw, threshold = finding.score, step.threshold or check.default_threshold
     if check.weighs:
-        risk = answer.request.scoring.answer_risk(raw, step.by, answer.sent.prompt.model)
+        risk = answer.request.scoring.answer_risk(raw, step.by, answer.sent.prompt.model, number)
         doubted = [replace(d, score=risk) if d.score == raw else d for d in finding.doubted]
         finding = replace(finding, score=risk, doubted=doubted)
     verdict = Measured(

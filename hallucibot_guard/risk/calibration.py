@@ -21,6 +21,7 @@ from hallucibot_guard.tools.text import decode_file
 
 MAX_NAME = 200
 _RELEASE = re.compile(r"[-@](?:20\d\d-\d\d-\d\d|\d\d-\d\d-\d\d|20\d{6}|\d{4}|00\d|latest)(?=-|$)")
+SECOND = " on second answers"
 SCENARIOS = ("abstractive", "extractive", "multiple_choice")
 
 
@@ -109,7 +110,7 @@ class Fit(BaseModel, frozen=True):
     """The bundle's own, for this model."""
     traffic: Spread | None = None
     answers: dict[str, Platt] = {}
-    """For its `answer_risk`, by the name of the check."""
+    """For its `answer_risk`, by the name of the check, with `SECOND` for second answers."""
 
     @cached_property
     def moves_risk(self) -> bool:
@@ -141,11 +142,17 @@ def _risk_fit(fits: Sequence[Fit], model: str | None, bundle_id: str) -> Fit | N
     return fit if (fit := fit_for(fits, model, bundle_id)) and fit.moves_risk else None
 
 
-def fitted_answer_risk(raw: float, by: str, fit: Fit | None) -> float:
+def answer_fit(fit: Fit | None, name: str) -> Platt | None:
+    """Second answers are to the hard questions, so their labels say little of first answers.
+    Until they have a fit of their own, they take that of first answers."""
+    answers = fit.answers if fit else {}
+    return answers.get(name) or answers.get(name.removesuffix(SECOND))
+
+
+def fitted_answer_risk(raw: float, by: str, attempt: int, fit: Fit | None) -> float:
     """0 and 1 are findings of fact, such as that the answer declines, and stay as they are."""
-    if not (fit and by in fit.answers and 0 < raw < 1):
-        return raw
-    return round(sigmoid(fit.answers[by].logit(log_odds(raw))), 4)
+    platt = answer_fit(fit, by + SECOND * (attempt > 1))
+    return round(sigmoid(platt.logit(log_odds(raw))), 4) if platt and 0 < raw < 1 else raw
 
 
 def refitted(found: Prediction, scenario: str | None, own: Fit | None, asked: Fit) -> Prediction:

@@ -62,10 +62,10 @@ class Scoring:
             return scorer.adjusted(found, question, self.alias)
         return found
 
-    def answer_risk(self, raw: float, by: str, model: str) -> float:
+    def answer_risk(self, raw: float, by: str, model: str, attempt: int = 1) -> float:
         """From a check's own score, for the model that answered."""
         fit = fit_for(self._fits, self.scored_as(model)[1], self.scorer.bundle_id)
-        return fitted_answer_risk(raw, by, fit)
+        return fitted_answer_risk(raw, by, attempt, fit)
 
     def gain(self, question: Question, risk: float, model: str) -> float:
         """The fall in risk if another model answers. It blocks."""

@@ -211,12 +211,15 @@ def test_a_fit_counts_the_warnings_that_it_would_drop(label, serve, cli):
     assert f"a: {warned} of its last 8 decisions would change" in shown
 
 
-def test_a_second_answer_s_label_counts_for_the_model_that_gave_it(label, cli):
-    label([weighed_as(0.9, score) for score in scores(100)], lambda each: each["answer_risk"] / 4)
-    label([weighed_as(0.9, score, model_used="m") for score in scores(100)], lambda _: 0.5)
-    assert cli("calibrate", "--from-audit").code == 0
-    (fit,) = json.loads(Path("calibration.json").read_text())["fits"]
-    assert fit["model"] == "strong" and fit["answers"]["confidence"]["bias"] < -1
+def test_labels_of_second_answers_fit_only_second_answers(label, serve, cli):
+    label([weighed_as(0.9, score) for score in scores(100)], lambda _: 0.9)
+    assert "a on strong, answer_risk" in cli("calibrate", "--from-audit").out
+    gateway = serve([], on_fail=STRONG)
+    direct, escalated = (
+        gateway.record(gateway.post(chat(RISKY, seed=7, model=model))) for model in ("strong", "m")
+    )
+    assert direct["answer_risk"] == escalated["verdicts"][1]["raw_score"] < 0.3
+    assert escalated["answer_risk"] > 0.7
 
 
 def test_verdicts_alone_fit_nothing(serve, cli):

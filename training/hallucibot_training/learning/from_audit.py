@@ -14,13 +14,15 @@ from numpy.typing import NDArray
 
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.labels import Labelled, judged, labelled, was_redone, was_withheld
-from hallucibot_guard.audit.record import answering_model, latest, on_attempt
+from hallucibot_guard.audit.record import latest, on_attempt
 from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.risk.bundle import Bundle, Platt, Profile
 from hallucibot_guard.risk.calibration import (
+    SECOND,
     Fit,
     Spread,
+    answer_fit,
     exact_name,
     features,
     fit_for,
@@ -217,19 +219,16 @@ def groups(store: AuditStore, setup: Setup, bundle: Bundle, where: Filter) -> li
         else:
             group_of(label).add(label, features(entry["raw_outputs"], entry["scenario"]))
     for label in judged(store, where):
-        entry = label.entry
-        # A model that corrects itself has its first answer before it, and is surer for that.
-        if was_redone(entry) and answering_model(entry, 1) == label.model:
-            continue
-        for by, raw in {
-            v["by"]: v.get("raw_score") for v in latest(entry["verdicts"] or [])
-        }.items():
+        entry, is_second = label.entry, was_redone(label.entry)
+        scores = {each["by"]: each.get("raw_score") for each in latest(entry["verdicts"] or [])}
+        for by, raw in scores.items():
             if not (raw and raw < 1):
                 continue
-            if not was_redone(entry) and _rule_of(entry) in sifted(by):
-                group_of(label, by).left_out[SIFTED] += 1
+            group = group_of(label, by + SECOND * is_second)
+            if not is_second and _rule_of(entry) in sifted(by):
+                group.left_out[SIFTED] += 1
             else:
-                group_of(label, by).add(label, {"raw": raw})
+                group.add(label, {"raw": raw})
     return [group for _, group in sorted(found.items())]
 
 
@@ -271,7 +270,7 @@ def fitted(
     in_use = in_use or Fit(**named, time=datetime.now(UTC), profile=prior, prior=prior)
     if group.check:
         raw, current = np.array([row["raw"] for row in group.rows]), in_use.answers
-        found = refit_answers(raw, wrong, group.keys, current.get(group.check, Platt()))
+        found = refit_answers(raw, wrong, group.keys, answer_fit(in_use, group.check) or Platt())
         return found, Fit(**dict(in_use) | {"answers": current | {group.check: found.profile}})
     result = refit(group.rows, wrong, prior, in_use.profile if in_use.moves_risk else prior)
     traffic = list(_traffic(group, store, setup, bundle.id)) or [row["risk"] for row in group.rows]

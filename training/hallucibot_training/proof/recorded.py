@@ -165,21 +165,22 @@ class Replay:
         (step,) = plan.checks
         is_moot = step.by == "auto" and request.score.skipped == "not_factual"
 
-        def verdict(answer: Result | None, model: str) -> Verdict | None:
+        def verdict(answer: Result | None, model: str, attempt: int = 1) -> Verdict | None:
             if answer is None or (step.by == "auto" and row.question.sources):
                 return None
             if is_moot or (answer.answer_risk is None and answer.refused):
                 return Verdict(step.by, "skipped")
             if answer.answer_risk is None:
                 return None
-            return verdict_on(step, request.scoring.answer_risk(answer.answer_risk, step.by, model))
+            risk = request.scoring.answer_risk(answer.answer_risk, step.by, model, attempt)
+            return verdict_on(step, risk)
 
         if not (result and (first := verdict(result, self._answerer(rule)))):
             return None
         due = last = reaction_due(plan, [first], may_ask_again(plan, [first], rule.name, spend))
         if due and due.action == "escalate" and (again := self._after(rule, due, row, grading)):
             # Leaving out a question for its second answer would take it from the doubtful alone.
-            second = verdict(again, self._answerer(rule, due)) or Unfinished(step.by, "skipped")
+            second = verdict(again, self._answerer(rule, due), 2) or Unfinished(step.by, "skipped")
             result, last = again, reaction_due(plan, [second])
         if last and last.action == "block":
             result = replace(result, wrong=0, refused=1)
