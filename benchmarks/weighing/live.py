@@ -19,10 +19,10 @@ from hallucibot_training.metrics import auroc, rounded
 from hallucibot_training.simulate.grading import is_refusal
 from hallucibot_training.simulate.matching import matches
 
-QUESTIONS, THRESHOLD, AT_MOST = 300, 0.65, 0.2
+QUESTIONS, THRESHOLD, AT_MOST = 300, 0.6, 0.2
 """The last two were chosen on 64 questions of the val split."""
 BLOCK = {"action": "block"}
-AUTO = {"by": "auto", "threshold": THRESHOLD, "doubt": [0.63, 0.67], "timeout": 600}
+AUTO = {"by": "auto", "threshold": THRESHOLD, "doubt": [0.58, 0.62], "timeout": 600}
 POLICIES = {
     "plain": {"rules": []},
     "withhold": checking(**AUTO, on_fail=BLOCK),

@@ -10,7 +10,7 @@ from support.sureness import answering, judged_calls, tokens, weighed
 from support.upstream import completion, hanging, replying
 
 ANSWER = "I believe it was 20000."
-SURE, DOUBTFUL, UNSURE = (tokens(ANSWER, ["20000"], fact=p) for p in (-0.001, -0.36, -5))
+SURE, DOUBTFUL, UNSURE = (tokens(ANSWER, ["20000"], fact=p) for p in (-0.001, -0.46, -5))
 BLOCKING = {"on_fail": {"action": "block"}}
 
 

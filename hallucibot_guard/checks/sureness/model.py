@@ -95,10 +95,10 @@ class Fact:
         each = [min(value, MOST_SURPRISE) for value in chain(*in_order)]
         each[0] = max(each[0] - self.allowance, 0)
         total, most = sum(each), max(each)
+        words = len(WORD.findall(" ".join(self.phrases)))
         return {
             "total": math.log(total + 0.01),
-            "total_near_certainty": math.log(total + 1e-5),
-            "total_when_unsure": math.log1p(total),
+            "per_word": math.log(total / words + 0.01),
             "most": math.log(most + 0.01),
             "mean": math.log(total / len(each) + 0.01),
             "first": math.log(each[0] + 0.01),

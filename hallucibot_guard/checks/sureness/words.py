@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ from hallucibot_guard.risk.encoding import bounded
 
 Span = tuple[int, int]
 Floats = NDArray[np.float64]
+Places = NDArray[np.intp]
+Characters = NDArray[np.str_]
 MAX_LETTERS, STEM = 40, 5
 """Words that begin with `STEM` equal letters are taken for one word."""
 
@@ -89,7 +92,7 @@ class Words:
     """It has neither a capital nor a digit."""
     is_echo: NDArray[np.bool_]
     """The question has it too."""
-    clause: NDArray[np.intp]
+    clause: Places
 
 
 def declines(answer: str) -> bool:
@@ -104,21 +107,21 @@ def words_of(answer: str, question: str) -> Words | None:
     found = [list(WORD.finditer(text, *clause)) for clause in clauses]
     if not (spans := [word.span() for words in found for word in words]):
         return None
-    written = [word[0] for words in found for word in words]
-    stems, kinds = zip(*(_read(word[:MAX_LETTERS]) for word in written), strict=True)
+    stems, kinds = zip(*[_read(word[0][:MAX_LETTERS]) for word in chain(*found)], strict=True)
     asked = bounded(question).lower()
     echoed = {word[:STEM] for word in WORD.findall(asked)}
     first_place = dict(zip(reversed(stems), reversed(range(len(stems))), strict=True))
-    before = np.array([text[max(start - 2, 0) : start].strip()[-1:] for start, _ in spans], "U1")
-    after = np.array([text[end : end + 3].lstrip('*_"\u201d') for _, end in spans], "U1")
+    starts, ends = np.fromiter(chain(*spans), np.intp).reshape(-1, 2).T
+    before, after = _neighbours(text, starts, ends)
 
     sizes = np.array([len(words) for words in found])
     clause = np.repeat(np.arange(len(found)), sizes)
     opens = np.diff(clause, prepend=-1) > 0
     table = np.frombuffer(b"".join(kinds), np.uint8).reshape(len(kinds), -1).T
     digit, capital, function, light, personal, linking, polar = table[:-1].astype(bool)
-    echo, rarity = np.array([stem in echoed for stem in stems]), 1 - table[-1] / 70
-    repeats = np.array([first_place[stem] for stem in stems]) < np.arange(len(stems))
+    echo, rarity = np.fromiter(map(echoed.__contains__, stems), bool), 1 - table[-1] / 70
+    places = np.arange(len(spans))
+    repeats = np.fromiter(map(first_place.get, stems), np.intp) < places
     number, name = digit & ~echo & ~repeats, capital & ~opens & ~echo & ~function & ~repeats
     endings = [text[start:end].rstrip("\"')*_ \n")[-1:] for start, end in clauses]
     exclaims = np.array([mark in ("!", "\uff01") for mark in endings])[clause]
@@ -128,7 +131,6 @@ def words_of(answer: str, question: str) -> Words | None:
         return np.asarray(np.bincount(clause, flags)[clause], float)
 
     facts, on_topic, new = number | name, echo & ~function, ~(echo | function | repeats)
-    (starts, ends), places = np.array(spans).T, np.arange(len(spans))
     bold = [mark.start() for mark in re.finditer(r"\*\*", text)]
     brackets = [mark.start() for mark in re.finditer(r"[()]", text)]
     shape = np.array([digit, capital & ~opens, echo, function, rarity])
@@ -163,6 +165,17 @@ def words_of(answer: str, question: str) -> Words | None:
     is_item = np.array([mark.isalnum() for mark in endings])[clause] & (sizes[clause] <= 4)
     name |= capital & new & is_item
     return Words(spans, cues.T, number & states, name & states, ~(capital | digit), echo, clause)
+
+
+def _neighbours(text: str, starts: Places, ends: Places) -> tuple[Characters, Characters]:
+    """The character before each word, past a space, and the one after it, past closing marks."""
+    characters = np.array([f"{text}    "]).view("U1")
+    before, after = characters[starts - 1], characters[ends]
+    before = np.where(np.char.isspace(before), characters[starts - 2], before)
+    for skipped in (1, 2):
+        closes = (after == "*") | (after == "_") | (after == '"') | (after == "\u201d")
+        after = np.where(closes, characters[ends + skipped], after)
+    return before, after
 
 
 @lru_cache(8192)
