@@ -69,7 +69,7 @@ class Call:
         try:
             return await send()
         except Exception as error:
-            if self._own or not self.flow.history.acted or status_of(error) < 400:
+            if self._own or status_of(error) < 400:
                 raise
             reply = self._converter.reply_of_error(error)
         try:

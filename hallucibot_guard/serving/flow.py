@@ -296,14 +296,12 @@ class Flow:
 
     async def recover(self, reply: Reply) -> Reply:
         first, history = self._first, self.history
-        if not (history.acted and history.ruling):  # In shadow mode, or with the policy off.
-            return reply
-        policy, rule = self._team.policy, history.ruling.decision.rule
+        policy, rule = self._team.policy, history.ruling.decision.rule if history.ruling else None
         with self.trace.stage("upstream"):
             self._first, reply = await recover(first, self._sending, reply, policy, rule)
         if self._keep(self._first).fails_closed:
             raise self._failed_closed()
-        if self._first.sent is not first.sent:
+        if history.acted and self._first.sent is not first.sent:
             self.note(acted=replace(history.acted, action="pass", result=self._first.sent))
         return reply
 

@@ -174,10 +174,3 @@ def test_responses_go_to_an_azure_api_that_has_them(start, upstream, version):
     azure = {"protocol": "azure", "base_url": f"{upstream.origin}/openai/deployments/m", **version}
     start(upstreams={"azure": azure}).post({"model": "m", "input": EASY}, RESPONSES)
     assert upstream.requests[0].path == "/openai/v1/responses"
-
-
-@pytest.mark.parametrize("mode", ["shadow", "off"])
-def test_a_policy_that_only_watches_relays_an_error(serve, upstream, mode):
-    upstream.script(replying({"error": {"message": "Slow down."}}, 429))
-    reply = serve(when_risky(REROUTE, mode=mode)).post(chat(RISKY))
-    assert (reply.status_code, len(upstream.requests)) == (429, 1)

@@ -191,3 +191,10 @@ def test_a_models_name_cannot_lead_to_another_route(start, upstream):
     assert gateway.http.get("/v1/models/%2e%2e/files").status_code == 400
     gateway.http.get("/v1/models/org/name%3Fx")
     assert [seen.path for seen in upstream.requests] == ["/v1/models/org/name%3Fx"]
+
+
+@pytest.mark.parametrize("mode", ["shadow", "off"])
+def test_an_upstreams_error_is_relayed_when_no_policy_acts(start, upstream, mode):
+    upstream.script(replying({"error": {"message": "Slow down."}}, 429))
+    reply = start({"mode": mode, "rules": []}).post(chat())
+    assert (reply.status_code, reply.json()["error"]["message"]) == (429, "Slow down.")

@@ -91,7 +91,8 @@ def test_a_model_that_refuses_them_is_asked_without(start, upstream, api, stream
         return await handle(request)
 
     upstream.script(refusing)
-    gateway = start(checking("confidence") | {"on_error": "block"})
+    settings = {"mode": "shadow", "shadow_sample": 1} if status == 403 else {"on_error": "block"}
+    gateway = start(checking("confidence") | settings)
     for _ in range(2):
         assert ask(gateway.origin, KEY, api, stream, RISKY, temperature=0.5).text == TEXT
     assert [seen.json["temperature"] for seen in upstream.requests] == [0.5] * 3
