@@ -19,6 +19,7 @@ from hallucibot_gateway.backend import UpstreamBackend
 from hallucibot_gateway.reload import SIDECAR
 from hallucibot_gateway.routes import INLINE_BYTES
 from hallucibot_gateway.services import Services
+from hallucibot_guard.audit.record import SIDECAR_ROUTE
 from hallucibot_guard.config import keys
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Append, Attempt, Keep, Replace, Verdict
@@ -38,7 +39,7 @@ from hallucibot_guard.wire.jsonbody import Json, object_or_empty, parse_body, re
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import BLOCKED, Reply, error_reply, json_reply
 
-PATH = "/beta/litellm_basic_guardrail_api"
+PATH = SIDECAR_ROUTE
 WAITING_SECONDS, MAX_UNCHECKED = 900, 100_000
 FORGOTTEN = "the sidecar does not know this answer's request: it may have restarted since"
 T = TypeVar("T")

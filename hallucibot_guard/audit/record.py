@@ -15,6 +15,8 @@ Outcome = Literal["complete", "streaming", "disconnected", "failed"]
 VerdictRow = dict[str, Any]
 _GRAVEST_FIRST = ("fail", "error", "pending", "skipped", "pass")
 NOT_SAMPLED = "it was not sampled"
+SIDECAR_ROUTE = "/beta/litellm_basic_guardrail_api"
+"""Its records hold a call id of the client's choice as `completion_id`, which proves nothing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from hallucibot_guard.audit.database import (
     store_errors,
 )
 from hallucibot_guard.audit.entry import Entry, as_label, days_ago, timestamp
+from hallucibot_guard.audit.record import SIDECAR_ROUTE
 from hallucibot_guard.audit.sqlite_files import SqliteFiles, require_back
 from hallucibot_guard.audit.tables import (
     ENTRIES,
@@ -194,7 +195,8 @@ class AuditStore:
         return self.fetch(ENTRIES.where(matches).limit(2))
 
     def is_own_completion(self, team: str, completion_id: str) -> bool:
-        return self._latest(team, records.c.completion_id == as_label(completion_id)) is not None
+        has_it = records.c.completion_id == as_label(completion_id)
+        return self._latest(team, has_it, records.c.route != SIDECAR_ROUTE) is not None
 
     def last_answered(self, team: str, **equal: str) -> Entry | None:
         """The team's latest record with these values that an upstream was asked for."""

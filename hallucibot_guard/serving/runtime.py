@@ -9,7 +9,7 @@ from typing import TypeVar
 from cachetools import TTLCache
 
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.record import AuditRecord
+from hallucibot_guard.audit.record import SIDECAR_ROUTE, AuditRecord
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.audit.tables import POLICY_FILES
@@ -89,7 +89,7 @@ class Runtime:
         try:
             await self.writer.save(entry)
         finally:
-            if self.writer.outage and entry["completion_id"]:
+            if self.writer.outage and entry["completion_id"] and entry["route"] != SIDECAR_ROUTE:
                 self.unstored[entry["team"], entry["completion_id"]] = True
 
     def finish(self, record: AuditRecord, entry: Entry) -> None:

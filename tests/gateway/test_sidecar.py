@@ -12,6 +12,7 @@ from support.gateway import (
     BLOCK,
     EASY,
     KEY,
+    OTHER_KEY,
     REROUTE,
     RETRIEVE,
     RISKY,
@@ -207,3 +208,12 @@ def test_a_huge_call_holds_up_no_other(tmp_path, upstream):
                 waits.append(min(now() - then for now, then in zip(clocks, starts, strict=True)))
                 time.sleep(0.01)
             assert sending.result().json()["action"] != "BLOCKED" and max(waits) < 0.25
+
+
+def test_a_call_id_makes_no_response_the_teams_own(start, upstream):
+    gateway = start(teams={"a": {"keys": [KEY]}, "b": {"keys": [OTHER_KEY]}})
+    theirs = gateway.post({"model": "m", "input": EASY}, "/v1/responses", OTHER_KEY).json()["id"]
+    show(gateway, EASY, KEY, call=theirs)
+    following = {"model": "m", "input": EASY, "previous_response_id": theirs}
+    assert gateway.post(following, "/v1/responses").status_code == 403
+    assert gateway.post(following, "/v1/responses", OTHER_KEY).status_code == 200
