@@ -61,6 +61,8 @@ class Auto(Check, name="auto"):
         except NotApplicableError:
             raise
         except UncheckableError as error:
+            if has_sources and answer.sources.pages:  # A judge cannot see them either.
+                return await Confidence().measure(answer)
             judged = await judge.measure(answer)
             return replace(judged, note=_notes(f"a judge was asked, as {error}", judged.note))
         if not self.doubt[0] < found.score < self.doubt[1]:

@@ -11,7 +11,7 @@ from hallucibot_guard.checks.sureness.model import bundled
 from hallucibot_guard.checks.sureness.words import declines
 from hallucibot_guard.context.answer import Answer, Finding
 from hallucibot_guard.context.features import Check
-from hallucibot_guard.errors import NotApplicableError, StageError
+from hallucibot_guard.errors import NotApplicableError, StageError, UncheckableError
 from hallucibot_guard.llm import derive
 from hallucibot_guard.question.types import last_user_turn
 from hallucibot_guard.risk.bundle import sigmoid
@@ -93,6 +93,8 @@ def _cases(answer: Answer) -> list[derive.Messages]:
         raise NotApplicableError("the answer states nothing")
     try:
         documents: Sequence[str] = answer.sources.documents
+        if answer.sources.pages:
+            raise UncheckableError("the upstream read pages whose text we cannot see")
     except NotApplicableError:
         documents = ()
     turns = answer.request.prompt.turns

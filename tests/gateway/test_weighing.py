@@ -3,11 +3,11 @@ import math
 
 import pytest
 
-from support.checked import ASKED, FALSE, SOURCE, TRUE, checking
+from support.checked import ASKED, FALSE, SOURCE, TRUE, checking, events_of
 from support.checkers import Literal
 from support.gateway import RISKY, UPSTREAM_KEY, chat
 from support.sureness import answering, judged_calls, tokens, weighed
-from support.upstream import completion, hanging, replying
+from support.upstream import completion, hanging, replying, streaming
 
 ANSWER = "I believe it was 20000."
 SURE, DOUBTFUL, UNSURE = (tokens(ANSWER, ["20000"], fact=p) for p in (-0.001, -0.46, -5))
@@ -108,6 +108,10 @@ def test_an_answer_that_declines_needs_no_judge(ask, upstream, by):
     assert ask(by, "I don't know.", "No").risk == 0 and not judged_calls(upstream)
 
 
+def test_a_claim_beside_a_refusal_is_judged(ask):
+    assert ask("judge", "I can't find that. Your plan has unlimited storage.", "No").risk > 0.5
+
+
 @pytest.mark.parametrize(("yes", "status"), [(0.999, 200), (0.01, 400)])
 def test_in_doubt_the_judge_decides(ask, upstream, yes, status):
     assert ask("auto", DOUBTFUL, verdict(yes), **BLOCKING).status_code == status
@@ -158,3 +162,10 @@ def test_a_poem_is_left_alone(ask, upstream):
     poem = tokens("Amber leaves drift down", ["Amber", "leaves", "drift"])
     reply = ask("auto", poem, body=chat("Write a haiku about autumn."), **BLOCKING)
     assert reply.status_code == 200 and "logprobs" not in upstream.requests[0].json
+
+
+@pytest.mark.parametrize(("text", "passes"), [(FALSE, False), (TRUE, True)])
+def test_sentences_are_held_against_sources(start, upstream, text, passes):
+    upstream.script(streaming(*events_of(text)))
+    gateway = start(checking("auto", stream="sentences", **BLOCKING), checker=Literal())
+    assert ("Refunds" in gateway.post(chat(ASKED, stream=True)).text) == passes

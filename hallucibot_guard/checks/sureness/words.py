@@ -66,7 +66,8 @@ _PART = re.compile(r"(?:[^,]|,\d)+")
 _SPECIFIC = re.compile(r"\d| [A-Z][a-z]")
 _FIGURE = re.compile(r"\d")
 _ADVISES = re.compile(
-    r"\b(?:you|your|my|i|please|try|check\w*|consult\w*|search\w*|visit\w*|contact\w*|refer|ask"
+    r"\b(?:you (?:can|could|may|might|should|will)|(?:if|for) you|you'(?:d|ll)|me|my|i)\b"
+    r"|\b(?:please|try|check\w*|consult\w*|search\w*|visit\w*|contact\w*|refer|ask"
     r"|look\w*|recommend\w*|suggest\w*|sources?|websites?|archives?|databases?|records)\b"
     r"|\b(?:recom|consul|verifi|vérifi|empfehl|sugier|suggér|suggeri)|建议|ください"
 )
