@@ -2,7 +2,7 @@
 
 Both models must be served by llama.cpp where replies.py expects them.
 
-Usage: python benchmarks/weighing/live.py DATA OUT [ARM...]
+Usage: python benchmarks/weighing/live.py DATA OUT
 """
 
 import asyncio
@@ -22,16 +22,18 @@ from hallucibot_training.simulate.matching import matches
 QUESTIONS, THRESHOLD, AT_MOST = 300, 0.6, 0.2
 """The last two were chosen on 64 questions of the val split."""
 BLOCK = {"action": "block"}
-AUTO = {"by": "auto", "threshold": THRESHOLD, "doubt": [0.58, 0.62], "timeout": 600}
+AUTO = {"by": "auto", "threshold": THRESHOLD, "timeout": 600}
+ESCALATE = {"action": "escalate", "model": LARGE}
+CASCADE = AUTO | {"at_most": AT_MOST, "on_fail": ESCALATE | {"otherwise": BLOCK}}
 POLICIES = {
     "plain": {"rules": []},
     "withhold": checking(**AUTO, on_fail=BLOCK),
-    "cascade": checking(
-        **AUTO, at_most=AT_MOST, on_fail={"action": "escalate", "model": LARGE, "otherwise": BLOCK}
-    ),
+    "cascade": checking(**CASCADE),
+    "judged": checking(**CASCADE, doubt=[0.58, 0.62]),
+    "threshold-65": checking(**CASCADE | {"threshold": 0.65}),
+    "threshold-70": checking(**CASCADE | {"threshold": 0.7}),
+    "defaults": checking(by="auto", timeout=600, at_most=0.3, on_fail=ESCALATE),
 }
-POLICIES["no-judge"] = checking(**POLICIES["cascade"]["rules"][0]["check"] | {"doubt": [0, 0]})
-ARMS = ("withhold", "cascade", "no-judge", "random", "question")
 
 
 class Trial:
@@ -83,13 +85,11 @@ def tally(results: list[dict], plain: list[dict]) -> dict:
     }
 
 
-async def main(data: Path, out: Path, arms: list[str]) -> None:
+async def main(data: Path, out: Path) -> None:
     trial = Trial(data, out)
     async with gateway(POLICIES, trial.answer) as served:
         runs = {
-            team: [await trial.ask(served, team, row) for row in trial.rows]
-            for team in POLICIES
-            if team in ("plain", "withhold", *arms)
+            team: [await trial.ask(served, team, row) for row in trial.rows] for team in POLICIES
         }
         plain = runs["plain"]
         risks = np.array([each["risk"] for each in plain])
@@ -98,11 +98,10 @@ async def main(data: Path, out: Path, arms: list[str]) -> None:
         for name, order in orders.items():
             count = tally(runs["withhold"], plain)["withheld"]
             runs[f"withhold, {name}"] = withheld(plain, order[:count])
-            if name in arms:
-                sent, count = round(AT_MOST * len(plain)), tally(runs["cascade"], plain)["withheld"]
-                results = runs[f"cascade, {name}"] = withheld(plain, order[sent : sent + count])
-                for n in order[:sent]:
-                    results[n] = await trial.ask(served, "plain", trial.rows[n], LARGE)
+            sent, count = round(AT_MOST * len(plain)), tally(runs["cascade"], plain)["withheld"]
+            results = runs[f"cascade, {name}"] = withheld(plain, order[sent : sent + count])
+            for n in order[:sent]:
+                results[n] = await trial.ask(served, "plain", trial.rows[n], LARGE)
 
     wrong = np.array([each["outcome"] == "wrong" for each in plain], float)
     weighed = np.array([each["answer_risk"] for each in runs["withhold"]])
@@ -113,4 +112,4 @@ async def main(data: Path, out: Path, arms: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] or list(ARMS)))
+    asyncio.run(main(Path(sys.argv[1]), Path(sys.argv[2])))

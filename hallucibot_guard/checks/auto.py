@@ -36,8 +36,9 @@ class Auto(Check, name="auto"):
 
     model: Name | None = None
     """The judge. By default, it is the model that answered."""
-    doubt: tuple[Chance, Chance] = (0.47, 0.53)
-    """The judge is asked about a risk between these two. Each call costs as much as an answer."""
+    doubt: tuple[Chance, Chance] = (0.4, 0.6)
+    """The judge is asked about a risk between these two. A model is asked about its own answer
+    without sources only if you set this or `model`."""
 
     @field_validator("doubt")
     @classmethod
@@ -65,7 +66,9 @@ class Auto(Check, name="auto"):
                 return await Confidence().measure(answer)
             judged = await judge.measure(answer)
             return replace(judged, note=_notes(f"a judge was asked, as {error}", judged.note))
-        if not self.doubt[0] < found.score < self.doubt[1]:
+        # A model has just told how sure it is. Asking it again costs as much, and adds little.
+        may_ask = has_sources or self.model or "doubt" in self.model_fields_set
+        if not (may_ask and self.doubt[0] < found.score < self.doubt[1]):
             return found
         try:
             async with asyncio.timeout_at(end):

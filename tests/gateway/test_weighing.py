@@ -114,17 +114,18 @@ def test_a_claim_beside_a_refusal_is_judged(ask):
 
 @pytest.mark.parametrize(("yes", "status"), [(0.999, 200), (0.01, 400)])
 def test_in_doubt_the_judge_decides(ask, upstream, yes, status):
-    assert ask("auto", DOUBTFUL, verdict(yes), **BLOCKING).status_code == status
+    assert ask("auto", DOUBTFUL, verdict(yes), model="strong", **BLOCKING).status_code == status
     assert len(judged_calls(upstream)) == 1
 
 
-def test_the_range_of_doubt_can_be_closed(ask, upstream):
-    assert 0.4 < ask("auto", DOUBTFUL, doubt=[0, 0]).risk < 0.6 and not judged_calls(upstream)
+@pytest.mark.parametrize("settings", [{}, {"model": "strong", "doubt": [0, 0]}])
+def test_doubt_costs_nothing_unless_a_judge_is_wanted(ask, upstream, settings):
+    assert 0.4 < ask("auto", DOUBTFUL, **settings).risk < 0.6 and not judged_calls(upstream)
 
 
 @pytest.mark.parametrize("judge", [replying({}, 503), hanging])
 def test_a_judge_that_fails_leaves_the_first_estimate(ask, judge):
-    reply = ask("auto", DOUBTFUL, judge, timeout=2)
+    reply = ask("auto", DOUBTFUL, judge, doubt=[0.3, 0.7], timeout=2)
     assert 0.4 < reply.risk < 0.6 and "no second opinion" in str(reply.record)
 
 
