@@ -20,7 +20,7 @@ from hallucibot_training.simulate.grading import is_refusal
 from hallucibot_training.simulate.matching import matches
 
 QUESTIONS, THRESHOLD, AT_MOST = 300, 0.6, 0.2
-"""The last two were chosen on 64 questions of the val split."""
+"""The threshold was chosen on 64 questions of the val split."""
 BLOCK = {"action": "block"}
 AUTO = {"by": "auto", "threshold": THRESHOLD, "timeout": 600}
 ESCALATE = {"action": "escalate", "model": LARGE}
