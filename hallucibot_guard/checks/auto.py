@@ -21,7 +21,7 @@ from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.tools.schema import Name
 from hallucibot_guard.wire.prompt import Prompt
 
-INVENTED = 0.95
+INVENTED = 1.0
 """The risk of an answer that cites what its sources lack. That is a fault, whatever else holds."""
 JUDGING_SHARE = 0.9
 """Of the deadline, so that a slow judge leaves time to give what is known without it."""
