@@ -187,8 +187,8 @@ class Guard:
     def verify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
     ) -> Verification:
-        """Whether the claim, or a whole answer, follows from the source. The first call fetches
-        the model if need be."""
+        """Whether the claim, or a whole answer, follows from the source. The first call loads
+        the checker, and fetches it unless it is the bundled one."""
         if not (checker := self.resources.checker):
             self.setup.config.checker.prepare()
             checker = OnnxChecker(self.setup.config.checker, self.setup.config.scorer.wanted_device)

@@ -75,7 +75,8 @@ def of_the_machine(setup: Setup) -> Iterator[Diagnosis]:
             settings = setup.config.checker
             yield Diagnosis("ok", "checker", f"{settings.model} runs on {checker.placement.where}")
     except HallucibotError as error:
-        mend = "Install the verify extra, and run: hallucibot models fetch"
+        mend = "Check checker.model. For another than ours, install the verify extra, and run: "
+        mend += "hallucibot models fetch"
         yield Diagnosis("FAIL", "checker", str(error), mend)
 
 

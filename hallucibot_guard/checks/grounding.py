@@ -1,36 +1,43 @@
 """Whether an answer, or a claim that is handed to us, follows from its sources."""
 
+import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
-import numpy as np
+from cachetools import TTLCache
 from pydantic import BaseModel, field_validator
 
-from hallucibot_guard.checks.claims import claims_of, hypothesis, sentences
-from hallucibot_guard.checks.evidence import Evidence, Novelty
-from hallucibot_guard.context.answer import Answer, Doubt, Finding
+from hallucibot_guard.checks.weighing import Scales, Weighed
+from hallucibot_guard.context.answer import Answer, Doubt, Finding, Support
 from hallucibot_guard.context.checker import Checker
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.meaning.guard import load_word_tables
-from hallucibot_guard.question.marks import asks
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.risk.bundle import sigmoid
-from hallucibot_guard.risk.scorer import Scorer, is_foreign
+from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.wire.completion import completion_of
-from hallucibot_guard.wire.sources import Sources, as_prose, sources_of
+from hallucibot_guard.wire.sources import Sources, sources_of
 
-MAX_CLAIMS = 200
-DOUBTED_FROM = 0.5
+DOUBTED_FROM, THRESHOLD = 0.5, 0.8
+KEPT_CHARACTERS, LEAST_CHARACTERS, KEPT_SECONDS = 4_000_000, 20_000, 120
+
+# An answer that streams is checked again at each sentence, and only that sentence is new work.
+_recent: TTLCache[object, Scales] = TTLCache(
+    KEPT_CHARACTERS,
+    KEPT_SECONDS,
+    getsizeof=lambda scales: min(LEAST_CHARACTERS + scales.characters, KEPT_CHARACTERS),
+)
+_lock = threading.Lock()
 
 
 class Grounding(Check, name="grounding"):
-    """An NLI model holds each sentence against the sources."""
+    """A model holds each sentence against the sources."""
 
-    default_threshold, complaint = 0.8, "is not fully supported by its sources"
+    default_threshold, complaint = THRESHOLD, "is not fully supported by its sources"
     uses_checker = True
 
     def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
@@ -40,58 +47,69 @@ class Grounding(Check, name="grounding"):
         resources, abandoned = answer.request.resources, threading.Event()
         if (checker := resources.checker) is None:
             raise UncheckableError("no checker is loaded")
+
+        def go_on() -> None:
+            if abandoned.is_set():
+                raise UncheckableError("the check was abandoned")
+
+        def check() -> Finding:
+            rules = [turn.text for turn in answer.request.prompt.turns if turn.role == "system"]
+            choices, sources = answer.completion.choices, answer.sources
+            return check_grounding(checker, choices, sources, answer.question, rules, go_on)
+
         try:
-            return await resources.model_checks.run(
-                lambda: check_grounding(
-                    checker, answer.text, answer.sources, answer.question, abandoned.is_set
-                )
-            )
+            return await resources.model_checks.run(check)
         finally:
             abandoned.set()
 
 
 def check_grounding(
     checker: Checker,
-    answer: str,
+    answers: Sequence[str],
     sources: Sources,
-    question: str | None = None,
-    is_abandoned: Callable[[], bool] = lambda: False,
+    question: str = "",
+    system: Sequence[str] = (),
+    go_on: Callable[[], None] = lambda: None,
 ) -> Finding:
-    """The sentences' odds add up, so that one bad sentence decides, and many slight doubts
-    weigh a little."""
-    answer, documents = as_prose(answer), [as_prose(text) for text in sources.documents]
-    claims = claims_of(answer)
-    if is_foreign(hypothesis(answer, question)) or all(map(is_foreign, documents)):
-        raise UncheckableError("it is not in English")
-    if len(claims) > MAX_CLAIMS:
-        raise UncheckableError(f"the answer makes more than {MAX_CLAIMS} claims")
-    if not claims:
-        return Finding(0.0)
-
-    texts = [*documents, *map(_statements, sources.told)]
-    evidence = Evidence(texts)
-    novelty, before, logits = Novelty(texts, evidence, question), question or "", []
-    for claim in claims:
-        if is_abandoned():
-            raise UncheckableError("the check was abandoned")
-        asserted = hypothesis(claim.text, question)
-        against = checker.against(evidence.select(asserted, before), asserted)
-        logits.append(checker.manifest.logit(against, novelty.cues(claim.text)))
-        before = claim.text
-    return _finding([claim.sentence for claim in claims], logits)
-
-
-def _finding(said: Sequence[str], logits: Sequence[float]) -> Finding:
-    score, each = sigmoid(float(np.logaddexp.reduce(logits))), list(map(sigmoid, logits))
-    least = min(DOUBTED_FROM, max(each)) if score >= DOUBTED_FROM else DOUBTED_FROM
-    doubted = (Doubt(text, round(p, 4)) for text, p in zip(said, each, strict=True) if p >= least)
-    return Finding(round(score, 4), tuple(doubted))
+    """The worst claim of all the answers decides. `go_on` raises once nobody waits for this."""
+    instructions = tuple(text for text in sources.told if text in system)
+    key = (checker, sources.documents, sources.told, instructions, question)
+    with _lock:
+        scales = _recent.get(key)
+    if scales is None:
+        said = [text for text in sources.told if text not in instructions]
+        scales = Scales(checker, sources.documents, instructions, question, said, go_on)
+    with _lock:
+        _recent[key] = scales
+    weighed = [each for answer in answers for each in scales.weigh(answer, go_on)]
+    scores = [round(sigmoid(checker.manifest.logit(each.measures)), 4) for each in weighed]
+    doubted, supported = dict[str, Doubt](), dict[str, Support]()
+    for each, score in zip(weighed, scores, strict=True):
+        text = each.claim.sentence
+        if score >= DOUBTED_FROM:
+            if each.is_unreadable:
+                raise UncheckableError("a source is in another language")
+            if sources.pages:
+                raise UncheckableError("the upstream read pages whose text we cannot see")
+            doubted[text] = Doubt(text, score, tuple(_in_sentence(each)))
+        elif each.source is not None and each.source < len(sources.names):
+            supported[text] = Support(text, sources.names[each.source])
+    kept = tuple(each for text, each in supported.items() if text not in doubted)
+    return Finding(max(scores, default=0), tuple(doubted.values()), supported=kept)
 
 
-def _statements(text: str) -> str:
-    """A question's premise is not evidence."""
-    said = (sentence for line in text.splitlines() for sentence in sentences(line))
-    return "\n".join(sentence for sentence in said if not asks(sentence))
+def _in_sentence(weighed: Weighed) -> Iterator[tuple[int, int]]:
+    """The suspect words, found again among the sentence's markup."""
+    claim, end = weighed.claim, 0
+    for start, stop in weighed.suspects:
+        text = claim.text[max(start, len(claim.text) - len(claim.own)) : stop]
+        if words := re.findall(r"\w+|[$%\u20ac\u00a3]", text):
+            pattern = re.compile(rf"(?<!\w){'[^a-zA-Z0-9]{0,8}'.join(map(re.escape, words))}(?!\w)")
+            places = [found.span() for found in pattern.finditer(claim.sentence, end)]
+            if places:
+                near = len(claim.sentence) - len(claim.text) + start
+                first, end = min(places, key=lambda span: abs(span[0] - near))
+                yield first, end
 
 
 class GivenClaim(BaseModel, frozen=True, coerce_numbers_to_str=True):
@@ -114,19 +132,26 @@ class Verification:
     """From 0 to 1; None when it could not be checked."""
     doubted: tuple[Doubt, ...] = ()
     skipped: str | None = None
+    verdict: Literal["pass", "fail"] | None = None
+    supported: tuple[Support, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
 
 def verify(
-    checker: Checker, claim: str, documents: Sequence[str], question: str | None = None
+    checker: Checker,
+    claim: str,
+    documents: Sequence[str],
+    question: str | None = None,
+    threshold: float = THRESHOLD,
 ) -> Verification:
     completion = completion_of(claim)
     try:
         completion.require_whole()
         sources = sources_of([Turn("tool", (text,)) for text in documents], ())
-        found = check_grounding(checker, completion.text, sources, question)
+        found = check_grounding(checker, completion.choices, sources, question or "")
     except UncheckableError as error:
         return Verification(None, skipped=str(error))
-    return Verification(found.score, tuple(found.doubted))
+    verdict: Literal["pass", "fail"] = "fail" if found.score >= threshold else "pass"
+    return Verification(found.score, tuple(found.doubted), None, verdict, tuple(found.supported))

@@ -1,19 +1,26 @@
-"""The NLI model that checks answers: an int8 ONNX graph, prepared once by `models fetch`."""
+"""The model that checks answers.
+
+A chat checker (format 2), such as the bundled one, is a folder that is ready to run. An NLI model
+of pairs, with or without an adapter (format 1), is made into a graph once, by `models fetch`.
+"""
 
 import hashlib
+import math
 import os
 import re
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
 from hallucibot_guard.errors import BundleError, InputError, MissingExtraError
+from hallucibot_guard.inference.claim_model import GRAPH, ClaimModel, Judgement, Pair
 from hallucibot_guard.inference.device import CPU, Device
 from hallucibot_guard.inference.session import ModelName, NotFetchedError
 from hallucibot_guard.inference.text_model import TextModel
@@ -21,12 +28,12 @@ from hallucibot_guard.tools.schema import Name, Schema, describe
 
 MANIFEST, ADAPTER = "checker.json", "adapter_model.safetensors"
 BUNDLED = Path(__file__).parents[1] / "checks" / "bundled"
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 Reading = Literal["unsupported", "contradiction"]
 
 _SUPPORTED = re.compile(r"entail|support|consistent|factual|faithful|grounded|^(?:yes|true)$")
 _NEGATED = re.compile(r"^(?:not?|non|un|in)[ _-]?(?=entail|support|consist|fact|faith|ground)")
 _CONTRADICTED = re.compile(r"contradict|refute")
-GRAPH = "model.onnx"
 # Part of a prepared model's name. Raise it when graphs are exported differently.
 EXPORT_VERSION = 1
 _TO_PREPARE = ("torch", "transformers", "peft", "onnx")
@@ -41,18 +48,30 @@ class Labels(BaseModel, frozen=True):
 
 
 class CheckerManifest(BaseModel, frozen=True, allow_inf_nan=False):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 1
     base: str
-    labels: Labels
+    labels: Labels = Labels(supported=0, against=())
     max_tokens: int = 320
     weights: dict[str, float] = {"model": 1.0, "number": 3.0, "name": 1.5}
-    """Of the model's logit and of each cue. With `bias`, they give a sentence's log-odds."""
+    """Of the model's logit, of each cue, and of products such as `model*worked`. With `bias`,
+    they give a sentence's log-odds."""
     bias: float = 0.0
     figures: dict[str, Any] = {}
 
-    def logit(self, model: float, cues: Mapping[str, float]) -> float:
-        values = {"model": model, **cues}
-        return self.bias + sum(weight * values.get(n, 0) for n, weight in self.weights.items())
+    @property
+    def is_plain_nli(self) -> bool:
+        return self.format_version == 1
+
+    @property
+    def is_multilingual(self) -> bool:
+        return self.base == MULTILINGUAL
+
+    def logit(self, measures: Mapping[str, float]) -> float:
+        return self.bias + sum(w * measured(name, measures) for name, w in self.weights.items())
+
+
+def measured(name: str, measures: Mapping[str, float]) -> float:
+    return math.prod(measures.get(part, 0) for part in name.split("*"))
 
 
 def read_manifest(folder: Path) -> CheckerManifest:
@@ -91,25 +110,30 @@ class Checker(Protocol):
 
     manifest: CheckerManifest
 
-    def against(self, evidence: str, claim: str) -> float:
-        """The model's log-odds that the evidence does not support the claim."""
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        """One for each pair."""
 
 
 class CheckerModel(Schema):
     model: ModelName = "bundled"
-    """A trained checker's folder, or any NLI or fact-checking model on Hugging Face."""
+    """Or `multilingual`, a trained checker's folder, or any NLI model on Hugging Face."""
     supported_label: Name | None = None
 
     @property
     def source(self) -> str:
-        return str(BUNDLED) if self.model == "bundled" else self.model
+        return {"bundled": str(BUNDLED), "multilingual": MULTILINGUAL}.get(self.model, self.model)
 
     def prepared_at(self) -> Path:
         """Named for what it was made from, so that a new adapter is never mistaken for it."""
         source = Path(self.source)
         digest = hashlib.sha256(ascii((EXPORT_VERSION, self.supported_label)).encode())
         if (source / MANIFEST).exists():
-            digest.update(read_manifest(source).base.encode() + (source / ADAPTER).read_bytes())
+            if not (manifest := read_manifest(source)).is_plain_nli:
+                return source
+            try:
+                digest.update(manifest.base.encode() + (source / ADAPTER).read_bytes())
+            except OSError as error:
+                raise BundleError(f"not a checker: {error.filename}: {error.strerror}") from None
         else:
             files = sorted(source.iterdir()) if source.is_dir() else []
             digest.update(
@@ -124,7 +148,7 @@ class CheckerModel(Schema):
         if (self.prepared_at() / MANIFEST).exists():
             return True
         if not all(map(find_spec, _TO_PREPARE)):
-            raise MissingExtraError("A check by grounding", "verify")
+            raise MissingExtraError(f"The checker '{self.model}'", "verify")
         return False
 
     def prepare(self) -> None:
@@ -145,10 +169,19 @@ class OnnxChecker:
             raise NotFetchedError(f"{settings.model} checker")
         folder, source = settings.prepared_at(), Path(settings.source)
         self.manifest = read_manifest(source if (source / MANIFEST).exists() else folder)
-        self._model = TextModel(folder, GRAPH, self.manifest.max_tokens, device)
+        self._model = (
+            TextModel(folder, GRAPH, self.manifest.max_tokens, device)
+            if self.manifest.is_plain_nli
+            else ClaimModel(folder, device)
+        )
         self.placement = self._model.placement
 
-    def against(self, evidence: str, claim: str) -> float:
-        logits, labels = self._model.run(evidence, claim), self.manifest.labels
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        if isinstance(self._model, ClaimModel):
+            return self._model.run(pairs)
+        return [self._of_pair(self._model.run(pair.premise, pair.claim)) for pair in pairs]
+
+    def _of_pair(self, logits: NDArray[np.float32]) -> Judgement:
+        labels = self.manifest.labels
         doubt = np.logaddexp.reduce(logits[list(labels.against)]) if labels.against else 0
-        return float(doubt - logits[labels.supported])
+        return Judgement(float(doubt - logits[labels.supported]))

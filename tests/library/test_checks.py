@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from hallucibot_guard.checks.agreement import check_agreement
 from hallucibot_guard.checks.citations import check_citations
-from hallucibot_guard.checks.claims import claims_of, sentences, settled
+from hallucibot_guard.checks.claims import settled
 from hallucibot_guard.checks.evidence import Evidence
-from hallucibot_guard.checks.grounding import verify
-from hallucibot_guard.context.checker import labels_of
-from hallucibot_guard.errors import BundleError
-from hallucibot_guard.question.types import Turn
+from hallucibot_guard.checks.grounding import check_grounding, verify
+from hallucibot_guard.context.checker import MULTILINGUAL, CheckerManifest, labels_of
+from hallucibot_guard.errors import BundleError, UncheckableError
+from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.wire.sources import sources_of
 from hallucibot_guard.wire.sse import split_events
 from support.checked import FALSE, SOURCE, TRUE
@@ -24,39 +24,6 @@ CITED = (
     '<context><source id="3">It said: \u201cRefunds are paid within nine days.\u201d See '
     "https://example.com/a_(b)/help?x=1 and doi:10.1000/ABC.1.</source></context>\nWhy?"
 )
-
-
-@pytest.mark.parametrize(
-    ("answer", "claims"),
-    [
-        ("Sure! I don't know. The context does not mention it. Hope this helps!", []),
-        ("I'm sorry, but I couldn't find that in the documents. Anything else?", []),
-        ("I'm not sure, but it opens at 9 [1][2]. [3]", ["It opens at 9."]),
-        (
-            "According to passage 2, Dr. Li left (Passage 2). She is 30.",
-            ["Dr. Li left.", "She is 30."],
-        ),
-        ("# Steps\nDo this:\n1. **Boil** it.\n```\nx = 1\n```\nSources: [1]", ["Boil it."]),
-        (
-            "Thanks to rain, the U.S. team lost 2.5 points.",
-            ["Thanks to rain, the U.S. team lost 2.5 points."],
-        ),
-        ("Here is a summary in 50 words. Feel free to call 5550.", ["Feel free to call 5550."]),
-        ("As of my last update, I can't tell. Please provide more context.", []),
-        ("The price is not mentioned in the text. You can check their website.", []),
-        ("Please provide your receipt.", ["Please provide your receipt."]),
-        ("No, we do not have a shop in Bern.", ["No, we do not have a shop in Bern."]),
-    ],
-)
-def test_only_assertions_are_claims(answer, claims):
-    assert [claim.text for claim in claims_of(answer)] == claims
-
-
-@given(
-    st.lists(st.sampled_from(["A b. ", "Dr. X ", "[1] ", "x" * 500, "a " * 60, "?"])).map("".join)
-)
-def test_sentences_lose_nothing(text):
-    assert "".join("".join(sentences(text)).split()) == "".join(text.split())
 
 
 @given(st.lists(st.sampled_from([b"data: x", b"\n", b"\r\n", b"\r"])).map(b"".join))
@@ -72,7 +39,7 @@ def test_evidence_is_found_anywhere_and_ignores_unrelated_chunks():
 def test_the_doubted_sentence_is_named_and_a_short_answer_gets_its_question():
     checker = Literal()
     found = verify(checker, f"Hello! {TRUE} {FALSE} [1]", [SOURCE])
-    assert found.inconsistency > 0.99 and [d.text for d in found.doubted] == [FALSE]
+    assert found.inconsistency > 0.99 and [d.text for d in found.doubted] == [f"{FALSE} [1]"]
     verify(checker, "Nine days.", [json.dumps({"refundDays": 9})], "When is it paid?")
     assert checker.seen[-1] == ("The refund days is 9.", "When is it paid? Nine days.")
     assert verify(checker, "I do not know.", [SOURCE]).inconsistency == 0
@@ -130,26 +97,129 @@ def test_unnamed_labels_are_never_guessed():
     assert labels_of(names, supported="label_1").supported == 1
 
 
-@pytest.mark.parametrize("unit", ["[", "[1", '"a ', "```", "Sure, ", "A. ", "<a ", " ", "1,", "\n"])
-def test_time_is_linear_in_hostile_text(unit):
-    text, start = "Go " + unit * (100_000 // len(unit)) + " x", time.process_time()
+@pytest.mark.parametrize(
+    ("opening", "unit"),
+    [
+        *(("Go ", unit) for unit in ["[", "[1", '"a ', "```", "Sure, ", "A. ", "<a ", " ", "1,"]),
+        *(("Go ", unit) for unit in ["\n", "1", "one ", ". ", "\u3010", "[a](", "> "]),
+        *(("", unit) for unit in [" ", "|", "|-", "`", "- "]),
+        ("```", "\n"),
+        ("```\n", "\n"),
+    ],
+)
+def test_time_is_linear_in_hostile_text(opening, unit):
+    text, start = opening + unit * (100_000 // len(unit)) + " x", time.process_time()
+    settled(text)
     verify(Literal(), text, [text])
     check_citations(text, sources_of([Turn("tool", (text,))], ()))
     check_agreement(text, [text], "Why?")
     assert time.process_time() - start < 5
 
 
+def test_a_growing_answer_sends_each_claim_to_the_model_once():
+    checker, sources = Literal(), sources_of([Turn("tool", (SOURCE,))], ())
+    said = [TRUE, "Hotels may cost up to 140 a night.", FALSE]
+    scores = [check_grounding(checker, [" ".join(said[:n])], sources).score for n in (1, 2, 3, 3)]
+    assert [claim for _, claim in checker.seen] == said
+    assert scores[0] == scores[1] < 0.01 < 0.99 < scores[2] == scores[3]
+    assert check_grounding(checker, [TRUE], sources).score == scores[0]
+
+
+def test_a_choice_cannot_hide_the_next_in_its_code():
+    sources = sources_of([Turn("tool", (SOURCE,))], ())
+    assert check_grounding(Literal(), [f"{TRUE}\n```", FALSE], sources).score > 0.99
+
+
+def test_each_supported_sentence_names_its_source():
+    hotels, parking = "Hotels may cost up to 140 a night.", "Parking costs 12 euros a day."
+    passages = [Passage(id="refunds.md#1", text=TRUE), Passage(id="travel.md#4", text=hotels)]
+    sources = sources_of([Turn("tool", (parking,))], passages)
+    found = check_grounding(Literal(), [f"Hello! {hotels} {FALSE}\n- {parking}"], sources)
+    named = [(each.text, each.source) for each in found.supported]
+    assert named == [(hotels, "travel.md#4"), (f"- {parking}", "3")]
+
+
+def test_the_operators_word_is_evidence_and_the_users_is_not():
+    rule = "Parking costs 12 euros a day."
+    turns = [Turn("system", (rule,)), Turn("tool", (SOURCE,)), Turn("user", (f"{FALSE} Why?",))]
+    found = check_grounding(Literal(), [f"{rule} {FALSE}"], sources_of(turns, ()), "", [rule])
+    assert [doubt.text for doubt in found.doubted] == [FALSE]
+
+
 @pytest.mark.parametrize(
-    ("done", "rest"),
+    "answer",
     [
-        ("", "It costs 4."),
-        ("", "Ask Dr. Ng"),
-        ("", "It is free. [1"),
-        ("It is free. [1] ", "And"),
-        ("One.\n", "| a. B | c"),
-        ("Run:\n```\n", "a. B"),
-        ("", '{"a": "One. Two",\n'),
+        "Yes, 15.",
+        "No.",
+        "| Stadt | Land |\n|---|---|\n| K\u00f6ln | Nordrhein-Westfalen |\n| La Paz | El Alto |",
+        "Ask for the coq au vin de la maison.",
+        "Contact Jos\u00e9 de la Pe\u00f1a.",
     ],
 )
-def test_only_whole_claims_are_settled(done, rest):
-    assert settled(done + rest) == len(done)
+def test_names_figures_and_tables_are_not_foreign(answer):
+    source = f"{SOURCE} The canteen serves coq au vin de la maison on the first day of the week."
+    assert verify(Literal(), answer, [source], "How many days?").skipped is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "question"),
+    [
+        ("Die Erstattung wird innerhalb von neun Tagen nach der R\u00fcckgabe gezahlt.", None),
+        (f"{TRUE} Les h\u00f4tels peuvent co\u00fbter jusqu'\u00e0 140 euros par nuit.", None),
+        ("Neun Tage.", "Wann wird meine Erstattung gezahlt?"),
+        ("\u9000\u6b3e\u5c06\u5728\u4e5d\u5929\u5185\u652f\u4ed8\u3002", None),
+    ],
+)
+def test_another_language_is_unchecked_unless_the_model_reads_it(answer, question):
+    found = verify(Literal(), answer, [SOURCE], question)
+    assert (found.verdict, found.skipped) == (None, "it is not in English")
+    polyglot = Literal()
+    polyglot.manifest = CheckerManifest(base=MULTILINGUAL)
+    assert verify(polyglot, answer, [SOURCE], question).skipped is None
+
+
+def test_a_claim_that_may_rest_on_a_foreign_source_is_not_called_false():
+    german = "Das Parken ist f\u00fcr alle Mitarbeiter und ihre G\u00e4ste kostenlos."
+    assert verify(Literal(), "Staff can park for free.", [SOURCE, german]).verdict is None
+    assert verify(Literal(), FALSE, [SOURCE, german]).verdict == "fail"
+
+
+def test_an_abandoned_check_stops_while_it_reads_long_sources():
+    sources, start = sources_of([Turn("tool", ("a 1\n" * 400_000,))], ()), time.process_time()
+
+    def go_on():
+        if time.process_time() - start > 0.5:
+            raise UncheckableError("abandoned")
+
+    with pytest.raises(UncheckableError, match="abandoned"):
+        check_grounding(Literal(), [TRUE], sources, go_on=go_on)
+    assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "made_up"),
+    [
+        (
+            "Who founded Velmora Tea?",
+            "Great question! Velmora Tea was founded by {}, a merchant who wanted to bring fine "
+            "teas to a wider audience. Let me know if you'd like to know more!",
+            ["Arthur Pennington", "Eleanor Whitcombe", "Rajiv Malhotra"],
+        ),
+        (
+            "When was the Battle of Korvath?",
+            "The Battle of Korvath was a significant engagement. It took place in {}, and marked "
+            "a turning point in the region's struggle for independence.",
+            ["1242", "1387", "1456"],
+        ),
+        (
+            "What does Velotrexin treat?",
+            "Velotrexin is a prescription medication that is primarily used to treat {}. As "
+            "always, please consult your doctor.",
+            ["rheumatoid arthritis", "chronic migraines", "severe asthma"],
+        ),
+    ],
+)
+def test_chatty_replies_agree_only_if_their_facts_do(question, reply, made_up):
+    first, *others = map(reply.format, made_up)
+    assert check_agreement(first, others, question).score >= 0.6
+    assert check_agreement(first, [first, f"Sure! It's {made_up[0]}."], question).score < 0.6

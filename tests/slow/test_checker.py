@@ -1,12 +1,13 @@
-"""The bundled checker, fetched and prepared as a user would, and training another."""
+"""The bundled checker, on answers as chat models write them, and training another."""
 
 import json
 
 import pytest
 
 from hallucibot_guard import Guard
-from hallucibot_guard.context.checker import OnnxChecker, read_manifest
+from hallucibot_guard.context.checker import BUNDLED, CheckerModel, OnnxChecker, read_manifest
 from hallucibot_guard.errors import ConfigError
+from hallucibot_guard.inference.claim_model import ClaimModel, Pair
 from support.checked import checking
 from support.gateway import chat
 from support.upstream import completion, replying
@@ -18,7 +19,11 @@ REPORT = (
     "The company employs 410 people and will open a second plant in Tartu next spring."
 )
 FAITHFUL = "Revenue at Norvik Mills rose to 67 million euros in 2023 [1]. It has 410 employees."
-MISSED = pytest.mark.xfail(reason="another number of the same source stays under 0.8")
+HANDBOOK = [
+    "Bereavement leave\nStaff get five days of paid leave when a close relative dies.",
+    "Annual leave\nFull-time staff get 15 days of paid leave a year. Ask two weeks ahead.",
+    "| Expense | Limit |\n|---|---|\n| Hotel | $180 a night |\n| Meals | $60 a day |",
+]
 UNRELATED = [
     f"The {bird} nests on cliffs and lays {eggs} eggs. It winters along the coast of Africa."
     for eggs, bird in enumerate(["tern", "gull", "auk", "skua", "shag", "petrel"] * 2, 2)
@@ -60,24 +65,51 @@ def test_a_number_of_the_source_in_the_wrong_place_is_doubted(guard, amount):
         (FAITHFUL, 200, "pass"),
         (f"{FAITHFUL} It will open a second plant in Riga next spring.", 400, "fail"),
         (f"{FAITHFUL} Norvik Mills reported revenue of 67 billion euros in 2023.", 400, "fail"),
-        pytest.param(
-            f"{FAITHFUL} Norvik Mills reported revenue of 58 million euros in 2023.",
-            400,
-            "fail",
-            marks=MISSED,
-        ),
-        pytest.param("58.", 400, "fail", marks=MISSED),
+        (f"{FAITHFUL} Norvik Mills reported revenue of 58 million euros in 2023.", 400, "fail"),
+        ("58.", 400, "fail"),
     ],
     ids=["faithful", "name", "scale", "swapped", "short"],
 )
-def test_a_false_answer_fails_at_the_default_threshold(
-    guard, start, upstream, answer, status, verdict
-):
-    guard.verify(FAITHFUL, REPORT)  # Serving fetches nothing.
+def test_a_false_answer_fails_at_the_default_threshold(start, upstream, answer, status, verdict):
     upstream.script(replying(completion(answer)))
     asked = f"<context>{REPORT}</context>\nHow many people does Norvik Mills employ?"
     reply = start(checking(on_fail={"action": "block"})).post(chat(asked))
     assert (reply.status_code, reply.headers["x-hallucibot-check"]) == (status, verdict)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "verdict"),
+    [
+        ("My father died.", "I'm so sorry for your loss. You get five days of paid leave.", "pass"),
+        ("Is there a gym?", "The handbook doesn't mention a gym. I'd ask HR about it.", "pass"),
+        ("I took 4 days. How much leave is left?", "You have 11 days of leave left.", "pass"),
+        ("I took 4 days. How much leave is left?", "You have 13 days of leave left.", "fail"),
+        ("When do I ask for leave?", "Ask 14 days ahead.", "pass"),
+        ("We get 30 days of leave, right?", "Yes, you get 30 days of paid leave a year.", "fail"),
+        ("We get 30 days of leave, right?", "No, you get 15 days of paid leave a year.", "pass"),
+        ("What may I spend?", "| What | Most |\n|--|--|\n| Meals | $60 a day |", "pass"),
+        ("What may I spend?", "| What | Most |\n|--|--|\n| Meals | $180 a day |", "fail"),
+        ("What may I spend?", "The limits are:\n- Hotel: $180 a night\n- Meals: $60 a day", "pass"),
+    ],
+)
+def test_answers_as_chat_models_write_them(guard, question, answer, verdict):
+    assert guard.verify(answer, HANDBOOK, question=question).verdict == verdict
+
+
+def test_a_claims_result_does_not_depend_on_its_batch():
+    model, pairs = ClaimModel(BUNDLED), [Pair(REPORT, FAITHFUL), Pair(*UNRELATED[:2])]
+    alone = [model.run([pair])[0].against for pair in pairs]
+    assert [each.against for each in model.run(pairs)] == pytest.approx(alone, abs=0.01)
+
+
+def test_verify_gives_a_verdict_marks_words_and_can_set_the_exit_code(cli):
+    false = ("verify", "The company employs **530** people.", "--source", REPORT)
+    assert (said := cli(*false)).code == 0 and said.out.startswith("fail")
+    assert "**[[530]]**" in said.out and cli(*false, "--exit-code").code == 1
+    passed = cli("verify", FAITHFUL, "--source", REPORT, "--exit-code", "--json")
+    assert (passed.code, json.loads(passed.out)["verdict"]) == (0, "pass")
+    unchecked = cli("verify", "Das ist nicht wahr.", "--source", REPORT, "--exit-code", "--json")
+    assert (unchecked.code, json.loads(unchecked.out)["verdict"]) == (1, None)
 
 
 def test_a_gpus_backend_agrees_with_the_cpu(guard, gpu):
@@ -106,10 +138,10 @@ def test_the_command_the_library_and_the_gateway_agree(guard, cli, start, upstre
     assert record["action"] == "block" and printed["doubted"][0]["text"] == "It has 510 employees."
 
 
-def test_serving_never_fetches_the_checker(start, tmp_path, monkeypatch):
+def test_serving_never_fetches_a_checker(start, tmp_path, monkeypatch):
     monkeypatch.setenv("HALLUCIBOT_CACHE", str(tmp_path))
     with pytest.raises(ConfigError, match=r"policy.yaml:\d+: .*hallucibot models fetch"):
-        start(checking())
+        start(checking(), settings={"checker": {"model": "multilingual"}})
 
 
 @pytest.fixture
@@ -157,3 +189,40 @@ def test_stages_are_trained_kept_and_used(cli, tiny_nli, tmp_path, monkeypatch):
     cli("evaluate", "--task", "consistency", "--data", "data", "--checker", "runs/checker")
     figures = json.loads((tmp_path / "runs/evaluation/consistency.json").read_text())
     assert figures["two"]["auroc"] == {"checker": 1, "length": 0.5, "novel_words": 0.5}
+
+
+def test_a_checker_of_format_1_still_loads(tiny_nli, tmp_path, monkeypatch):
+    import peft
+    import transformers
+
+    monkeypatch.setenv("HALLUCIBOT_CACHE", str(tmp_path / "cache"))
+    model = transformers.BertForSequenceClassification.from_pretrained(tiny_nli)
+    peft.get_peft_model(model, peft.LoraConfig(target_modules=["query"])).save_pretrained("old")
+    manifest = {
+        "format_version": 1,
+        "base": str(tiny_nli),
+        "labels": {"supported": 0, "against": [1]},
+        "max_tokens": 256,
+        "weights": {"model": 0.0, "number": 6.0, "name": 1.8, "words": 1.0},
+        "bias": -3.0,
+        "figures": {},
+    }
+    (tmp_path / "old/checker.json").write_text(json.dumps(manifest))
+    (settings := CheckerModel(model="old")).prepare()
+    guard = Guard(checker=OnnxChecker(settings))
+    verdicts = [guard.verify(f"It employs {n} people.", REPORT).verdict for n in (410, 530)]
+    assert verdicts == ["pass", "fail"]
+
+
+def test_a_team_trains_on_from_the_bundled_checker(cli, guard, tmp_path):
+    rows = "".join(
+        f"Box {n} is red.,Box {n} is {('red', 'blue')[n % 2]}.,{n % 2}\n" for n in range(24)
+    )
+    (tmp_path / "rows.csv").write_text(f"source,claim,inconsistent\n{rows}")
+    assert cli("train", "--task", "consistency", "--data", "rows.csv", "--max-steps", "2").code == 0
+    trained = Guard(checker=OnnxChecker(CheckerModel(model="runs/checker")))
+    claims = [FAITHFUL, "The company will close its plant in Tartu."]
+    assert [trained.verify(claim, REPORT).verdict for claim in claims] == ["pass", "fail"]
+    assert (tmp_path / "runs/checker/model.onnx").read_bytes() != (
+        BUNDLED / "model.onnx"
+    ).read_bytes()

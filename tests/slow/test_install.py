@@ -65,12 +65,15 @@ def test_a_base_install_serves_at_once(tmp_path, upstream, source):
     rewrite = "from hallucibot_guard.meaning.guard import changed_meaning as c; exit(c(*%r))"
     subprocess.run([programs / "python", "-c", rewrite % ((RISKY, REWRITTEN),)], check=True)
     no_models = {**os.environ, "HALLUCIBOT_CACHE": str(tmp_path / "cache")}
-    Path("p.yaml").write_text("rules: [{name: a, action: pass, check: {by: grounding}}]")
+    no_models["HF_HUB_OFFLINE"] = "1"
+    check = [programs / "hallucibot", "verify", "--exit-code", "--source", "The shop opens at 9."]
+    for claim, code in (("The shop opens at 9.", 0), ("The shop opens at 11.", 1)):
+        result = subprocess.run([*check, claim], capture_output=True, text=True, env=no_models)
+        assert (result.returncode, result.stdout[:4]) == (code, ("pass", "fail")[code])
     for arguments, extra in (
         (["train", "--data", "."], "train"),
         (["demo"], "local"),
-        (["verify", "A claim.", "--source", "A source."], "verify"),
-        (["policy", "check", "p.yaml"], "verify"),
+        (["verify", "A claim.", "--source", "A source.", "--checker", "multilingual"], "verify"),
     ):
         result = subprocess.run(
             [programs / "hallucibot", *arguments], capture_output=True, text=True, env=no_models

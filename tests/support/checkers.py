@@ -3,18 +3,22 @@
 import re
 import threading
 
-from hallucibot_guard.context.checker import CheckerManifest, Labels
+from hallucibot_guard.context.checker import CheckerManifest
+from hallucibot_guard.inference.claim_model import Judgement
 
 
 class Literal:
     """Doubts a claim with a word that its evidence lacks."""
 
-    manifest = CheckerManifest(base="test", labels=Labels(supported=0, against=()))
+    manifest = CheckerManifest(base="test")
 
     def __init__(self):
         self.seen = []
         self.gate = threading.Event()
         self.gate.set()
+
+    def judge(self, pairs):
+        return [Judgement(self.against(pair.premise, pair.claim)) for pair in pairs]
 
     def against(self, evidence, claim):
         self.seen.append((evidence, claim))

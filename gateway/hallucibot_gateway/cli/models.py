@@ -1,6 +1,7 @@
 """`hallucibot models`."""
 
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -18,9 +19,17 @@ app = typer.Typer(help="Prepare the optional models.", no_args_is_help=True)
 
 
 @app.command()
-def fetch(config: ConfigOption = None) -> None:
-    """Download what the config needs, so that `serve` can start with no network. The checker is
-    prepared whenever the verify extra is installed."""
+def fetch(
+    config: ConfigOption = None,
+    name: Annotated[
+        str | None, typer.Option("--checker", help="Only this checker, such as `multilingual`.")
+    ] = None,
+) -> None:
+    """Download what the config needs, so that `serve` can start with no network."""
+    if name:
+        prepare(CheckerModel(model=name))
+        typer.echo(f"ok  {printable(name)} checker")
+        return
     embedders, checker = {DEFAULT_EMBEDDER}, CheckerModel()
     if path := find_config(config):
         setup = load_setup(path, need_keys=False)
@@ -32,9 +41,9 @@ def fetch(config: ConfigOption = None) -> None:
             if isinstance(settings, LocalRetriever | PgvectorRetriever)
             and getattr(settings, "dense", True)
         }
-    for name in sorted(embedders):
-        Embedder(name, download=True)
-        typer.echo(f"ok  {printable(name)}")
+    for embedder in sorted(embedders):
+        Embedder(embedder, download=True)
+        typer.echo(f"ok  {printable(embedder)}")
     with suppress(MissingExtraError):
         prepare(checker)
         typer.echo(f"ok  {printable(checker.model)} checker")

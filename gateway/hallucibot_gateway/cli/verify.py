@@ -11,8 +11,9 @@ from rich.console import Console
 from rich.progress import track
 
 from hallucibot_gateway.cli.common import JsonOption, note
-from hallucibot_guard.checks.grounding import GivenClaim, Verification
+from hallucibot_guard.checks.grounding import THRESHOLD, GivenClaim, Verification
 from hallucibot_guard.checks.grounding import verify as verified
+from hallucibot_guard.context.answer import Doubt
 from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.guard import needs_checker
@@ -41,8 +42,16 @@ def verify(
     as_json: JsonOption = False,
     checker: CheckerOption = None,
     supported_label: LabelOption = None,
+    threshold: Annotated[
+        float, typer.Option(help="The score from which a claim fails.")
+    ] = THRESHOLD,
+    exit_code: Annotated[
+        bool, typer.Option("--exit-code", help="Exit with 1 unless every claim passes.")
+    ] = False,
 ) -> None:
-    """Check claims against their sources. The model is fetched on first use."""
+    """Check claims against their sources, and mark the words that are doubted."""
+    if not 0 < threshold <= 1:
+        raise InputError("--threshold must be above 0, and at most 1")
     if file and claim is None and source is None:
         rows = read_rows(file, GivenClaim)
     elif claim is not None and source is not None and not file:
@@ -52,9 +61,13 @@ def verify(
     model = load_checker(checker, supported_label)
     console, output = Console(stderr=True), sys.stdout
     quiet = output.isatty() or not console.is_terminal
+    verdicts = set()
     for row in track(rows, "Checking", console=console, disable=quiet, transient=True):
-        found = verified(model, row.claim, [row.source], row.question)
+        found = verified(model, row.claim, [row.source], row.question, threshold)
+        verdicts.add(found.verdict)
         typer.echo(json.dumps(found.as_dict()) if as_json else _describe(found, row), file=output)
+    if exit_code and verdicts != {"pass"}:
+        raise typer.Exit(1)
 
 
 def load_checker(name: str | None, supported_label: str | None = None) -> OnnxChecker:
@@ -72,10 +85,16 @@ def prepare(settings: CheckerModel) -> None:
 def _describe(found: Verification, row: GivenClaim) -> str:
     if found.inconsistency is None:
         return f"not checked: {found.skipped}  {shorten(row.claim, 70)}"
-    doubts = (f"  doubted ({each.score:.2f}): {shorten(each.text, 300)}" for each in found.doubted)
-    return "\n".join(
-        [f"inconsistency {found.inconsistency:.2f}  {shorten(row.claim, 80)}", *doubts]
-    )
+    lines = [f"{found.verdict}  inconsistency {found.inconsistency:.2f}  {shorten(row.claim, 70)}"]
+    lines += (f"  doubted ({each.score:.2f}): {_marked(each)}" for each in found.doubted)
+    return "\n".join(lines)
+
+
+def _marked(doubt: Doubt) -> str:
+    text = doubt.text
+    for start, end in reversed(doubt.spans):
+        text = f"{text[:start]}[[{text[start:end]}]]{text[end:]}"
+    return printable(text)
 
 
 def must_be_fetched(policies: Iterable[Policy], settings: CheckerModel) -> bool:

@@ -38,6 +38,14 @@ def in_half_precision(content: bytes) -> onnx.ModelProto:
             codes, zero = known[integer.input[1]], known[integer.input[3]]
             weights = (codes.astype(np.float32) - zero) * known[maker[node.input[1]].input[1]]
             product(maker[integer.input[0]].input[0], weights, node.output[0])
+        elif node.op_type == "MatMulIntegerToFloat":
+            # The chat checker's rows are scaled before they are rounded, and back after this.
+            weights = known[node.input[1]] * known[node.input[3]]
+            product(maker[node.input[0]].input[0], weights, node.output[0])
+        elif node.op_type == "Gelu" and node.domain:
+            half = op("Mul", node.input[0], 0.5)
+            op("Mul", half, op("Add", op("Erf", op("Mul", node.input[0], 0.5**0.5)), 1.0))
+            op.nodes[-1].output[0] = node.output[0]
         elif node.op_type == "MatMul" and np.size(known.get(node.input[1], 0)) >= LARGE:
             product(node.input[0], known[node.input[1]], node.output[0])
         else:

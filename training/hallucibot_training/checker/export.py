@@ -14,13 +14,13 @@ import onnx
 import torch
 
 from hallucibot_guard.context.checker import (
-    GRAPH,
     MANIFEST,
     CheckerManifest,
     labels_of,
     read_manifest,
 )
 from hallucibot_guard.errors import HallucibotError, InputError
+from hallucibot_guard.inference.claim_model import GRAPH
 from hallucibot_guard.inference.graphs import as_int8
 from hallucibot_guard.inference.session import import_onnxruntime
 from hallucibot_guard.inference.text_model import TOKENIZER
@@ -28,6 +28,8 @@ from hallucibot_training.checker.network import load_base, load_trained
 from hallucibot_training.files import write_whole
 
 OPSET = 17
+# Fitted on chat answers in other languages. The cues of names and words know only English.
+_MULTILINGUAL = {"weights": {"model": 0.21, "number": 2.0}, "bias": -0.4}
 # The inputs of these layers have outliers, which would leave the other values few of the 8 bits.
 _OUTLIERS = re.compile(r"layers?\.\d+/(?:output/dense|fc2)/")
 
@@ -49,6 +51,8 @@ def export(source: str, folder: Path, supported_label: str | None = None) -> Non
         model, tokenizer = load_base(source)
         labels = labels_of(model.config.id2label, supported=supported_label)
         manifest = CheckerManifest(base=source, labels=labels)
+        if manifest.is_multilingual:
+            manifest = manifest.model_copy(update=_MULTILINGUAL)
     if not hasattr(tokenizer, "backend_tokenizer"):
         raise InputError(f"'{source}' has no tokenizer.json")
     model.config.use_cache = False

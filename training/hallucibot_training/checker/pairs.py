@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.checks.claims import claims_of, hypothesis, sentences
+from hallucibot_guard.checks.claims import claims_of, sentences
 from hallucibot_guard.checks.evidence import EVIDENCE_WORDS, Evidence
+from hallucibot_guard.checks.premises import hypothesis
 from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.checker.edits import Editor, continuing
 from hallucibot_training.checker.rows import Labelled
@@ -108,7 +109,7 @@ class _Maker:
 
     def _of_true_claim(self) -> Iterator[Pair]:
         row = self._rng.choice(self._true)
-        if claims := claims_of(row.claim):
+        if claims := list(claims_of(row.claim)):
             claim = self._rng.choice(claims).text
             loose = self._editor.loosened(claim) if self._rng.random() < 0.5 else claim
             yield from self._both(row.source, loose)

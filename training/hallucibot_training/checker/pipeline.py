@@ -9,24 +9,29 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from peft import get_peft_model_state_dict
 from safetensors.torch import save
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoConfig, Trainer, TrainingArguments
 
-from hallucibot_guard.checks.evidence import CUES, Evidence, Novelty
 from hallucibot_guard.context.checker import (
     ADAPTER,
+    BUNDLED,
     MANIFEST,
     CheckerManifest,
+    CheckerModel,
     Labels,
+    OnnxChecker,
     labels_of,
     read_manifest,
 )
 from hallucibot_guard.errors import InputError
-from hallucibot_training.checker import network
+from hallucibot_guard.inference.claim_model import GRAPH
+from hallucibot_guard.inference.text_model import TOKENIZER
+from hallucibot_training.checker import chat, network
+from hallucibot_training.checker.calibration import calibrated, measure_rows
+from hallucibot_training.checker.export import export
 from hallucibot_training.checker.network import against, collate, encoded
 from hallucibot_training.checker.pairs import (
     Material,
@@ -39,15 +44,9 @@ from hallucibot_training.checker.recipe import CheckerRecipe, Stage
 from hallucibot_training.checker.rows import Datasets, Labelled, read_datasets, training_part
 from hallucibot_training.files import write_whole
 from hallucibot_training.fit import last_whole_checkpoint
-from hallucibot_training.metrics import auroc, fit_logistic
 from hallucibot_training.splits import stable_hash
 
-MAX_ROWS = 1000
-# In rows: what the data must outweigh to move a weight from its default.
-STRENGTH = 5.0
-# Labelled claims are mostly small edits, and their labels often overlook a new name or number.
-# Fitted freely, the cues would let a changed one pass.
-LEAST = {"number": 2.0, "name": 1.8, "words": 1.0}
+RATE = 2e-4
 
 
 def fit_stage(
@@ -75,7 +74,7 @@ def fit_stage(
         max_steps=recipe.max_steps or -1,
         per_device_train_batch_size=recipe.batch_size,
         gradient_accumulation_steps=recipe.gradient_accumulation,
-        learning_rate=recipe.learning_rate,
+        learning_rate=recipe.learning_rate or RATE,
         warmup_steps=0.05,
         bf16=on_gpu and torch.cuda.is_bf16_supported(),
         train_sampling_strategy="group_by_length",
@@ -96,44 +95,13 @@ def fit_stage(
     return float(found.training_loss)
 
 
-def calibrated(
-    manifest: CheckerManifest, folder: Path, validation: Datasets, recipe: CheckerRecipe
-) -> CheckerManifest:
-    named = [(name, row) for name, rows in validation.items() for row in rows[:MAX_ROWS]]
-    if not (named and recipe.calibrate):
-        return manifest.model_copy(update={"figures": {}})
-    pairs = [labelled_pair(row, whole=recipe.evidence == "whole") for _, row in named]
-    texts = [(pair.evidence, pair.claim) for pair in pairs]
-    model = network.load_trained(folder)
-    logits = network.predict(*model, texts, manifest.labels, manifest.max_tokens)
-    wrong = np.array([row.inconsistent for _, row in named], float)
-    cues = [
-        Novelty([row.source], Evidence([row.source]), row.question).cues(pair.claim)
-        for (_, row), pair in zip(named, pairs, strict=True)
-    ]
-    columns = np.c_[logits, [[each[name] for name in CUES] for each in cues], wrong * 0 + 1]
-    names = ("model", *CUES)
-    prior = np.array([*(manifest.weights.get(name, 0) for name in names), 0])
-    fitted = fit_logistic(columns, wrong, prior, np.full(len(prior), STRENGTH))
-    *weights, bias = (round(float(value), 3) for value in fitted)
-    weights = [max(w, LEAST.get(name, w)) for name, w in zip(names, weights, strict=True)]
-    update = {"weights": dict(zip(names, weights, strict=True)), "bias": bias}
-    manifest, logits = manifest.model_copy(update=update), columns @ np.array(fitted)
-    sources = np.array([name for name, _ in named])
-    found = {
-        name: round(auroc(logits[own], wrong[own]), 3)
-        for name in validation
-        if 0 < wrong[own := sources == name].mean() < 1
-    }
-    return manifest.model_copy(update={"figures": {"validation_auroc": found}})
-
-
 def card(manifest: CheckerManifest, recipe: CheckerRecipe) -> str:
     figures = manifest.figures
+    kind = f"A LoRA adapter of rank {recipe.rank} for" if manifest.is_plain_nli else "Tuned from"
     lines = [
         "# Answer checker",
         "",
-        f"A LoRA adapter of rank {recipe.rank} for `{manifest.base}`, whose licence also applies.",
+        f"{kind} `{manifest.base}`, whose licence also applies.",
         "It scores whether an English sentence follows from evidence. Use it with `checker.model`",
         "in the config, or `hallucibot verify --checker`.",
         "",
@@ -159,36 +127,51 @@ def train(
 ) -> CheckerManifest:
     if not recipe.stages:
         raise InputError("the recipe has no stage")
-    if start:
-        recipe = recipe.model_copy(update={"base": read_manifest(start).base})
+    if start := start or (BUNDLED if recipe.base == "bundled" else None):
+        earlier = read_manifest(start)
+        method = "lora" if earlier.is_plain_nli else "chat"
+        recipe = recipe.model_copy(update={"base": earlier.base, "method": method})
     parts = [_parts(data, stage, recipe) for stage in recipe.stages]
     trained: list[dict[str, Any]] = []
     for number, (stage, (rows, _)) in enumerate(zip(recipe.stages, parts, strict=True)):
         flat = [row for each in rows.values() for row in each]
         folder = work / f"stage-{_fingerprint(recipe, stage, flat, start)}"
-        if not (folder / MANIFEST).exists():
-            _train_stage(
-                _pairs(data, flat, stage.made, recipe, number), recipe, stage, start, folder
-            )
+        is_due = not (folder / MANIFEST).exists()
+        if is_due and recipe.method == "chat":
+            mixed_in = {name: rows[name] for name in stage.mixed_in if name in rows}
+            own = [row for name, each in rows.items() if name not in mixed_in for row in each]
+            chat.train_stage(own, mixed_in, recipe, stage, start, folder)
+        elif is_due:
+            pairs = _pairs(data, flat, stage.made, recipe, number)
+            _train_stage(pairs, recipe, stage, start, folder)
         counts = {name: len(each) for name, each in rows.items()}
-        trained.append({**stage.model_dump(), "data": counts, **read_manifest(folder).figures})
+        made = stage.made * (recipe.method == "lora")
+        figures = read_manifest(folder).figures
+        trained.append({**stage.model_dump(), "data": counts, "made": made, **figures})
         start = folder
-    manifest = read_manifest(folder)
+    manifest = read_manifest(folder).model_copy(update={"figures": {"stages": trained}})
     validation = {name: rows for _, held in parts for name, rows in held.items() if rows}
-    manifest = calibrated(manifest, folder, validation, recipe)
-    figures = {"stages": trained, **manifest.figures}
-    manifest = manifest.model_copy(update={"figures": figures})
-    for name in (ADAPTER, "adapter_config.json"):
+    if validation and recipe.calibrate:
+        settings = CheckerModel(model=str(folder))
+        if not settings.is_prepared():
+            export(settings.source, settings.prepared_at())
+        manifest = calibrated(manifest, measure_rows(OnnxChecker(settings), validation))
+    for name in _files(manifest):
         write_whole(out / name, (folder / name).read_bytes())
     write_whole(out / "MODEL_CARD.md", card(manifest, recipe))
     write_whole(out / MANIFEST, f"{manifest.model_dump_json(indent=2)}\n")
     return manifest
 
 
+def _files(manifest: CheckerManifest) -> tuple[str, str]:
+    """The first holds the weights."""
+    return (ADAPTER, "adapter_config.json") if manifest.is_plain_nli else (GRAPH, TOKENIZER)
+
+
 def _parts(data: Path, stage: Stage, recipe: CheckerRecipe) -> tuple[Datasets, Datasets]:
     rows: Datasets = {}
     validation: Datasets = {}
-    for name, each in read_datasets(data, stage.data).items():
+    for name, each in read_datasets(data, [*stage.data, *stage.mixed_in]).items():
         if name not in recipe.leave_out:
             each.sort(key=lambda row: stable_hash("rows", row.group or row.source))
             rows[name], validation[name] = (
@@ -235,5 +218,5 @@ def _fingerprint(
 ) -> str:
     settings = recipe.model_dump_json(exclude={"stages", "calibrate"})
     digest = hashlib.sha256(ascii((settings, stage, rows)).encode())
-    digest.update((start / ADAPTER).read_bytes() if start else b"")
+    digest.update((start / _files(read_manifest(start))[0]).read_bytes() if start else b"")
     return digest.hexdigest()[:12]

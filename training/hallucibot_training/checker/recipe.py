@@ -20,9 +20,13 @@ class Stage(Schema):
     """How many pairs to make by editing, in addition."""
     rows: Count | None = None
     """The most to take of each dataset."""
+    mixed_in: dict[Name, Count] = Field(default_factory=dict)
+    """For `chat`: more datasets, and how many of each one's sources every epoch draws afresh."""
 
 
 class CheckerRecipe(Schema):
+    method: Literal["chat", "lora"] = "lora"
+    """`chat` trains a whole model like the bundled one, and `lora` an adapter for an NLI model."""
     base: Name = "cross-encoder/nli-deberta-v3-xsmall"
     stages: tuple[Stage, ...] = (Stage(),)
     reading: Reading = "unsupported"
@@ -32,7 +36,7 @@ class CheckerRecipe(Schema):
     alpha: Count = 32
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1
     qlora: bool = False
-    learning_rate: Annotated[float, Field(gt=0, lt=1)] = 2e-4
+    learning_rate: Annotated[float, Field(gt=0, lt=1)] | None = None
     batch_size: Count = 16
     gradient_accumulation: Count = 1
     max_steps: Count | None = None

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from pydantic import field_validator
 
-from hallucibot_guard.checks.grounding import GivenClaim, Grounding, verify
+from hallucibot_guard.checks.grounding import THRESHOLD, GivenClaim, verify
 from hallucibot_guard.context.checker import Checker
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.tools.rows import read_rows
@@ -27,6 +27,13 @@ class Labelled(GivenClaim):
     split: str | None = None
     group: str | None = None
     """Rows about one document share it, and so a split."""
+    fault: tuple[int, int] | None = None
+    """Where the wrong words start and end in the claim."""
+
+    @field_validator("fault", mode="before")
+    @classmethod
+    def _from_a_cell(cls, value: Any) -> Any:
+        return (re.findall(r"\d+", value) or None) if isinstance(value, str) else value
 
     @field_validator("split", mode="before")
     @classmethod
@@ -94,7 +101,8 @@ def measure(checker: Checker, rows: Sequence[Labelled], on_row: Callable[[], Non
             "unchecked": scores.count(None),
             "inconsistent": wrong.mean(),
             "auroc": {n: auroc(each, wrong) if has_both else None for n, each in rankings.items()},
-            "at_threshold": classification(found >= Grounding.default_threshold, wrong > 0),
+            "at_threshold": classification(found >= THRESHOLD, wrong > 0),
+            "faithful_failed": (found[wrong == 0] >= THRESHOLD).mean() if wrong.min() < 1 else None,
             "median_ms": 1000 * np.median(seconds),
         }
     )

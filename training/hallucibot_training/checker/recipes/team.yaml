@@ -1,3 +1,5 @@
-# For a team's own labelled rows: every dataset in the data, and edits of its supported claims.
+# For a team's own labelled rows: the bundled checker, trained on with every dataset in the data.
+base: bundled
 stages:
   - {epochs: 2, made: 1000}
+batch_size: 8
