@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from hallucibot_guard.context.features import Ability, Action
 from hallucibot_guard.context.request import Decline, Forward, Request
@@ -27,6 +27,8 @@ class Escalate(Action, name="escalate"):
     """The model that answers instead."""
     passage_tokens: Annotated[int, Field(ge=20, le=100_000, strict=True)] = 2000
     """The most that the passages may take, by estimate."""
+    show_sources: StrictBool = False
+    """Append the titles and links of the passages used to the answer."""
 
     @model_validator(mode="after")
     def _has_a_target(self) -> Self:
@@ -59,7 +61,7 @@ class Escalate(Action, name="escalate"):
             return Decline("no relevant passage was found")
         retriever = request.lookups.name_of(self.retriever)
         prompt = await asyncio.to_thread(derive.with_passages, prompt, passages)
-        return Forward(prompt, tuple(passages), retriever)
+        return Forward(prompt, tuple(passages), retriever, shows_sources=self.show_sources)
 
 
 async def may_move(request: Request, prompt: Prompt, model: str) -> bool:

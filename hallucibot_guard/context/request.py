@@ -60,6 +60,8 @@ class Forward:
     retriever: str | None = None
     rewritten_question: str | None = None
     candidates: tuple[Candidate, ...] = ()
+    shows_sources: bool = False
+    """The passages' titles and links are appended to the answer."""
 
 
 @dataclass(frozen=True, slots=True)

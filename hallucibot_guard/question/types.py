@@ -72,9 +72,12 @@ class Passage:
     text: str
     title: str | None = None
     score: float | None = None
+    url: str | None = None
+    """Where a reader finds its document: an address, or a path relative to the folder."""
 
     def __post_init__(self) -> None:
-        if not all(isinstance(text, str) for text in (self.id, self.text, self.title or "")):
-            raise TypeError("a passage's id, text and title are strings")
+        texts = (self.id, self.text, self.title or "", self.url or "")
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError("a passage's id, text, title and url are strings")
         if self.score is not None:
             object.__setattr__(self, "score", float(self.score))  # Vector stores give NumPy's.
