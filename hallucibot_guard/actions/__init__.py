@@ -2,6 +2,7 @@
 
 from hallucibot_guard.actions.block import Block
 from hallucibot_guard.actions.escalate import Escalate
+from hallucibot_guard.actions.instruct import Instruct
 from hallucibot_guard.actions.let_pass import Pass
 from hallucibot_guard.actions.rewrite import Rewrite
 
@@ -10,4 +11,5 @@ ACTIONS = (
     Block,
     Rewrite,
     Escalate,
+    Instruct,
 )

@@ -27,6 +27,8 @@ class Escalate(Action, name="escalate"):
     """The model that answers instead."""
     passage_tokens: Annotated[int, Field(ge=20, le=100_000, strict=True)] = 2000
     """The most that the passages may take, by estimate."""
+    nearest: StrictBool = False
+    """Add the nearest passages however poor, and even none. A rule with `subject` sets it."""
     show_sources: StrictBool = False
     """Append the titles and links of the passages used to the answer."""
 
@@ -34,8 +36,9 @@ class Escalate(Action, name="escalate"):
     def _has_a_target(self) -> Self:
         if not (self.retriever or self.model):
             raise field_error("action", "escalate needs a retriever, a model or both")
-        if "passage_tokens" in self.model_fields_set and not self.retriever:
-            raise field_error("passage_tokens", "needs a retriever")
+        for key in ("passage_tokens", "nearest", "show_sources"):
+            if key in self.model_fields_set and not self.retriever:
+                raise field_error(key, "needs a retriever")
         return self
 
     @property
@@ -45,6 +48,11 @@ class Escalate(Action, name="escalate"):
     @property
     def may_decline(self) -> bool:
         return bool(self.retriever)
+
+    @property
+    def declines_on_error(self) -> bool:  # type: ignore[override]
+        """The nearest passages cannot miss, so their `otherwise` is for an outage."""
+        return self.nearest
 
     async def run(self, request: Request) -> Forward | Decline:
         prompt = request.prompt
@@ -56,11 +64,14 @@ class Escalate(Action, name="escalate"):
             return Forward(prompt)
         if not request.question.text:
             return Decline("there is no question to look up")
-        found = await request.lookups.passages(self.retriever)
-        if not (passages := _within_budget(found, self.passage_tokens)):
+        if self.nearest:
+            found = (await request.lookups.nearest(self.retriever)).passages
+        elif not (found := await request.lookups.passages(self.retriever)):
             return Decline("no relevant passage was found")
+        passages = within_budget(found, self.passage_tokens)
         retriever = request.lookups.name_of(self.retriever)
-        prompt = await asyncio.to_thread(derive.with_passages, prompt, passages)
+        told = derive.NEAREST_INSTRUCTION if self.nearest else derive.PASSAGE_INSTRUCTION
+        prompt = await asyncio.to_thread(derive.with_passages, prompt, passages, told)
         return Forward(prompt, tuple(passages), retriever, shows_sources=self.show_sources)
 
 
@@ -72,7 +83,7 @@ async def may_move(request: Request, prompt: Prompt, model: str) -> bool:
     return not await asyncio.to_thread(binding.needs_its_account, prompt)
 
 
-def _within_budget(passages: Sequence[Passage], room: int) -> list[Passage]:
+def within_budget(passages: Sequence[Passage], room: int) -> list[Passage]:
     """Only the best passage is ever cut short. A later one that does not fit is left out."""
     kept: list[Passage] = []
     for passage in passages:

@@ -18,7 +18,7 @@ from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.tools.schema import Location, nearest
 from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader, located
 
-STARTERS = ("observe", "cascade", "balanced", "strict", "rag-first", "stronger-model")
+STARTERS = ("observe", "cascade", "balanced", "strict", "rag-first", "stronger-model", "assistant")
 MAX_EXTENDS = 10
 _COMMENT = re.compile(r"(?:^|\s)#")
 

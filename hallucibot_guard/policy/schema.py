@@ -202,6 +202,8 @@ class Rule(Step):
             raise field_error("when", "has no value" if given is None else "expected a mapping")
         when = [_condition(str(name), value, data, info) for name, value in given.items()]
         lent = tuple(key for key in LENT for each in when if key in type(each).model_fields)
+        if "subject" in given and data.get("action") == "escalate" and data.get("retriever"):
+            data = {"nearest": True} | data
         return super()._split(data, info, *lent) | {"when": when}
 
     @model_validator(mode="after")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.types import Passage
@@ -33,6 +34,10 @@ class Reading(NamedTuple):
     passages: list[Passage]
     notes: Sequence[str] = ()
     problems: Sequence[str] = ()
+
+
+def link_to(name: str) -> str:
+    return quote(well_formed(name))
 
 
 def no_text(folder: Path, left_out: Sequence[str] = ()) -> InputError:
@@ -64,7 +69,7 @@ def documents_in(folder: Path, index: Path | None = None) -> Listing:
 
 
 def _why_skipped(entry: os.DirEntry[str]) -> str | None:
-    if entry.name.startswith("."):
+    if entry.name.startswith((".", "~$")):  # Word hides its lock files under the second.
         return "it is hidden"
     if entry.is_dir():
         return "links to folders are not followed" if entry.is_symlink() else None
@@ -92,7 +97,8 @@ class Reader:
             process.stdin.flush()
             while isinstance(value := json.loads(process.stdout.readline()), list):
                 title, text = value
-                passages.append(Passage(well_formed(f"{name}#{len(passages) + 1}"), text, title))
+                id_ = well_formed(f"{name}#{len(passages) + 1}")
+                passages.append(Passage(id_, text, title, url=link_to(name)))
             return Reading(passages, **value)
         except OSError as error:
             cause = str(error.strerror)

@@ -43,6 +43,7 @@ class Fields(Schema):
     id: Name = "id"
     title: Name = "title"
     score: Name = "score"
+    url: Name = "url"
 
     def hits(self, reply: Any) -> Iterator[dict[str, Any]]:
         listed = _at(reply, self.passages)
@@ -149,7 +150,13 @@ class HttpRetriever(Retriever, name="http"):
 
     def _passages(self, content: bytes) -> list[Passage]:
         passages = (
-            Passage(hit.id or _id_from_text(hit.text), hit.text, hit.title, self._scaled(hit.score))
+            Passage(
+                hit.id or _id_from_text(hit.text),
+                hit.text,
+                hit.title,
+                self._scaled(hit.score),
+                hit.url if isinstance(hit.url, str) else None,
+            )
             for hit in map(_Hit.model_validate, self.fields.hits(json.loads(content)))
         )
         return list(islice(filter(self._is_relevant, passages), self.top_k))
@@ -205,6 +212,8 @@ class _Hit(BaseModel, coerce_numbers_to_str=True, allow_inf_nan=False):
     id: str | None = None
     title: str | None = None
     score: float | None = None
+    url: Any = None
+    """A link that is no text is left out, since the passage is of use without it."""
 
 
 def _id_from_text(text: str) -> str:

@@ -8,28 +8,36 @@ import sqlite3
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from pydantic import Field
 
 from hallucibot_guard.errors import InputError, SettingError, StageError
-from hallucibot_guard.inference.session import ModelName, NotFetchedError
+from hallucibot_guard.inference.session import ModelName
 from hallucibot_guard.question.types import Passage
-from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder, Vectors
+from hallucibot_guard.retrieval.embedder import (
+    DEFAULT_EMBEDDER,
+    Embedder,
+    EmbedderMissingError,
+    Vectors,
+)
 from hallucibot_guard.retrieval.folder import Reader, documents_in, no_text
+from hallucibot_guard.retrieval.query import Nearest, Query
 from hallucibot_guard.retrieval.ranker import Ranker, passage_terms
-from hallucibot_guard.retrieval.retriever import Retriever, TopK
+from hallucibot_guard.retrieval.retriever import NEAREST, RELEVANT, Retriever, TopK
 from hallucibot_guard.tools.documents import READER_VERSION
 from hallucibot_guard.tools.schema import RelativePath, Seconds, Share
 from hallucibot_guard.tools.text import printable
 
 _TABLE = "CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, stamp, passages, vectors)"
-WAIT_SECONDS = 1.0
+INDEX_VERSION, WAIT_SECONDS = 2, 1.0
+T = TypeVar("T")
 log = logging.getLogger("hallucibot")
 
 
@@ -38,8 +46,8 @@ class Indexed:
     stamp: str
     passages: list[Passage]
     terms: list[list[str]]
-    vectors: Vectors
-    """Flat, and empty without an embedder."""
+    vectors: list[Vectors]
+    """Each passage's rows, and none without an embedder."""
 
 
 class IndexFile:
@@ -58,12 +66,14 @@ class IndexFile:
     def write(self, name: str, indexed: Indexed | None) -> None:
         with self._open() as database:
             if database and indexed:
-                found = zip(indexed.passages, indexed.terms, strict=True)
+                counts = [len(rows) for rows in indexed.vectors] or [0] * len(indexed.passages)
+                found = zip(indexed.passages, indexed.terms, counts, strict=True)
                 # A line each, since one call for a large file would hold up every request.
                 passages = "\n".join(
-                    json.dumps([p.id, p.text, p.title, " ".join(t)]) for p, t in found
+                    json.dumps([p.id, p.text, p.title, p.url, " ".join(t), n]) for p, t, n in found
                 )
-                row = (json.dumps(name), indexed.stamp, passages, indexed.vectors.tobytes())
+                vectors = b"".join(rows.tobytes() for rows in indexed.vectors)
+                row = (json.dumps(name), indexed.stamp, passages, vectors)
                 database.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
             elif database:
                 database.execute("DELETE FROM files WHERE name = ?", [json.dumps(name)])
@@ -103,20 +113,21 @@ class IndexFile:
 
 def _parse(stamp: str, passages: str, vectors: bytes) -> Indexed:
     rows = list(map(json.loads, passages.splitlines()))
+    ends, flat = np.cumsum([row[5] for row in rows]), np.frombuffer(vectors, np.float32)
     return Indexed(
         stamp,
-        [Passage(*row[:3]) for row in rows],
-        [list(map(sys.intern, row[3].split())) for row in rows],
-        np.frombuffer(vectors, np.float32),
+        [Passage(*row[:3], url=row[3]) for row in rows],
+        [list(map(sys.intern, row[4].split())) for row in rows],
+        np.split(flat.reshape(ends[-1], -1), ends[:-1]) if vectors else [],
     )
 
 
 class LocalRetriever(Retriever, name="local"):
     deadline = None
-    mend = "Check its path; for a dense one, run: hallucibot models fetch"
+    mend = "Check its path; for a dense one, run: hallucibot models fetch --all"
 
     path: RelativePath
-    top_k: TopK = 3
+    top_k: TopK | None = None
     min_score: Share = 0.35
     dense: bool = False
     embedder: ModelName = DEFAULT_EMBEDDER
@@ -128,11 +139,15 @@ class LocalRetriever(Retriever, name="local"):
         try:
             self._folder = _Folder(self)
         except InputError as error:
-            key = "embedder" if isinstance(error, NotFetchedError) else "path"
+            key = "embedder" if isinstance(error, EmbedderMissingError) else "path"
             raise SettingError(key, str(error)) from None
 
     async def search(self, question: str) -> list[Passage]:
-        return await self._folder.search(question)
+        top_k, least = self.top_k or RELEVANT, self.min_score
+        return await self._folder.search(lambda ranker: ranker.find(question, top_k, least))
+
+    async def nearest(self, query: Query) -> Nearest:
+        return await self._folder.search(lambda r: r.nearest(query, self.top_k or NEAREST))
 
 
 class _Folder:
@@ -141,7 +156,8 @@ class _Folder:
     def __init__(self, settings: LocalRetriever) -> None:
         self._settings = settings
         self._embedder = Embedder(settings.embedder) if settings.dense else None
-        identity = (READER_VERSION, settings.path.resolve(), settings.dense and settings.embedder)
+        model = self._embedder and (self._embedder.name, self._embedder.is_multilingual)
+        identity = (READER_VERSION, INDEX_VERSION, settings.path.resolve(), model)
         name = hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]
         stamps = self._stamps()
         self._disk = IndexFile(settings.index / f"index-{name}.db")
@@ -153,20 +169,20 @@ class _Folder:
         self._next_look = time.monotonic() + settings.refresh
         self._looking: threading.Thread | None = None
 
-    async def search(self, query: str) -> list[Passage]:
+    async def search(self, find: Callable[[Ranker], T]) -> T:
         looking = None
         is_busy = self._looking is not None and self._looking.is_alive()
         if not is_busy and time.monotonic() >= self._next_look:
             looking = self._looking = threading.Thread(target=self._look, daemon=True)
             looking.start()
-        return await asyncio.to_thread(self._find, query, looking)
+        return await asyncio.to_thread(self._find, find, looking)
 
-    def _find(self, query: str, looking: threading.Thread | None) -> list[Passage]:
+    def _find(self, find: Callable[[Ranker], T], looking: threading.Thread | None) -> T:
         if looking:
             looking.join(WAIT_SECONDS)
         if self._failure:
             raise StageError(self._failure)
-        return self._ranker.find(query)
+        return find(self._ranker)
 
     def _look(self) -> None:
         start, listing = time.monotonic(), 0.0
@@ -201,21 +217,28 @@ class _Folder:
                     # An unreadable file is tried, and reported, at every start.
                     self._disk.write(name, indexed if indexed.passages else None)
         files = [self._files[name] for name in stamps]
-        dense = None
-        if self._embedder and files:
-            vectors = np.concatenate([indexed.vectors for indexed in files])
-            dense = self._embedder, vectors.reshape(-1, self._embedder.size)
+        vectors = [rows for indexed in files for rows in indexed.vectors]
         passages = [passage for indexed in files for passage in indexed.passages]
         terms = [terms for indexed in files for terms in indexed.terms]
-        return Ranker(passages, self._settings.top_k, self._settings.min_score, terms, dense)
+        return Ranker(passages, terms, self._embedder, vectors)
 
     def _read(self, reader: Reader, name: str, stamp: str) -> Indexed:
         passages, notes, problems = reader.read(name)
         for cause in [*problems, *notes]:
             _warn_once(f"{'Indexed' if passages else 'Left out of the index:'} {cause}", stamp)
-        vectors = self._embedder.embed_passages(passages) if self._embedder else np.zeros(0)
-        terms = list(map(passage_terms, passages))
-        return Indexed(stamp, passages, terms, vectors.astype(np.float32).ravel())
+        vectors = self._embedded(passages, self._files.get(name))
+        return Indexed(stamp, passages, list(map(passage_terms, passages)), vectors)
+
+    def _embedded(self, passages: list[Passage], old: Indexed | None) -> list[Vectors]:
+        """An edit of a long file costs only the passages that it changed."""
+        if not (embedder := self._embedder):
+            return []
+        keys = [(each.title, each.text) for each in old.passages] if old else []
+        known = dict(zip(keys, old.vectors if old else [], strict=True))
+        return [
+            known[key] if (key := (p.title, p.text)) in known else embedder.embed_passage(p)
+            for p in passages
+        ]
 
 
 @cache

@@ -2,14 +2,16 @@
 
 import asyncio
 import hashlib
+import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
+import numpy as np
 import sqlalchemy as sa
 from pydantic import Field, SecretStr, field_validator
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
@@ -18,17 +20,19 @@ from hallucibot_guard.errors import InputError, MissingExtraError, SettingError,
 from hallucibot_guard.inference.session import ModelName
 from hallucibot_guard.question.types import Passage
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder, Vectors
-from hallucibot_guard.retrieval.folder import Reader, documents_in, no_text
-from hallucibot_guard.retrieval.ranker import passage_terms, relevance, term_weights
-from hallucibot_guard.retrieval.retriever import Retriever, TopK
+from hallucibot_guard.retrieval.folder import Reader, documents_in, link_to, no_text
+from hallucibot_guard.retrieval.query import Nearest, Query
+from hallucibot_guard.retrieval.ranker import Ranker
+from hallucibot_guard.retrieval.retriever import NEAREST, RELEVANT, Retriever, TopK
 from hallucibot_guard.tools.documents import READER_VERSION
 from hallucibot_guard.tools.schema import Seconds, Share
 from hallucibot_guard.tools.text import well_formed
 
-NEAREST, CANDIDATES = 40, 200
+ROWS, CANDIDATES = 60, 200
 CURRENT = f"{READER_VERSION}:"
 """The start of the digest of a file that this version has read."""
 MARK = "hallucibot passages, embedded by "
+T = TypeVar("T")
 
 
 class PgvectorRetriever(Retriever, name="pgvector"):
@@ -38,7 +42,7 @@ class PgvectorRetriever(Retriever, name="pgvector"):
     url: SecretStr
     table: Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]{0,49}$")] = "hallucibot_passages"
     embedder: ModelName = DEFAULT_EMBEDDER
-    top_k: TopK = 3
+    top_k: TopK | None = None
     min_score: Share = 0.35
     timeout: Seconds = 5
     _table: "VectorTable"
@@ -61,19 +65,25 @@ class PgvectorRetriever(Retriever, name="pgvector"):
             raise SettingError("embedder", str(error)) from None
 
     async def search(self, question: str) -> list[Passage]:
+        top_k, least = self.top_k or RELEVANT, self.min_score
+        return await self._ask(Query(question), lambda ranker: ranker.find(question, top_k, least))
+
+    async def nearest(self, query: Query) -> Nearest:
+        return await self._ask(query, lambda ranker: ranker.nearest(query, self.top_k or NEAREST))
+
+    async def _ask(self, query: Query, find: Callable[[Ranker], T]) -> T:
         try:
             async with asyncio.timeout(self.timeout):
-                return await asyncio.to_thread(self._find, question)
+                return await asyncio.to_thread(lambda: find(self._ranker(query)))
         except TimeoutError:
             raise StageError(f"no answer within {self.timeout:g} s") from None
 
-    def _find(self, query: str) -> list[Passage]:
+    def _ranker(self, query: Query) -> Ranker:
+        """Over the rows that are nearest to the question and its conversation."""
         table = self._table
-        if not (weights := term_weights(query)):
-            return []
-        vector = as_literal(table.embedder.embed(query))
+        vector = as_literal(np.sum([table.embedder.embed(text) for text in query.wordings], 0))
         distance = "(embedding <=> CAST(:v AS vector))"
-        query_by = f"SELECT id, text, title, {distance} AS away, digest FROM {table.name} ORDER BY"
+        query_by = f"SELECT * FROM {table.name} ORDER BY"
         with table.transaction() as connection:
             milliseconds = math.ceil(1000 * self.timeout)
             connection.exec_driver_sql(f"SET LOCAL statement_timeout = {milliseconds}")
@@ -84,18 +94,21 @@ class PgvectorRetriever(Retriever, name="pgvector"):
             # Until a vacuum, deleted rows are among the index's candidates. If they crowd out the
             # others, "+ 0" makes PostgreSQL read the table instead.
             for order in (distance, f"{distance} + 0"):
-                nearest = sa.text(f"{query_by} {order} LIMIT {NEAREST}")
-                if len(rows := connection.execute(nearest, {"v": vector}).all()) == NEAREST:
+                nearest = sa.text(f"{query_by} {order} LIMIT {ROWS}")
+                if len(rows := connection.execute(nearest, {"v": vector}).all()) == ROWS:
                     break
         if not all(row.digest.startswith(CURRENT) for row in rows):
             cause = "was filled by another version, which read documents differently"
             raise StageError(f"the table {table.name} {cause}; run: hallucibot index")
-        found = []
-        for id_, text, title, away, _ in rows:
-            held = set(passage_terms(Passage(id_, text, title)))
-            if (score := relevance(weights, held, 1 - away)) >= self.min_score:
-                found.append(Passage(id_, text, title, score))
-        return sorted(found, key=lambda passage: -(passage.score or 0))[: self.top_k]
+        passages = [Passage(row.id, row.text, row.title, url=link_to(row.file)) for row in rows]
+        # A row that an earlier version wrote has no windows.
+        vectors = [
+            np.frombuffer(stored, "<f2").reshape(-1, table.embedder.size).astype(np.float32)
+            if (stored := getattr(row, "windows", None))
+            else np.array([json.loads(row.embedding)], np.float32)
+            for row in rows
+        ]
+        return Ranker(passages, None, table.embedder, vectors)
 
 
 class VectorTable:
@@ -163,7 +176,8 @@ def sync(table: VectorTable, folder: Path, on_file: Callable[[], None] = lambda:
                 unread.add(folder / name)
             (result.notes if passages else result.skipped).extend(notes)
             if passages:
-                digest = CURRENT + hashlib.sha256(repr(passages).encode()).hexdigest()
+                content = repr((passages, table.embedder.is_multilingual))
+                digest = CURRENT + hashlib.sha256(content.encode()).hexdigest()
                 if digest == known.pop(well_formed(name), None):
                     result.unchanged += 1
                 else:
@@ -197,6 +211,8 @@ def _prepare(table: VectorTable) -> dict[str, str]:
         elif mark != table.mark:
             cause = "holds another embedder's vectors" if mark.startswith(MARK) else "is not ours"
             raise InputError(f"the table {table.name} {cause}; name another under 'table'")
+        if "windows" not in connection.exec_driver_sql(f"TABLE {table.name} LIMIT 0").keys():  # noqa: SIM118
+            connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD COLUMN windows bytea")
         rows = connection.exec_driver_sql(f"SELECT DISTINCT file, digest FROM {table.name}")
         return {row.file: row.digest for row in rows}
 
@@ -204,10 +220,11 @@ def _prepare(table: VectorTable) -> dict[str, str]:
 def _replace(table: VectorTable, file: str, digest: str, passages: Sequence[Passage]) -> None:
     shared = {"file": file, "digest": digest}
     rows = [
-        {"id": p.id, "title": p.title, "text": p.text, "v": as_literal(vector), **shared}
-        for p, vector in zip(passages, table.embedder.embed_passages(passages), strict=True)
+        {"id": p.id, "title": p.title, "text": p.text, "v": as_literal(vectors[0]), **shared}
+        | {"windows": vectors.astype("<f2").tobytes()}
+        for p, vectors in zip(passages, map(table.embedder.embed_passage, passages), strict=True)
     ]
-    values = "(:id, :file, :digest, :title, :text, CAST(:v AS vector))"
+    values = "(:id, :file, :digest, :title, :text, CAST(:v AS vector), :windows)"
     with table.transaction() as connection:
         connection.execute(sa.text(f"DELETE FROM {table.name} WHERE file = :file"), {"file": file})
         if rows:

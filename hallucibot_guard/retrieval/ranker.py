@@ -3,16 +3,20 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import Stemmer
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from hallucibot_guard.meaning.words import folded
 from hallucibot_guard.question.types import Passage
-from hallucibot_guard.retrieval.embedder import Embedder, Vectors
+from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder, Vectors
+from hallucibot_guard.retrieval.query import Nearest, Query
 from hallucibot_guard.risk.cues import english
 from hallucibot_guard.risk.scorer import is_foreign
 
@@ -23,7 +27,11 @@ _OTHER_LANGUAGES = (
     *("GERMAN", "DUTCH", "FRENCH", "SPANISH", "PORTUGUESE", "ITALIAN"),
     *("RUSSIAN", "SWEDISH", "NORWEGIAN", "TURKISH"),
 )
+_SPELLED = re.compile(r"(?<![\w'])[^\W\d_]{4,24}(?![\w'])")
 DENSE_ALONE = 0.1
+WORDS_WEIGHT, HISTORY_WEIGHT, FOLLOW_UP_WEIGHT = 0.1, 0.3, 1.0
+"""Beside the question's cosine: BM25, and the conversation for a new question or a follow-up."""
+SHORTLIST, MAX_CORRECTED, KNOWN_ZIPF = 200, 12, 2.5
 
 
 def terms_of(text: str) -> list[str]:
@@ -78,46 +86,111 @@ def passage_terms(passage: Passage) -> list[str]:
     return terms_of(f"{passage.title} {passage.text}")
 
 
+def passage_words(passage: Passage) -> set[str]:
+    return set(_SPELLED.findall(f"{passage.title or ''} {passage.text}".lower()))
+
+
+class Speller:
+    """Corrects a word that neither English nor the documents know to the documents' nearest."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._counts = Counter(words)
+        self._by_initial: dict[str, list[str]] = {}
+        for word, _ in self._counts.most_common():
+            self._by_initial.setdefault(word[0], []).append(word)
+
+    def corrected(self, text: str) -> str:
+        if is_foreign(text):
+            return text
+        words = [w for w in dict.fromkeys(_SPELLED.findall(text.lower())) if w not in self._counts]
+        rare = [w for w, z in zip(words, english().zipfs(words), strict=True) if z < KNOWN_ZIPF]
+        better = {word: self._nearest(word) for word in rare[:MAX_CORRECTED]}
+        return _SPELLED.sub(lambda word: better.get(word[0].lower()) or word[0], text)
+
+    def _nearest(self, word: str) -> str | None:
+        known, slips = self._by_initial.get(word[0], []), 1 if len(word) < 8 else 2
+        found = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
+        return found[0] if found else None
+
+
 class Ranker:
-    """BM25 ranks, with the vectors if there are any. Its scores have no scale, so relevance is
-    judged apart: it is the share of the question's words, by rarity, that a passage holds."""
+    """Meaning ranks, with a little of BM25; without vectors, BM25 alone. A rank has no scale, so
+    `relevance` is judged apart."""
 
     def __init__(
         self,
         passages: Sequence[Passage],
-        top_k: int,
-        min_score: float,
         terms: Sequence[list[str]] | None = None,
-        dense: tuple[Embedder, Vectors] | None = None,
+        embedder: Embedder | None = None,
+        vectors: Sequence[Vectors] = (),
     ) -> None:
+        """`vectors` has each passage's rows, as `embed_passage` gives them."""
         import bm25s  # Slow to import, and most gateways have no local retriever.
 
-        self._passages, self._top_k, self._min_score = passages, top_k, min_score
-        self._dense = dense
+        self._passages, self._embedder, self._vectors = passages, embedder, vectors
+        self._wholes = np.array([rows[0] for rows in vectors], np.float32)
+        self.speller = Speller(word for passage in passages for word in passage_words(passage))
         # The library cannot index a passage without terms.
-        corpus = [each or [""] for each in terms or map(passage_terms, passages)]
-        self._holding = Counter(term for each in corpus for term in set(each))
+        self._terms = [each or [""] for each in terms or map(passage_terms, passages)]
+        self._holding = Counter(term for each in self._terms for term in set(each))
         self._index = bm25s.BM25()
-        if corpus:
-            self._index.index(corpus, show_progress=False)
+        if passages:
+            self._index.index(self._terms, show_progress=False)
 
-    def find(self, query: str) -> list[Passage]:
-        weights = term_weights(query, self._rarity)
+    def find(self, question: str, top_k: int, min_score: float) -> list[Passage]:
+        """Only relevant passages."""
+        if not term_weights(question):
+            return []
+        found = self.nearest(Query(question), top_k).passages
+        return [each for each in found if each.score and each.score >= min_score]
+
+    def nearest(self, query: Query, top_k: int) -> Nearest:
+        """The best passages, however poor."""
+        if not self._passages:
+            return Nearest([])
+        query = replace(query, text=self.speller.corrected(query.text))
+        texts = query.wordings
+        shares = np.array([1, FOLLOW_UP_WEIGHT if query.follows_up else HISTORY_WEIGHT], np.float32)
+        shares = shares[: len(texts)]
+        weights = [term_weights(text, self._rarity) for text in texts]
+        ranks = shares @ np.array([self._by_words(each) for each in weights])
+        asked = cosines = None
+        if self._embedder:
+            asked = np.array([self._embedder.embed(text) for text in texts])
+            ranks *= WORDS_WEIGHT
+            rows = _best(ranks + self._wholes @ (shares @ asked), SHORTLIST)
+            cosines = self._cosines(rows, asked)
+            order = _best(ranks[rows] + cosines @ shares, top_k)
+            rows, cosines = rows[order], cosines[order]
+        else:
+            rows = _best(ranks, top_k)
+        found, meant = [], -1 if query.follows_up else 0
+        for place, row in enumerate(rows):
+            cosine = None if cosines is None else float(cosines[place, meant])
+            score = relevance(weights[meant], set(self._terms[row]), cosine)
+            found.append(replace(self._passages[row], score=score))
+        if cosines is None or not self._embedder or self._embedder.name != DEFAULT_EMBEDDER:
+            return Nearest(found)
+        return Nearest(found, asked, cosines.max(0))
+
+    def _by_words(self, weights: Mapping[str, float]) -> Vectors:
         known = [term for term in weights if term in self._holding]
-        ranks = self._index.get_scores(known) if known else np.zeros(len(self._passages))
-        cosines = None
-        if self._dense and weights:
-            embedder, vectors = self._dense
-            cosines = vectors @ embedder.embed(query)
-            ranks = ranks / ranks.max(initial=1e-9) + 2 * cosines
-        found = []
-        for row in np.argsort(-ranks, kind="stable")[: self._top_k]:
-            passage, cosine = self._passages[row], None if cosines is None else float(cosines[row])
-            score = relevance(weights, set(passage_terms(passage)), cosine)
-            if score > 0 and score >= self._min_score:
-                found.append(replace(passage, score=score))
-        return found
+        scores = self._index.get_scores(known) if known else np.zeros(len(self._passages))
+        return np.asarray(scores / scores.max(initial=1e-9), np.float32)
+
+    def _cosines(self, rows: NDArray[np.intp], asked: Vectors) -> Vectors:
+        """For each passage and wording, the best of the passage and its windows."""
+        own = [self._vectors[row] for row in rows]
+        starts = np.cumsum([0, *map(len, own[:-1])])
+        return np.maximum.reduceat(np.concatenate(own) @ asked.T, starts)
 
     def _rarity(self, term: str) -> float:
         # Smoothed, so that in a folder of a few pages an absent word does not outweigh the rest.
         return math.log((len(self._passages) + 20) / (self._holding[term] + 1))
+
+
+def _best(ranks: Vectors, count: int) -> NDArray[np.intp]:
+    """The places of the highest ranks, best first. Of equals, the earlier."""
+    least = np.partition(ranks, -count)[-count] if count < len(ranks) else -np.inf
+    places = np.flatnonzero(ranks >= least)
+    return places[np.argsort(-ranks[places], kind="stable")[:count]]

@@ -1,8 +1,10 @@
 """What a retriever is, and one request's searches."""
 
+import asyncio
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
+from itertools import zip_longest
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -11,12 +13,15 @@ from hallucibot_guard.errors import StageError
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.follow_up import earlier_turns, points_back
 from hallucibot_guard.question.types import Passage, Turn
+from hallucibot_guard.retrieval.query import Nearest, Query
 from hallucibot_guard.risk.encoding import bounded
 from hallucibot_guard.tools.feature import Feature
 from hallucibot_guard.tools.text import normalised
 
 TopK = Annotated[int, Field(ge=1, le=20)]
 DEFAULT_RETRIEVER = "default"
+RELEVANT, NEAREST = 3, 20
+"""How many passages a search gives, and how many `nearest` gives, unless `top_k` is set."""
 
 
 class Retriever(Feature):
@@ -32,6 +37,13 @@ class Retriever(Feature):
     @abstractmethod
     async def search(self, question: str) -> list[Passage]:
         """Only relevant passages, best first. Raises StageError when it cannot search."""
+
+    async def nearest(self, query: Query) -> Nearest:
+        """The best passages, however poor, for the condition `subject`."""
+        asked = query.wordings[::-1] if query.follows_up else [query.text]
+        found = await asyncio.gather(*(self.call(self.search, text, list) for text in asked))
+        in_turn = [each for rank in zip_longest(*map(_checked, found)) for each in rank if each]
+        return Nearest(list({(each.id, each.text): each for each in in_turn}.values()))
 
     async def aclose(self) -> None:
         """Closes the connections that belong to the running event loop."""
@@ -50,6 +62,11 @@ class Lookups:
     ) -> None:
         self._retrievers, self._question, self._turns = retrievers, question, turns
         self._found: dict[str, list[Passage]] = {}
+        self._nearest: dict[str, Nearest | StageError] = {}
+
+    @cached_property
+    def query(self) -> Query:
+        return Query.of(self._question, self._turns)
 
     def name_of(self, reference: str) -> str:
         return retriever_name(reference, self._retrievers)
@@ -62,9 +79,25 @@ class Lookups:
                 raise StageError(f"the retriever '{name}': {error}") from None
         return self._found[name]
 
-    async def _search(self, name: str) -> list[Passage]:
-        if (retriever := self._retrievers.get(name)) is None:
+    async def nearest(self, reference: str) -> Nearest:
+        """A failure is remembered too, so that one request waits for an outage only once."""
+        if (name := self.name_of(reference)) not in self._nearest:
+            try:
+                retriever = self._named(name)
+                self._nearest[name] = await retriever.call(retriever.nearest, self.query, Nearest)
+            except StageError as error:
+                self._nearest[name] = StageError(f"the retriever '{name}': {error}")
+        if isinstance(found := self._nearest[name], StageError):
+            raise found
+        return found
+
+    def _named(self, name: str) -> Retriever:
+        if name not in self._retrievers:
             raise StageError("the config has none of that name")
+        return self._retrievers[name]
+
+    async def _search(self, name: str) -> list[Passage]:
+        retriever = self._named(name)
         search, query = (
             partial(retriever.call, retriever.search, expected=list),
             normalised(bounded(self._question)),
@@ -76,6 +109,10 @@ class Lookups:
             and (before := find_question(earlier_turns(self._turns)).text)
         ):
             found = await search(normalised(bounded(f"{before} {query}")))
-        if not all(isinstance(passage, Passage) for passage in found):
-            raise StageError("it returned something that is no Passage")
-        return found
+        return _checked(found)
+
+
+def _checked(found: list[Passage]) -> list[Passage]:
+    if not all(isinstance(passage, Passage) for passage in found):
+        raise StageError("it returned something that is no Passage")
+    return found

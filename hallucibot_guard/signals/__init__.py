@@ -8,6 +8,7 @@ from hallucibot_guard.signals.retrieval import Retrieval
 from hallucibot_guard.signals.risk import Risk
 from hallucibot_guard.signals.scenario import InScenario
 from hallucibot_guard.signals.skipped import Skipped
+from hallucibot_guard.signals.subject import Subject
 
 SIGNALS = (
     Skipped,
@@ -15,6 +16,7 @@ SIGNALS = (
     Disagreement,
     ModelGain,
     Retrieval,
+    Subject,
     InScenario,
     ModelAsked,
     QuestionMatches,

@@ -15,7 +15,7 @@ from hallucibot_guard.tools.text import printable
 
 
 def index(
-    folder: Annotated[Path, typer.Argument(help="Markdown, text, HTML and PDF files.")],
+    folder: Annotated[Path, typer.Argument(help="Markdown, text, HTML, PDF and Word files.")],
     retriever: Annotated[
         str | None, typer.Option(help="Its name in the config. Default: the only pgvector one.")
     ] = None,

@@ -1,0 +1,21 @@
+import asyncio
+
+from hallucibot_guard.context.features import Action
+from hallucibot_guard.context.request import Forward, Request
+from hallucibot_guard.llm import derive
+from hallucibot_guard.tools.schema import Message
+
+
+class Instruct(Action, name="instruct"):
+    """Puts an instruction before the question."""
+
+    message: Message
+    """What the model is told."""
+
+    @property
+    def may_decline(self) -> bool:
+        return False
+
+    async def run(self, request: Request) -> Forward:
+        text = f"{self.message}\n\n"
+        return Forward(await asyncio.to_thread(derive.with_preamble, request.prompt, text))
