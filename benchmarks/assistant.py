@@ -25,7 +25,7 @@ from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.retrieval.embedder import Embedder, Vectors
 from hallucibot_guard.retrieval.folder import Reader, documents_in
-from hallucibot_guard.retrieval.gate import WEIGHTS, Gate
+from hallucibot_guard.retrieval.gate import PHRASES, WEIGHTS, Gate, phrasing
 from hallucibot_guard.retrieval.query import Nearest, Query
 from hallucibot_guard.retrieval.ranker import Ranker, passage_terms
 from hallucibot_guard.retrieval.retriever import NEAREST
@@ -36,8 +36,6 @@ EXAMPLES = Path(__file__).with_name("subject_examples.tsv")
 CORPORA, TOKENS, LARGE, CLUSTERS = ("handbook", "product"), 2000, 20_000, 128
 EVERYDAY = {"dolly": 1000, "chitchat": 400, "promptbank": 150, "ifeval": 100, "arena_hard": 150}
 LEFT_OUT = ("mtbench_vicuna", "self_instruct", "longfact")
-OURS_WEIGHT = 1.5
-"""A company's question that goes bare does more harm than passages beside a joke."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ def ask(ranker: Ranker, row: dict[str, Any], folder: Path) -> Asked:
 
 def holds(sent: list[Passage], folder: Path, path: str, line: int) -> bool:
     """Whether the passages from that file have the whole line."""
-    wanted = (folder / path).read_text("utf-8").split("\n")[line - 1]
+    wanted = re.sub(r"</?t[dh]>", "", (folder / path).read_text("utf-8").split("\n")[line - 1])
     own = sorted((int(p.id.rpartition("#")[2]), p) for p in sent if p.id.startswith(f"{path}#"))
     texts = [" ".join(p.text for _, p in own), *(p.title or "" for _, p in own)]
     return any(re.sub(r"\W", "", wanted) in re.sub(r"\W", "", text) for text in texts)
@@ -93,23 +91,31 @@ def examples(data: Path, embedder: Embedder) -> dict[str, Vectors]:
         "customers": prompts(data, "banking77", 150) + prompts(data, "clinc", 150, "work|credit"),
         **{kind: [text for k, text in written if k == kind] for kind in ("ours", "general")},
     }
-    return {kind: np.array(list(map(embedder.embed, each))) for kind, each in texts.items()}
+    return {
+        kind: np.array([np.append(embedder.embed(text), phrasing(text)) for text in each])
+        for kind, each in texts.items()
+    }
 
 
 def fit(known: dict[str, Vectors], asked: list[Asked]) -> dict[str, Any]:
-    """The corpus's questions set only the four weights, so its topics are not learnt."""
-    everyday = np.concatenate([known["everyday"], known["general"]])
+    """The corpus's questions set only the last five weights, so its topics are not learnt."""
+    everyday = np.concatenate([known["everyday"], known["general"]])[:, :-PHRASES]
     centres = KMeans(CLUSTERS, random_state=0).fit(everyday).cluster_centers_
     centres /= np.linalg.norm(centres, axis=1, keepdims=True)
     kinds = {"everyday": (0, 1), "general": (0, 6), "customers": (1, 1), "ours": (1, 10)}
     labels, shares = np.array([kinds[kind] for kind in known for _ in known[kind]]).T
-    wording = LogisticRegression().fit(np.concatenate([*known.values()]), labels, shares).coef_[0]
+    english = np.concatenate([*known.values()])
+    foreign = english.copy()  # As a translation would be read.
+    foreign[:, -PHRASES:] = phrasing("Wie spät ist es?")
+    both = np.concatenate([english, foreign]), np.tile(labels, 2), np.append(shares, shares / 3)
+    wording = LogisticRegression(C=2, max_iter=300).fit(*both).coef_[0].astype(np.float32)
     stored = {"general": (127 * centres).round().astype(np.int8), "wording": wording}
-    gate = Gate.of(stored | {"weights": np.zeros(4)})
-    features = np.array([gate.features(each.query, each.found)[-1, :3] for each in asked])
+    gate = Gate.of(stored | {"weights": np.zeros(5)})
+    features = np.array(
+        [gate.features(each.query, each.found)[-each.query.follows_up, :-1] for each in asked]
+    )
     ours, spread = np.array([each.is_ours for each in asked]), features.std(0)
-    balance = {True: OURS_WEIGHT / ours.mean() / 2, False: 1 / (1 - ours.mean()) / 2}
-    model = LogisticRegression(C=0.3, class_weight=balance).fit(features / spread, ours)
+    model = LogisticRegression(C=0.3, class_weight="balanced").fit(features / spread, ours)
     return stored | {"weights": np.append(model.coef_[0] / spread, model.intercept_)}
 
 

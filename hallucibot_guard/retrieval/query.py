@@ -35,9 +35,12 @@ class Query:
         return [self.text, f"{self.before} {self.text}"] if self.before else [self.text]
 
 
+def is_short_question(text: str) -> bool:
+    return len(text.split()) <= FOLLOW_UP_WORDS and marks.asks_outright(text)
+
+
 def _leans_back(text: str) -> bool:
-    is_short_question = len(text.split()) <= FOLLOW_UP_WORDS and marks.asks_outright(text)
-    return bool(standalone(text, [("?", "")])) or (is_short_question and points_back(text))
+    return bool(standalone(text, [("?", "")])) or (is_short_question(text) and points_back(text))
 
 
 @dataclass(frozen=True, slots=True)

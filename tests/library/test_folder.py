@@ -103,7 +103,7 @@ def test_a_damaged_or_unwritable_index_is_no_obstacle(docs, tmp_path, caplog):
 
 
 def test_whatever_is_left_out_is_named_once_with_its_cause(docs, tmp_path, caplog):
-    for name in ("plan.docx", "LICENSE", ".draft.md", "empty.md", "new\nline.png"):
+    for name in ("plan.xlsx", "LICENSE", ".draft.md", "empty.md", "new\nline.png"):
         (docs / name).touch()
     (docs / "photo.txt").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
     (docs / "linked").symlink_to(tmp_path)
@@ -112,7 +112,7 @@ def test_whatever_is_left_out_is_named_once_with_its_cause(docs, tmp_path, caplo
     with (docs / "large.txt").open("wb") as file:
         file.truncate(21 << 20)
     assert ids(build(docs, index=docs / ".index"), "When are refunds paid?") == ["a.md#1"]
-    kinds = "only .md, .markdown, .txt, .html, .htm, .pdf files are read"
+    kinds = "only .md, .markdown, .txt, .html, .htm, .pdf, .docx files are read"
     warned = [record.message for record in caplog.records if record.name == "hallucibot"]
     assert sorted(m.removeprefix(f"Left out of the index: {docs}/") for m in warned) == [
         ".draft.md: it is hidden",
@@ -124,7 +124,7 @@ def test_whatever_is_left_out_is_named_once_with_its_cause(docs, tmp_path, caplo
         f"new\\nline.png: {kinds}",
         "photo.txt: it is not text, or its encoding cannot be told; save it as UTF-8",
         "pipe.md: it is not an ordinary file",
-        f"plan.docx: {kinds}",
+        f"plan.xlsx: {kinds}",
     ]
 
 

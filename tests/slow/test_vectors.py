@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from hallucibot_gateway.demo.processes import free_port
 from hallucibot_guard.errors import ConfigError, StageError
+from hallucibot_guard.retrieval import fetch_models
 from hallucibot_guard.retrieval.embedder import Embedder
 from hallucibot_guard.retrieval.local import LocalRetriever
 from hallucibot_guard.retrieval.pgvector import PgvectorRetriever
@@ -114,9 +115,9 @@ def test_deleted_rows_do_not_crowd_out_the_others(cli, url, docs, upstream, tmp_
 
 def test_only_this_versions_passages_are_served_or_kept(cli, url, docs, upstream, tmp_path):
     write_config(tmp_path, upstream, **table(url, "released"))
-    (docs / "plan.docx").touch()
+    (docs / "plan.xlsx").touch()
     result = cli("index", docs)
-    assert result.code == 0 and "plan.docx: only .md" in result.err
+    assert result.code == 0 and "plan.xlsx: only .md" in result.err
     (docs / "leave.md").write_bytes(bytes(range(256)))
     result = cli("index", docs)
     assert result.code == 1 and "leave.md: it is not text" in result.err
@@ -126,3 +127,18 @@ def test_only_this_versions_passages_are_served_or_kept(cli, url, docs, upstream
         found(url, "released", IN_OTHER_WORDS)
     assert "1 written, 0 unchanged, 1 removed" in cli("index", docs).out
     assert found(url, "released", IN_OTHER_WORDS) == []
+
+
+def test_the_assistant_works_on_a_table_and_on_one_of_the_last_release(start, cli, url, docs):
+    fetch_models()
+    gateway = start(**table(url, "assistant"), default_policy="assistant")
+
+    def first_passage(question):
+        return gateway.post(chat(question)).headers.get("x-hallucibot-passages", "").split(",")[0]
+
+    cli("index", docs)
+    assert first_passage("Wie viele Urlaubstage habe ich?") == "leave.md#1"
+    assert first_passage("when do i get my refnuds") == "it's.txt#1"
+    assert first_passage("Tell me a joke") == ""
+    execute(url, "ALTER TABLE assistant DROP COLUMN windows")
+    assert first_passage("How many days off do I get?") == "leave.md#1"
