@@ -41,7 +41,11 @@ class Gate:
 
     @classmethod
     def of(cls, stored: Mapping[str, Vectors]) -> "Gate":
-        return cls(stored["general"].astype(np.float32) / 127, stored["wording"], stored["weights"])
+        return cls(
+            np.divide(stored["general"], 127, dtype=np.float32),
+            stored["wording"],
+            stored["weights"],
+        )
 
     def features(self, query: Query, found: Nearest) -> Vectors:
         """A row for each of the query's wordings: its best cosine with a passage, the share of its

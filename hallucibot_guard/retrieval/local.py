@@ -116,7 +116,7 @@ def _parse(stamp: str, passages: str, vectors: bytes) -> Indexed:
     ends, flat = np.cumsum([row[5] for row in rows]), np.frombuffer(vectors, np.float32)
     return Indexed(
         stamp,
-        [Passage(*row[:3], url=row[3]) for row in rows],
+        [Passage(row[0], row[1], row[2], url=row[3]) for row in rows],
         [list(map(sys.intern, row[4].split())) for row in rows],
         np.split(flat.reshape(ends[-1], -1), ends[:-1]) if vectors else [],
     )

@@ -42,8 +42,8 @@ def first_passage(gateway, *said):
     return reply.headers.get("x-hallucibot-passages", "").split("#")[0]
 
 
-def sent(upstream):
-    messages = upstream.seen["answer"][-1].json["messages"]
+def sent(upstream, place=-1):
+    messages = upstream.seen["answer"][place].json["messages"]
     return [each["content"] for each in messages if each["role"] == "user"][-1]
 
 
@@ -56,7 +56,7 @@ def test_the_passage_is_found_however_it_is_asked_for(start):
         ("laptop.md", "Do I get a laptop?", "Yes.", "Is it new?", "Yes.", "Can I keep it?"),
         ("hotels.md", LEAVE, "27.", "What is the limit for a hotel on a business trip?"),
         ("leave.md", "¿Cuántos días de vacaciones tengo al año?"),
-        ("kantine.md", "How much do staff pay for lunch?"),
+        ("kantine.md", "What does lunch cost in our canteen?"),
     ]:
         assert first_passage(gateway, *said) == page, said
 
@@ -105,7 +105,8 @@ def test_a_word_file_that_is_saved_while_serving_is_found(start, docs, upstream)
     body = (
         '<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>Parking</w:t></w:r></w:p>'
         "<w:p><w:r><w:t>Staff park on level </w:t></w:r><w:del><w:r><w:delText>two</w:delText>"
-        "</w:r></w:del><w:ins><w:r><w:t>five.</w:t></w:r></w:ins></w:p>"
+        "</w:r></w:del><w:ins><w:r><w:t>five.</w:t></w:r></w:ins>"
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>Hidden.</w:t></w:r></w:p>"
     )
     space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     with zipfile.ZipFile(docs / "cars.docx", "w") as file:
@@ -129,7 +130,7 @@ def test_a_search_service_that_finds_nothing_or_fails_leaves_no_question_bare(
     upstream.script(search=search)
     gateway = start(default_policy="assistant")
     record = gateway.record(gateway.post(chat(LEAVE)))
-    assert told in sent(upstream) and len(upstream.seen["search"]) == 1
+    assert told in sent(upstream, 0) and len(upstream.seen["search"]) == 1
     assert ("HTTP 500" in (record["error"] or "")) == ("searched" in told)
     gateway.post(chat("Write a poem about the sea"))
     assert sent(upstream) == "Write a poem about the sea"

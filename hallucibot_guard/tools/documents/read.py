@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,9 +12,10 @@ from hallucibot_guard.tools.documents import MAX_FILE_BYTES
 from hallucibot_guard.tools.documents.markdown import visible_markdown
 from hallucibot_guard.tools.documents.page import page_as_markdown
 from hallucibot_guard.tools.documents.split import split_document
+from hallucibot_guard.tools.documents.word import word_as_page
 from hallucibot_guard.tools.text import normalised, read_file
 
-MAX_PAGES, MAX_UNPACKED_BYTES = 5000, 50 << 20
+MAX_PAGES = 5000
 # chardet's confidence. Below the first its answer is often garbage; below the second, a guess.
 LEAST_CONFIDENCE, CERTAIN = 0.1, 0.95
 
@@ -33,7 +33,7 @@ def read(path: Path) -> tuple[list[tuple[str, str]], list[str]]:
         if suffix == ".pdf":
             parts = _pdf_parts(content, path.stem, notes)
         elif suffix == ".docx":
-            parts = [page_as_markdown(_word_as_page(content))]
+            parts = [page_as_markdown(word_as_page(content))]
         elif suffix in (".html", ".htm"):
             parts = [page_as_markdown(_decoded(content, _PAGE_ENCODINGS, notes))]
         else:
@@ -76,24 +76,6 @@ def _decoded(content: bytes, era: chardet.EncodingEra, notes: list[str]) -> str:
         return content.decode(encoding)
     except UnicodeDecodeError as error:
         raise InputError(f"byte {error.start:,} is not {encoding}; save it as UTF-8") from None
-
-
-def _word_as_page(content: bytes) -> str:
-    import mammoth  # Slow to import.
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            texts = (each for each in archive.infolist() if "/media/" not in each.filename)
-            if sum(each.file_size for each in texts) > MAX_UNPACKED_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB")
-        page = mammoth.convert_to_html(
-            io.BytesIO(content), style_map="p.Title => h1:fresh", convert_image=lambda _: []
-        )
-    except zipfile.BadZipFile:
-        raise InputError("it is damaged, needs a password, or is no Word file") from None
-    except Exception as error:  # noqa: BLE001 - a damaged file can raise anything
-        raise InputError(f"cannot be read as a Word file: {error}") from None
-    return str(page.value)
 
 
 def _pdf_parts(content: bytes, name: str, notes: list[str]) -> list[tuple[str, str]]:
