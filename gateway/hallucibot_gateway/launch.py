@@ -25,6 +25,7 @@ class Plan:
     workers: int = 1
     is_exposed: bool = False
     stronger: str | None = None
+    documents: Path | None = None
     link: Link | None = None
     needs_teams: bool = False
     """A worker that starts late must not take a config that the others refused to reload."""
@@ -32,7 +33,7 @@ class Plan:
     @starting()
     def load(self) -> tuple[Setup, Reloader | None]:
         if isinstance(self.source, str):
-            return setup_for_upstream(self.source, self.stronger), None
+            return setup_for_upstream(self.source, self.stronger, self.documents), None
         reloader = Reloader(self.source, may_hold_keys_openly=self.may_hold_keys_openly)
         setup = reloader.load()
         require_workable(setup)

@@ -80,6 +80,7 @@ class AuditRecord(NamedTuple):
     other_users: Sequence[str] = []
     """The further names that the request gave for its user."""
     answer_risk: float | None = None
+    answered: bool | None = None
 
 
 FIELDS = AuditRecord._fields
@@ -89,6 +90,13 @@ def users_of(entry: Mapping[str, Any]) -> list[str]:
     """Every name that a record has for its user. One of an older schema may lack the fields."""
     names = [entry.get("user"), *(entry.get("other_users") or ())]
     return [name for name in names if name is not None]
+
+
+def subject_of(entry: Mapping[str, Any]) -> str | None:
+    """The signal has a value for each retriever that was asked, and one `ours` suffices."""
+    found = (entry["signals"] or {}).get("subject")
+    values = list(found.values()) if isinstance(found, dict) else [found]
+    return next((name for name in ("ours", "general") if name in values), None)
 
 
 def latest(verdicts: Sequence[VerdictRow]) -> list[VerdictRow]:

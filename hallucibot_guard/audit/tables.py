@@ -26,6 +26,7 @@ _OLDER_SCHEMAS: dict[str, Any] = {
     "attempts": [],
     "other_users": [],
     "answer_risk": None,
+    "answered": None,
 }
 _HAS_OTHER_USERS = sa.text("CAST(other_users AS TEXT) <> '[]'")
 
@@ -74,6 +75,7 @@ records = sa.Table(
     sa.Column("attempts", sa.JSON, server_default="[]"),
     sa.Column("other_users", sa.JSON, server_default="[]"),
     sa.Column("answer_risk", sa.Double),
+    sa.Column("answered", sa.Boolean),
     # The store's own: which version of the record this is, and two sums for the console.
     sa.Column("revision", sa.BigInteger, server_default="0"),
     sa.Column("verdict", sa.Text),

@@ -72,12 +72,25 @@ def load_plugins(file: YamlFile, reader: YamlReader, *, needed: bool = True) -> 
 
 
 def setup_for_upstream(
-    url: str, stronger: str | None = None, *, need_plugins: bool = True
+    url: str,
+    stronger: str | None = None,
+    documents: Path | None = None,
+    *,
+    need_plugins: bool = True,
 ) -> Setup:
     """No config file: one upstream, which gets the client's own key. The policy is the default
-    one, or the cascade to a `stronger` model."""
+    one, the cascade to a `stronger` model, or the assistant over a folder of `documents`."""
     data: dict[str, Any] = {"upstreams": {"main": {"base_url": url, **_dialect(url)}}}
     reader = YamlReader()
+    if documents is not None:
+        if stronger is not None:
+            raise InputError("give --documents or --stronger, not both; a policy file can do both")
+        if not documents.is_dir():
+            cause = "is a file; give its folder" if documents.exists() else "does not exist"
+            raise InputError(f"--documents: {documents} {cause}")
+        data["default_policy"] = "assistant"
+        folder = {"type": "local", "path": str(documents.absolute()), "dense": True}
+        data["retrievers"] = {"documents": folder}
     if stronger is not None:
         data["default_policy"] = "cascade"
         reader.given[starter_path("cascade")] = cascade_to(stronger).encode()

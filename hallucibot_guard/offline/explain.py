@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Attempt
 from hallucibot_guard.context.request import Forward, Request
-from hallucibot_guard.errors import RequestError
+from hallucibot_guard.errors import InputError, RequestError, StageError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.pipeline.answer import Plan, check
 from hallucibot_guard.pipeline.request import rehearse
@@ -20,18 +20,23 @@ from hallucibot_guard.policy.decide import Decision, Obstacle, decide, obstacles
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import PolicyTest, Rule
 from hallucibot_guard.policy.values import Signals
-from hallucibot_guard.question.types import Question
+from hallucibot_guard.question.types import Passage, Question
+from hallucibot_guard.retrieval.gate import gate
+from hallucibot_guard.retrieval.query import Nearest, Query
+from hallucibot_guard.retrieval.ranker import passage_terms, terms_of
 from hallucibot_guard.risk.cues import english
 from hallucibot_guard.risk.scorer import Score
+from hallucibot_guard.signals.subject import Subject
 from hallucibot_guard.tools.text import shorten
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.formats import format_of
 from hallucibot_guard.wire.prompt import Prompt
 
-MAX_SOURCES, MAX_WORDS = 50, 60
+MAX_SOURCES, MAX_WORDS, MAX_UNSENT = 50, 60, 3
 HIGH, NOTABLE, RARE_ZIPF, COMMON_ZIPF = 0.3, 0.03, 3.0, 5.5
 _WORD = re.compile(r"[^\W_]+(?:['\u2019]s)?")
+_BREAK = re.compile(r"(?<=[.!?])\s|\n")
 
 
 def describe_policy(policy: Policy) -> str:
@@ -122,6 +127,59 @@ def _weighty_words(
     yield from reasons or [
         "No name, number or word accounts for it. LLMs often miss this kind of question."
     ]
+
+
+def retrievers_of(policy: Policy) -> list[str]:
+    named = (getattr(feature, "retriever", None) for _, _, feature in policy.features())
+    return [*dict.fromkeys(filter(None, named))]
+
+
+async def describe_lookups(request: Request, policy: Policy, rule: Rule | None) -> list[str]:
+    """The passages that the rule would give the LLM, and the best of the others."""
+    lookups, lines, query = request.lookups, list[str](), request.lookups.query
+    if not query.text:
+        return ["nothing, since there is no question to look up"]
+    if query.follows_up:
+        lines.append(f'It is looked up as a follow-up to "{shorten(query.before, 140)}".')
+    sent, asked = (await rehearse(request, rule, Trace())).result, query.wordings[query.follows_up]
+    by_subject = {lookups.name_of(f.retriever) for *_, f in policy.features() if type(f) is Subject}
+    for name in dict.fromkeys(map(lookups.name_of, retrievers_of(policy))):
+        try:
+            if name in by_subject:
+                found = (nearest := await lookups.nearest(name)).passages
+                lines += _subject_reasons(query, nearest)
+            else:
+                found = await lookups.passages(name)
+        except (StageError, InputError) as error:
+            lines.append(f"nothing, since {error}")
+            continue
+        given = sent.passages if isinstance(sent, Forward) and sent.retriever == name else ()
+        lines.append(f"Passages from '{name}' that go to the LLM: {len(given)}.")
+        for passage in given or found[:MAX_UNSENT]:
+            lines += _passage_lines(passage, asked, is_sent=bool(given))
+    return lines
+
+
+def _subject_reasons(query: Query, found: Nearest) -> Iterator[str]:
+    cosine, share, everyday, wording, _ = gate().features(query, found)[int(query.follows_up)]
+    yield f"The subject is {gate().subject(query, found)}, by these four:"
+    yield f"  {cosine:5.2f}  how near its meaning is to a passage"
+    yield f"  {share:5.2f}  the share of its words that a passage holds"
+    yield f"  {everyday:5.2f}  how near it is to everyday prompts, which counts against ours"
+    yield f"  {wording:5.2f}  how much it is worded like a question to an organisation"
+
+
+def _passage_lines(passage: Passage, question: str, *, is_sent: bool) -> Iterator[str]:
+    score = "no score" if passage.score is None else f"{passage.score:.2f}"
+    facts = [score, shorten(passage.id, 80), shorten(passage.title or "", 80)]
+    yield "  ".join(filter(None, facts)) + ("" if is_sent else "  (not sent)")
+    words = dict.fromkeys(word[0] for word in islice(_WORD.finditer(question), MAX_WORDS))
+    terms, held = {word: set(terms_of(word)) for word in words}, set(passage_terms(passage))
+    shared = [word for word, own in terms.items() if own & held]
+    yield f"      words in common: {', '.join(shared) or 'none as typed'}"
+    sought = set[str]().union(*terms.values())
+    closest = max(_BREAK.split(passage.text), key=lambda part: len(sought & {*terms_of(part)}))
+    yield f'      "{shorten(closest if shared else passage.text, 140)}"'
 
 
 async def checked(request: Request, rule: Rule, reply: bytes) -> Attempt:

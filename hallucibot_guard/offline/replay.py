@@ -26,6 +26,7 @@ from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.calibration import FittedScorer, calibrated, fitted_scorer
 from hallucibot_guard.risk.scorer import Prediction
 from hallucibot_guard.signals.model_gain import ModelGain
+from hallucibot_guard.signals.retrieval import Retrieval
 from hallucibot_guard.wire.prompt import Prompt
 
 SAME_RISK = 0.001
@@ -115,6 +116,15 @@ def signals_today(entry: Entry, guard: Guard, policy: Policy | None = None) -> S
                 if abs(alone - risk) < SAME_RISK:
                     gains[each.model] = scoring.gain(question, risk, each.model)
     return then.model_copy(update=known | {"risk": None if skipped else risk, "skipped": skipped})
+
+
+async def retrieval_today(entry: Entry, guard: Guard, retriever: str) -> float | None:
+    """For a record that was not looked up. None if its question was not kept whole."""
+    if not (question := _intact_question(entry)):
+        return None
+    prompt = Prompt.asking(question, entry["model"] or "")
+    request = guard.read(prompt, guard.setup.team_named(entry["team"] or ""))
+    return await Retrieval(retriever=retriever, at_least=0.5).measure(request)
 
 
 class Replay:

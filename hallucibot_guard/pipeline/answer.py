@@ -209,6 +209,13 @@ def reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep |
     return step.on_unchecked or (step.withholding if is_unfinished else None)
 
 
+def is_prose(attempt: Attempt) -> bool:
+    """Whether a person reads the answer, so that words of ours may follow it."""
+    completion = attempt.completion
+    is_data = attempt.sent.prompt.expects_json or any(map(is_json, completion.choices))
+    return not (completion.calls_tool or is_data)
+
+
 async def _verdict(
     step: CheckStep, answer: Answer, number: int = 1, *, is_whole: bool = True
 ) -> Verdict:
@@ -240,12 +247,10 @@ async def _verdict(
 
 async def _response(reaction: Reaction, attempt: Attempt, plan: Plan) -> Response | Decline:
     response = await reaction.call(reaction.react, attempt, Response | Decline)
-    prompt, completion = attempt.sent.prompt, attempt.completion
+    prompt = attempt.sent.prompt
     if isinstance(response, Replace | Retry) and prompt.stream and plan.stream_mode != "hold":
         raise StageError(f"the reaction '{reaction.name}' cannot take back text that has left")
-    if isinstance(response, Append) and (
-        completion.calls_tool or prompt.expects_json or is_json(completion.choices[0])
-    ):
+    if isinstance(response, Append) and not is_prose(attempt):
         return Decline("no warning is appended to JSON or a tool call")
     return response
 

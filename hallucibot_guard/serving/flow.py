@@ -45,6 +45,7 @@ from hallucibot_guard.serving.headers import decision_headers
 from hallucibot_guard.serving.record import History, answer_risk_of, record_of, verdict_rows
 from hallucibot_guard.serving.runtime import Runtime
 from hallucibot_guard.serving.sentences import SentenceGate
+from hallucibot_guard.serving.sources import sources_paragraph
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire import logprobs
@@ -177,10 +178,14 @@ class Flow:
         """Of the record as it was last saved."""
         if self._saved is None:
             return []
-        shown = self.history.delivered if self.history.status == 200 else None
+        # LiteLLM asks before a stream has a status.
+        shown = self.history.delivered if self.history.status in (200, None) else None
         is_shown = shown and isinstance(shown.response, Keep | Append)
         failed = [v.finding for v in shown.verdicts if v.fails] if shown and is_shown else []
-        return decision_headers(self._saved.entry, [d.text for f in failed if f for d in f.doubted])
+        doubted = [d.text for f in failed if f for d in f.doubted]
+        is_given = shown and is_shown and self._saved.entry["mode"] != "shadow"
+        passages = shown.sent.passages if shown and is_given else ()
+        return decision_headers(self._saved.entry, doubted, passages)
 
     async def close(self, outcome: Outcome | None = None) -> None:
         """Runs the deferred checks, and saves. Without an outcome, a reply that has not ended
@@ -332,10 +337,10 @@ class Flow:
                 return self._refusal(refuse, prompt)
             case Replace(text):
                 return self._refusal(Refuse(text, "message"), prompt)
-            case Append(text) if ending is not None:
-                ending = await asyncio.to_thread(wire.ending_with_warning, ending, f"\n\n{text}")
-            case Append(text) if whole := object_or_empty(reply.body):
-                return replace(reply, body=dump_body(wire.with_warning(whole, f"\n\n{text}")))
+        if ending is not None:
+            ending = await self._with_additions(attempt, ending)
+        elif (added := await _additions(attempt)) and (whole := object_or_empty(reply.body)):
+            return replace(reply, body=dump_body(wire.with_warning(whole, added)))
         return replace(reply, body=b"".join([reply.body, *ending])) if ending else reply
 
     async def _spend(self, check: str, score: float, share: float) -> bool:
@@ -386,11 +391,12 @@ class Flow:
         is_open, has_verdict = True, self.plan.stream_mode != "record"
         is_gated = self.plan.stream_mode == "sentences"
         gate = SentenceGate(attempt, self.plan, reader) if is_gated else None
+        keeps_ending = has_verdict or attempt.sent.shows_sources
         try:
-            relay = reader.relay(reply.events, reply.source, keep_ending=has_verdict)
+            relay = reader.relay(reply.events, reply.source, keep_ending=keeps_ending)
             async with aclosing(relay) as events:
                 async for chunk in events:
-                    if reader.has_ended and is_open and not has_verdict:
+                    if reader.has_ended and is_open and not keeps_ending:
                         is_open = False
                         await self._end_stream(self._keep(attempt.answered(reader.completion)))
                     yield await gate.admit(chunk) if gate else chunk
@@ -401,6 +407,9 @@ class Flow:
                 attempt = self._keep(attempt.answered(reader.completion))
         if has_verdict:
             yield await self._ending_with_verdict(attempt, reader, gate)
+        elif keeps_ending:
+            await self._end_stream(attempt)
+            yield b"".join(await self._with_additions(attempt, reader.ending))
 
     async def _ending_with_verdict(
         self, attempt: Attempt, reader: Reader, gate: SentenceGate | None
@@ -423,10 +432,13 @@ class Flow:
         if error:
             return verdict + self.wire.error_event(error_object(error), reader.count)
         rest, ending = await gate.finish(attempt) if gate else (b"", reader.ending)
-        if isinstance(response, Append):
-            warning = f"\n\n{response.text}"
-            ending = await asyncio.to_thread(self.wire.ending_with_warning, ending, warning)
+        ending = await self._with_additions(attempt, ending)
         return rest + await asyncio.to_thread(reader.with_verdict, ending, verdict)
+
+    async def _with_additions(self, attempt: Attempt, ending: list[bytes]) -> list[bytes]:
+        if not (added := await _additions(attempt)):
+            return ending
+        return await asyncio.to_thread(self.wire.ending_with_warning, ending, added)
 
     async def _end_stream(self, attempt: Attempt) -> None:
         outcome = "failed" if attempt.completion.error else "complete"
@@ -501,6 +513,14 @@ class Flow:
     def _team(self) -> Team:
         assert self.history.team, "the host admits a request first"
         return self.history.team
+
+
+async def _additions(attempt: Attempt) -> str:
+    """What follows the answer: a warning, then the sources."""
+    warning = attempt.response.text if isinstance(attempt.response, Append) else ""
+    shows = attempt.sent.shows_sources
+    sources = await asyncio.to_thread(sources_paragraph, attempt) if shows else ""
+    return "".join(f"\n\n{text}" for text in (warning, sources) if text)
 
 
 def _unaudited() -> FinalError:

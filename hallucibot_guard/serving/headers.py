@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.record import VerdictRow, latest, overall
+from hallucibot_guard.audit.record import VerdictRow, latest, overall, subject_of
+from hallucibot_guard.question.types import Passage
+from hallucibot_guard.serving.sources import sources_header
 from hallucibot_guard.wire.reply import RawHeaders
 
 OUR_PREFIX = "x-hallucibot-"
@@ -15,7 +17,9 @@ _PLAIN = " " + string.punctuation.replace("%", "")
 _is_plain = re.compile("[ -$&-~]*").fullmatch
 
 
-def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
+def decision_headers(
+    entry: Entry, doubted: Sequence[str] = (), passages: Sequence[Passage] = ()
+) -> RawHeaders:
     """Values are percent-encoded, since rules and passages can have any name."""
     verdicts = entry["verdicts"]
     values = {
@@ -26,6 +30,7 @@ def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
         "answer-risk": None if entry["answer_risk"] is None else f"{entry['answer_risk']:.4f}",
         "scenario": entry["scenario"],
         "skipped": entry["skipped"],
+        "subject": subject_of(entry),
         "policy": entry["policy"],
         "rule": entry["rule"] or "none",
         "threshold": entry["threshold"],
@@ -37,7 +42,10 @@ def decision_headers(entry: Entry, doubted: Sequence[str] = ()) -> RawHeaders:
     given = {name: value for name, value in values.items() if value}
     if not _is_plain("".join(given.values())):
         given = {name: quote(value, safe=_PLAIN) for name, value in given.items()}
-    return [(f"{OUR_PREFIX}{n}".encode(), v[:MAX_VALUE].strip().encode()) for n, v in given.items()]
+    given = {name: value[:MAX_VALUE].strip() for name, value in given.items()}
+    if passages and (sources := sources_header(passages)):
+        given["sources"] = sources
+    return [(f"{OUR_PREFIX}{name}".encode(), value.encode()) for name, value in given.items()]
 
 
 def _detail(verdict: VerdictRow) -> str:

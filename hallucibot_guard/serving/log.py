@@ -18,7 +18,7 @@ _encode = json.JSONEncoder(check_circular=False).encode
 _LOGGED = """
     schema_version id time team route stream policy policy_hash mode rule threshold decided action
     status outcome failed_stage risk factual scenario skipped raw_outputs bundle_id calibration_id
-    model model_used upstream completion_id retriever extra_tokens timings_ms answer_risk
+    model model_used upstream completion_id retriever extra_tokens timings_ms answer_risk answered
 """.split()  # noqa: SIM905
 _OF_A_VERDICT = ("by", "attempt", "status", "verdict", "score", "threshold", "acted")
 _COUNTS = ("prompt_tokens", "completion_tokens", "input_tokens", "output_tokens", "total_tokens")

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, Outcome, VerdictRow
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Append, Attempt, Verdict
+from hallucibot_guard.context.features import Signal
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure
 from hallucibot_guard.pipeline.answer import Measured, Unfinished
 from hallucibot_guard.pipeline.request import Acted, Ruling
 from hallucibot_guard.policy.schema import NO_RULE
+from hallucibot_guard.serving.declining import is_declined
 
 MAX_QUOTED = 50
 NO_ANSWER = "no whole answer reached the client"
@@ -87,6 +89,7 @@ def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
         error=history.error if failures else None,
         timings_ms=dict(timings_ms),
         question_key=history.question_key,
+        answered=_answered(history),
         **_of_the_question(history.request),
         **_of_the_decision(history.ruling, history.acted),
         **_of_the_answer(history),
@@ -110,6 +113,23 @@ def _action(history: History) -> str:
         if action == "pass" or not isinstance(attempt.response, Append):
             action = next((verdict.acted for verdict in attempt.verdicts if verdict.acted), action)
     return action
+
+
+def _answered(history: History) -> bool | None:
+    """Of a question that was looked up or whose answer was checked, once that answer is whole."""
+    rule = history.ruling.decision.rule if history.ruling else None
+    is_looked_up = any(isinstance(c, Signal) and c.looks_up for c in rule.when) if rule else False
+    if (last := history.delivered) is None:
+        is_refused = history.acted and isinstance(history.acted.result, Refuse)
+        return False if is_looked_up and is_refused else None
+    if any(verdict.fails for verdict in last.verdicts):
+        return False
+    completion = last.completion
+    if not (is_looked_up or last.sent.passages or last.verdicts) or history.outcome != "complete":
+        return None
+    if completion.calls_tool or not (completion.refuses or any(completion.choices)):
+        return None
+    return not is_declined(completion)
 
 
 def _of_the_question(request: Request | None) -> dict[str, Any]:

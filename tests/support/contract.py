@@ -37,6 +37,7 @@ POLICIES = {
     "shadow": when_risky(BLOCK, mode="shadow"),
     "rewriting": when_risky(REWRITE),
     "retrieving": when_risky(RETRIEVE),
+    "sourcing": when_risky({**RETRIEVE, "show_sources": True}),
     "rerouting": _for_both(lambda model: when_risky({"action": "escalate", "model": model})),
     "recording": _checking(),
     "warning": _checking(on_fail={"action": "warn", "message": "Careful."}),
@@ -155,6 +156,13 @@ class Contract:
         record = host.record(send(team, RISKY).headers)
         (seen,) = host.upstream.requests
         assert sent in seen.raw.decode() and record["action"] == record["decided"] != "pass"
+
+    def test_sources_come_back_with_the_answer(self, host, send):
+        if host.is_sidecar:
+            pytest.skip("it shows no sources")
+        got = send("sourcing", RISKY)
+        assert got.text == f"{FAKE}\n\nSources:\n- p1" and host.record(got.headers)["answered"]
+        assert host.shows(got.headers, sources='[{"title":"p1","url":null}]')
 
     def test_another_model_answers(self, host, send):
         if host.is_sidecar:

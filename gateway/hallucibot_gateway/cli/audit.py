@@ -3,9 +3,10 @@
 import itertools
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -30,9 +31,13 @@ from hallucibot_guard.audit.export import BOM, csv_lines, json_lines, why
 from hallucibot_guard.audit.reasons import answer_reasons
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
+from hallucibot_guard.audit.tables import records
 from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import InputError, StoreError
 from hallucibot_guard.tools.text import printable, shorten
+
+if TYPE_CHECKING:
+    from hallucibot_guard.offline.gaps import Gap
 
 app = typer.Typer(help="Read the audit store, and remove from it.", no_args_is_help=True)
 
@@ -123,6 +128,68 @@ def export(
             with new_private_file(out, settings) as file:
                 file.writelines(itertools.chain([BOM * is_csv], lines))
     _note_waiting(settings)
+
+
+@app.command()
+def gaps(
+    config: ConfigOption = None,
+    team: Exact = None,
+    since: Since = None,
+    until: Until = None,
+    month: Month = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many topics. --json lists all.")] = 20,
+    as_json: JsonOption = False,
+) -> None:
+    """The questions that got no answer, by topic, the most asked first."""
+    from hallucibot_guard.offline.gaps import by_topic, unanswered
+    from hallucibot_guard.retrieval.embedder import Embedder
+
+    where = replace(during(since, until, month), team=team)
+    with opened(settings := config_of(config)) as store:
+        entries = store.search(where, newest_first=True, also=records.c.answered.is_(False))
+        found, left_out = unanswered(entries)
+    try:
+        found = by_topic(found, Embedder().embed) if len(found) > 1 else found
+    except InputError as error:
+        note(f"Only equal questions are grouped, since {error}")
+    found.sort(key=lambda gap: -gap.count)
+    if not found:
+        note("No unanswered question is on record.")
+    elif as_json:
+        sys.stdout.writelines(f"{json.dumps(_gap_row(gap))}\n" for gap in found)
+    else:
+        typer.echo(f"Unanswered: {sum(gap.count for gap in found):,}. Topics: {len(found):,}.")
+        typer.echo("\n".join(line for gap in found[:limit] for line in _gap_lines(gap)))
+        if len(found) > limit:
+            note(f"These are the {limit} most asked. For more, raise --limit.")
+    for reason, count in left_out.items():
+        note(f"Not included: {count:,} {reason}.")
+    _note_waiting(settings)
+
+
+def _gap_row(gap: "Gap") -> dict[str, Any]:
+    return {
+        "topic": gap.questions.most_common(1)[0][0],
+        "count": gap.count,
+        "failed_check": gap.failed_check,
+        "last_asked": gap.last_asked,
+        "nearest": next((name for name, _ in gap.nearest.most_common(1)), None),
+        "questions": dict(gap.questions.most_common()),
+    }
+
+
+def _gap_lines(gap: "Gap") -> Iterator[str]:
+    row = _gap_row(gap)
+    topic, *others = row["questions"]
+    yield f"\n{gap.count:>5,}  {shorten(topic, 120)}"
+    yield from (f"       {shorten(other, 120)}" for other in others[:3])
+    facts = [
+        others[3:] and f"{len(others) - 3:,} more wordings",
+        gap.failed_check and f"{gap.failed_check:,} failed the check",
+        f"last asked {gap.last_asked[:10]}",
+        row["nearest"] and f"nearest passage {shorten(row['nearest'], 80)}",
+    ]
+    yield f"       ({'; '.join(fact for fact in facts if fact)})"
 
 
 @app.command()

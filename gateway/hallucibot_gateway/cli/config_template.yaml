@@ -10,7 +10,7 @@ upstreams:                      # the first whose `models` match serves a reques
 
 # Where the `escalate` action looks for passages.
 # retrievers:
-#   handbook: {type: local, path: handbook/}
+#   handbook: {type: local, path: handbook/, dense: true}
 #   search: {type: http, url: "http://127.0.0.1:9000/search"}
 
 # Your own signals, actions, checks, reactions and retrievers.
@@ -19,7 +19,7 @@ upstreams:                      # the first whose `models` match serves a reques
 teams:
   default:
     keys: ["@KEY_HASH@"]        # only the hash is kept; for more keys: hallucibot keys new
-    policy: observe             # changes nothing; or a path, or a starter such as rag-first
+    policy: observe             # changes nothing; or a path, or a starter such as assistant
     # models: ["gpt-4o*"]
     # requests_per_minute: 600
     # user_header: X-User-Id
@@ -29,5 +29,7 @@ teams:
 
 audit:
   url: sqlite:///audit.db       # or postgresql://...
-  text: flagged                 # keep questions for: none | flagged (acted on, or would be) | all
+  # Every question is kept, redacted, so that `policy replay` and `policy tune` can look it up in
+  # your documents. Once the policy is settled, `flagged` keeps only those that it acts on.
+  text: all                     # none | flagged | all
   # keep_days: 90

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from importlib import resources
 from pathlib import Path
 from typing import Annotated
@@ -27,9 +28,12 @@ def init(
     stronger: Annotated[
         str | None, typer.Option(help="Also write a policy that sends doubtful answers to it.")
     ] = None,
+    documents: Annotated[
+        Path | None, typer.Option(help="A folder of documents to answer from.")
+    ] = None,
 ) -> None:
     """Write a commented config, with a new team key."""
-    setup_for_upstream(upstream, stronger)
+    setup_for_upstream(upstream, stronger, documents)
     if config == DEFAULT_CONFIG and (other := find_config(None)):
         raise InputError(f"{other} exists, and is left as it is")
     key = keys.new_key()
@@ -42,7 +46,7 @@ def init(
         .replace("@VARIABLE@", variable)
         .replace("@BASE_URL@", json.dumps(upstream))
     )
-    files = {config: text}
+    files = {config: _with_documents(text, documents, config) if documents else text}
     if stronger:
         files[config] = text.replace("policy: observe", f"policy: {CASCADE}")
         files[config.with_name(CASCADE)] = cascade_to(stronger)
@@ -55,7 +59,22 @@ def init(
     note(f"Wrote {' and '.join(map(str, files))}. Your team's key is shown only this once:")
     typer.echo(key)
     flag = "" if config == DEFAULT_CONFIG else f" --config {config}"
-    note(f"Next: set {variable} to the upstream's key, and run `hallucibot serve{flag}`.")
+    note(
+        "It keeps the text of every question, redacted, so that policies can be tried on your "
+        "traffic. To keep less, change audit.text."
+    )
+    fetch = "`hallucibot models fetch --all`, then " if documents else ""
+    note(f"Next: set {variable} to the upstream's key, and run {fetch}`hallucibot serve{flag}`.")
+
+
+def _with_documents(text: str, documents: Path, config: Path) -> str:
+    """A config's paths are relative to it, and the option's to the working folder."""
+    if not documents.is_absolute():
+        documents = Path(os.path.relpath(documents.resolve(), config.parent.resolve()))
+    path = json.dumps(documents.as_posix(), ensure_ascii=False)
+    retrievers = f"retrievers:\n  documents: {{type: local, path: {path}, dense: true}}\n"
+    text = re.sub(r"policy: observe .*", "policy: assistant", text)
+    return re.sub(r"# retrievers:\n(?:#.*\n)+", lambda _: retrievers, text)
 
 
 @keys_app.command()

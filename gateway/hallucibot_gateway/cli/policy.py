@@ -16,7 +16,14 @@ from hallucibot_gateway.cli.replay import guard_for
 from hallucibot_gateway.cli.verify import must_be_fetched
 from hallucibot_gateway.reload import require_workable
 from hallucibot_guard.audit.reasons import answer_reasons
-from hallucibot_guard.config.setup import check_policy, load_plugins, load_setup
+from hallucibot_guard.config.schema import OPENAI_URL
+from hallucibot_guard.config.setup import (
+    check_policy,
+    load_plugins,
+    load_setup,
+    read_config,
+    setup_for_upstream,
+)
 from hallucibot_guard.config.teams import Setup, Team, Upstream
 from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
 from hallucibot_guard.context.request import Request
@@ -26,8 +33,10 @@ from hallucibot_guard.offline.explain import (
     Result,
     checked,
     describe_decision,
+    describe_lookups,
     describe_policy,
     question_reasons,
+    retrievers_of,
     run_tests,
 )
 from hallucibot_guard.offline.json_schema import json_schema
@@ -114,8 +123,13 @@ def explain(
     record: Annotated[
         str | None, typer.Option(metavar="ID", help="Explain this audit record instead.")
     ] = None,
+    documents: Annotated[
+        Path | None, typer.Option(help="With no config: the folder to look questions up in.")
+    ] = None,
 ) -> None:
     """Print the effective policy, or how it judges a question and its answer, and why."""
+    if documents and (config or team or record):
+        raise InputError("--documents takes the place of a config, and needs a policy's name")
     if record is not None:
         if policy or team or request or answer or reply:
             raise InputError("--record takes only --config: a record names its own policy")
@@ -137,6 +151,10 @@ def explain(
         note_missing(setup.registry)
     elif policy:
         setup, (chosen,) = _load([policy], config, need_plugins=False)
+        if documents:
+            setup = setup_for_upstream(OPENAI_URL, documents=documents, need_plugins=False)
+        elif not setup and (question or request) and retrievers_of(chosen):
+            setup = _setup_with_retrievers()
         member = _user(setup, chosen)
     else:
         raise InputError("name a policy, or a team with --team")
@@ -150,7 +168,7 @@ def explain(
         prompt = _read_request(request) if request else Prompt.asking(question or "", model)
     except RequestError as error:
         raise InputError(f"{request or 'the question'}: {error}") from None
-    guard = guard_for(setup, chosen) if setup else Guard()
+    guard = guard_for(setup, chosen, looks_up=bool(retrievers_of(chosen))) if setup else Guard()
     if (
         has_answer
         and needs_checker([chosen])
@@ -165,6 +183,8 @@ def explain(
         *describe_decision(ruling.signals, chosen, found.question, found.score),
         *_headed("why", question_reasons(found)),
     ]
+    if guard.resources.retrievers:
+        lines += _headed("found", asyncio.run(_describe_found(guard, found, chosen, ruling)))
     if has_answer:
         body = (
             _read_json(reply)
@@ -173,6 +193,21 @@ def explain(
         )
         lines += _headed("answer", _describe_answer(found, ruling, chosen, body))
     typer.echo("\n".join(map(printable, lines)))
+
+
+async def _describe_found(
+    guard: Guard, request: Request, policy: Policy, ruling: Ruling
+) -> list[str]:
+    try:
+        return await describe_lookups(request, policy, ruling.decision.rule)
+    finally:
+        for retriever in guard.resources.retrievers.values():
+            await retriever.aclose()
+
+
+def _setup_with_retrievers() -> Setup | None:
+    path = find_config(None)
+    return setup_of(path) if path and read_config(path).retrievers else None
 
 
 def _describe_answer(request: Request, ruling: Ruling, policy: Policy, reply: bytes) -> list[str]:
@@ -203,6 +238,7 @@ def _describe_record(setup: Setup, reference: str) -> list[str]:
         f"risk      not scored: {entry['skipped']}" if risk is None else f"risk      {risk}",
         f"decision  {entry['decided']} (rule {entry['rule'] or NO_RULE})",
         *_headed("why", reasons),
+        *_headed("found", entry["passage_ids"] or ()),
         *_headed("answer", answer_reasons(entry)),
         f"action    {entry['action']}",
     ]

@@ -115,10 +115,10 @@ def _as_example(each: Replayed) -> dict[str, Any]:
     }
 
 
-def guard_for(setup: Setup, policy: Policy | None) -> Guard:
-    """With no checker, and with retrievers only if the policy's conditions look anything up."""
+def guard_for(setup: Setup, policy: Policy | None, *, looks_up: bool = False) -> Guard:
+    """With no checker, and with retrievers only if the caller or a condition looks anything up."""
     conditions = (each for rule in policy.rules for each in rule.when) if policy else ()
-    if not any(isinstance(each, Signal) and each.looks_up for each in conditions):
+    if not (looks_up or any(isinstance(each, Signal) and each.looks_up for each in conditions)):
         setup = replace(setup, config=setup.config.model_copy(update={"retrievers": {}}))
     elif policy and setup.config.retrievers:
         check_policy(policy, setup.config)

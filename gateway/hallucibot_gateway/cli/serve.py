@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +20,9 @@ def serve(
     ] = None,
     stronger: Annotated[
         str | None, typer.Option(help="With no config: the model that doubtful answers go to.")
+    ] = None,
+    documents: Annotated[
+        Path | None, typer.Option(help="With no config: a folder of documents to answer from.")
     ] = None,
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8080,
@@ -40,10 +44,12 @@ def serve(
     if workers > 1 and sys.platform == "win32":
         raise InputError("--workers must be 1 on Windows")
     path = config_to_serve(config, upstream)
-    if path and stronger is not None:
-        raise InputError(f"--stronger needs --upstream, since {path} names its own policies")
+    if path and (stronger is not None or documents):
+        flag = "--documents" if documents else "--stronger"
+        raise InputError(f"{flag} needs --upstream, since {path} names its own policies")
     source, is_local = upstream or path or OPENAI_URL, is_loopback(host)
-    plan = Plan(source, allow_unauthenticated or is_local, workers, not is_local, stronger)
+    may_be_open = allow_unauthenticated or is_local
+    plan = Plan(source, may_be_open, workers, not is_local, stronger, documents)
     setup, reloader = plan.load()
     link = Link() if is_local and not has_keys(setup.config) else None
     plan = replace(plan, link=link, needs_teams=not setup.is_open)

@@ -1,8 +1,10 @@
 """`hallucibot policy tune`."""
 
+import asyncio
 import json
 import math
-from dataclasses import asdict, replace
+from collections import Counter
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,14 +13,20 @@ import typer
 from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, print_table
 from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, policy_for, setup_of
 from hallucibot_gateway.cli.replay import guard_for
+from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.errors import InputError
+from hallucibot_guard.guard import Guard
+from hallucibot_guard.offline.replay import retrieval_today
 from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.values import Signals
+from hallucibot_guard.retrieval.retriever import DEFAULT_RETRIEVER, retriever_name
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import printable
 from hallucibot_training.files import write_whole
 from hallucibot_training.learning.scores import Target, gather
-from hallucibot_training.learning.thresholds import STARTS, Point, picture
+from hallucibot_training.learning.thresholds import STARTS, Point, Traffic, picture
 
 STEP = 1e-4
 
@@ -57,7 +65,7 @@ def tune(
     target = Target.of(on, _policy(setup, policy, rule), rule, setup.registry, below=below)
     with opened(setup.config) as store:
         where = replace(during(since, until), team=team)
-        traffic, sources, notes = gather(store, guard_for(setup, None), where, model, target)
+        traffic, sources, notes = _gather(store, setup, where, model, target)
     for line in notes:
         note(printable(line))
     if max_wrong and not sources:
@@ -100,6 +108,34 @@ def tune(
         )
     note(f"Drew {out}.")
     raise typer.Exit(0 if found else 1)
+
+
+def _gather(
+    store: AuditStore, setup: Setup, where: Filter, model: str | None, target: Target
+) -> tuple[Traffic, Counter[str], list[str]]:
+    """Questions that were only observed are looked up now."""
+    names, retriever, lost = setup.config.retrievers, target.retriever or DEFAULT_RETRIEVER, 0
+    if target.name != "retrieval" or retriever_name(retriever, names) not in names:
+        return gather(store, guard_for(setup, None), where, model, target)
+
+    class LookingUp(Target):
+        def value(self, entry: Entry, signals: Signals, guard: Guard) -> float | None:
+            nonlocal lost
+            found = super().value(entry, signals, guard)
+            if found is None and entry["mode"] == "shadow":
+                found = loop.run(retrieval_today(entry, guard, retriever))
+                lost += found is None and entry["skipped"] != "no_question"
+            return found
+
+    looking_up = LookingUp(*(getattr(target, each.name) for each in fields(target)))
+    with asyncio.Runner() as loop:
+        guard = Guard(setup, serves=False)
+        try:
+            return gather(store, guard, where, model, looking_up)
+        finally:
+            loop.run(guard.aclose())
+            if lost:
+                note(f"Left out {lost:,} records whose text was not kept whole; see audit.text.")
 
 
 def _share(text: str, flag: str) -> float:

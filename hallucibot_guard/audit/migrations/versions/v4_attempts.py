@@ -1,4 +1,4 @@
-"""Each request that was sent for one question, its user's other names, and the answer's risk."""
+"""A question's attempts, its user's other names, the answer's risk, and whether it answered."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("records", sa.Column("attempts", sa.JSON, server_default="[]"))
     op.add_column("records", sa.Column("other_users", sa.JSON, server_default="[]"))
     op.add_column("records", sa.Column("answer_risk", sa.Double))
+    op.add_column("records", sa.Column("answered", sa.Boolean))
     named = sa.text("CAST(other_users AS TEXT) <> '[]'")
     op.create_index(
         "records_with_other_users",

@@ -1,0 +1,38 @@
+"""Whether an answer says that it has none."""
+
+import re
+
+from hallucibot_guard.checks.sureness.words import declines
+from hallucibot_guard.wire.completion import Completion
+
+OPENING_CHARACTERS = 600
+_SENTENCE_END = re.compile(r"(?<=[.?])\s")
+_DOCUMENTS = (
+    r"(?:handbook|manual|guide|documentation|docs|documents?|passages?|excerpts?|materials?"
+    r"|sources?|information|context|knowledge base)\b"
+)
+_TELL = (
+    r"(?:say|mention|specif|address|answer|state|explain|describe|cover|contain|discuss|include"
+    r"|indicate|list|provide)"
+)
+_SILENT_DOCUMENTS = re.compile(
+    rf"\b{_DOCUMENTS} (?:\w+ ){{0,3}}?(?:do(?:es)?(?: not|n't) (?:\w+ly )?{_TELL}|says? nothing)"
+    rf"|(?:\bnot|n't) (?:\w+ly )?{_TELL}\w* (?:anywhere )?(?:in|by) (?:\S+ ){{0,3}}?{_DOCUMENTS}"
+    rf"|\b(?:none of|nothing in) (?:\S+ ){{0,3}}?{_DOCUMENTS} (?:\w+ ){{0,3}}?{_TELL}"
+    r"|\bi (?:do not|don't) see any"
+)
+# These tell something of the organisation, although they read like admissions.
+_STATEMENTS = re.compile(
+    r"\bwe (?:do|will|wo) ?(?:not|n't) (?=provide|help|assist|access)"
+    r"|\bdo(?:es)?(?: not|n't) (?=need|expire|require|count|have to)",
+    re.I,
+)
+
+
+def is_declined(completion: Completion) -> bool:
+    """An answer that opens by saying that it does not know has not answered, whatever follows."""
+    start = completion.choices[0].lstrip()[:OPENING_CHARACTERS].replace("\u2019", "'")
+    start = _STATEMENTS.sub("never ", start)
+    first = _SENTENCE_END.split(start, 1)[0]
+    is_silent = bool(_SILENT_DOCUMENTS.search(first.lower())) and ", but " not in first[20:]
+    return completion.refuses or is_silent or declines(first) or declines(start)
