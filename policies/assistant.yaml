@@ -11,7 +11,7 @@ rules:
     action: escalate
     retriever: default
     otherwise: &outage
-      action: instruct
+      action: tell_model
       message: >-
         Our organisation's documents cannot be searched just now. If the request below is about
         the organisation, and neither this conversation nor your tools answer it, say that you

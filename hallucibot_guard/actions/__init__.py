@@ -2,14 +2,14 @@
 
 from hallucibot_guard.actions.block import Block
 from hallucibot_guard.actions.escalate import Escalate
-from hallucibot_guard.actions.instruct import Instruct
 from hallucibot_guard.actions.let_pass import Pass
 from hallucibot_guard.actions.rewrite import Rewrite
+from hallucibot_guard.actions.tell_model import TellModel
 
 ACTIONS = (
     Pass,
     Block,
     Rewrite,
     Escalate,
-    Instruct,
+    TellModel,
 )

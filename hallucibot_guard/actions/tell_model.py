@@ -6,7 +6,7 @@ from hallucibot_guard.llm import derive
 from hallucibot_guard.tools.schema import Message
 
 
-class Instruct(Action, name="instruct"):
+class TellModel(Action, name="tell_model"):
     """Puts an instruction before the question."""
 
     message: Message
