@@ -20,6 +20,7 @@ from hallucibot_guard.question.region import (
     by_tags,
     is_background,
 )
+from hallucibot_guard.question.setting import MIN_FACTS, is_own_story
 from hallucibot_guard.question.typed import typed_in, unanswered
 from hallucibot_guard.question.types import (
     Question,
@@ -57,11 +58,11 @@ def find_question(
     index, region, later = _asking_turn(turns, last, patterns)
     message, text = _searched(turns[index]), region.text
     own = [*region.sources, *later, *(d for t in turns[index : last + 1] for d in _attached(t))]
-    exchanges, earlier = _history(turns[:index], patterns)
+    exchanges, earlier = _history(turns[:index], patterns, text)
     whole = standalone(text, exchanges)
     if earlier and not own and (whole or not exchanges or _is_about(text, earlier)):
         own = earlier
-    sources = [*_system_sources(turns), *own]
+    sources = [*_system_sources(turns, whole or text), *own]
 
     skipped: SkipReason | None = None
     if is_tool_turn:
@@ -141,7 +142,7 @@ def _asking_turn(
 
 
 def _history(
-    turns: Sequence[Turn], patterns: Sequence[Regex]
+    turns: Sequence[Turn], patterns: Sequence[Regex], question: str
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """The last few questions with their answers, and the documents that came with them."""
     exchanges, documents = list[tuple[str, str]](), list[str]()
@@ -149,7 +150,7 @@ def _history(
         if turn.role == "user":
             region = _unwrap(turn, patterns)
             documents += [*_attached(turn), *region.sources]
-            if _is_document(region):
+            if _is_document(region) and not is_own_story(region.text, question):
                 documents.append(marks.without_lead_in(region.text) or region.text)
             elif region.text:
                 exchanges.append((region.text, ""))
@@ -166,15 +167,38 @@ def _is_document(region: Region) -> bool:
 
 def _is_about(text: str, documents: Sequence[str]) -> bool:
     """Otherwise one pasted document would lower the risk of all that is asked after it."""
-    words = list(dict.fromkeys(_KEYWORD.findall(text[:MAX_QUESTION].lower())))[:20]
+    words = _keywords(text)
     known = " ".join(documents)[-MAX_SEARCHED:].lower()
     found = sum(word[:6] in known for word in words)
     return bool(_OF_A_DOCUMENT.search(text, 0, MAX_QUESTION)) or 2 * found >= len(words) > 0
 
 
-def _system_sources(turns: Sequence[Turn]) -> list[str]:
-    system = (_searched(turn) for turn in turns if turn.role == "system")
-    return [s.strip() for text in system for s in marks.marked_sources(text) if s.strip()]
+def _system_sources(turns: Sequence[Turn], question: str) -> list[str]:
+    sources = []
+    for text in (_searched(turn) for turn in turns if turn.role == "system"):
+        found = [source.strip() for source in marks.marked_sources(text) if source.strip()]
+        sources += [] if len(found) == 1 and _is_aside(found[0], text, question) else found
+    return sources
+
+
+def _is_aside(source: str, system: str, question: str) -> bool:
+    """A line after `Context:`, with no figure, that neither an instruction nor the question
+    points to."""
+    line, lower = source[:MIN_FACTS].partition("\n")[0], system.lower()
+    is_sentence = line.rstrip().endswith(".")
+    is_inline = any(f"{label}: {line.lower()}" in lower for label in ("context", "source"))
+    is_caption = line == source and not is_sentence and "context:" in lower
+    if not (is_inline or is_caption) or marks.points_to_documents(system):
+        return False
+    if len(line) == MIN_FACTS or any(map(str.isdigit, line)):
+        return False
+    if not question:
+        return not is_sentence
+    return not any(word[:5] in source[:MAX_QUESTION].lower() for word in _keywords(question))
+
+
+def _keywords(text: str) -> list[str]:
+    return list(dict.fromkeys(_KEYWORD.findall(text[:MAX_QUESTION].lower())))[:20]
 
 
 class GivenQuestion(BaseModel, frozen=True, coerce_numbers_to_str=True):

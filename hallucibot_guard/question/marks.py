@@ -1,11 +1,13 @@
 """How a prompt marks its documents and its question: tags, fences, labels and wording."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
+
+from hallucibot_guard.question.setting import is_placeholder, sets_the_scene
 
 SOURCE_TAGS = ("context", "documents", "document", "passages", "sources", "source", "article")
-LEAD_IN, MAX_FENCES = 400, 10_000
+LEAD_IN, MAX_FENCES, MAX_LABELS = 400, 10_000, 20
 WINDOW, LONGEST_MARK = 10_000, 1000
 
 FENCE = re.compile(r"^[ \t]{0,4}(-{6,}|={9,}|_{16,})[ \t]*\r?$", re.M)
@@ -14,11 +16,18 @@ CONTEXT_LABEL = re.compile(
     r"|Here (?:is|are) [^\n:]{0,40}(?:context|documents?|passages?)[^\n:]{0,30}:)",
     re.M | re.I,
 )
+_VAGUE = re.compile("context|source", re.I)
 _AFTER_DOCUMENTS = re.compile(r"^[ \t]{0,4}(?:Existing Answer|Instruction):", re.M)
 _ANNOUNCES = re.compile(
     r"\b(?:context|documents?|sources?|passages?|extract\w*|excerpts?|articles?|texts?)\b", re.I
 )
 _POINTS_DOWN = re.compile(r"\b(?:information|following|below|this|these|facts|material)\b", re.I)
+_POINTS_TO_DOCUMENTS = re.compile(
+    r"\b(?:use|using|from|on|to|given|with|in|only)(?: [a-z]{1,12}){0,4} "
+    r"(?:context|documents?|sources?|passages?|excerpts?|information|facts|below|following)\b(?!:)"
+    r"|\b(?:retrieved|relevant context|passages?:|documents?:|sources?:|here (?:is|are)\b)",
+    re.I,
+)
 _INSTRUCTS = re.compile(
     r"(?:please )?(?:use|using|answer|you are|you're|given|based on|read|here is|here are|"
     r"here's|consider|below (?:is|are)|respond|reply|act as)\b",
@@ -73,12 +82,32 @@ def announces_documents(text: str) -> bool:
 
 def marked_sources(text: str) -> list[str]:
     """Documents that are tagged, fenced or labelled as such. Mere length is no sign of one."""
-    if found := source_blocks(text):
-        return [source for _, _, inner in found for source in split_sources(inner)]
-    if inner := _fenced(text):
+    if sources := tagged_sources(text, source_blocks(text)):
+        return sources
+    if (inner := _fenced(text)) and not sets_the_scene(inner, is_pointed_to=True):
         return [_up_to_instructions(inner)]
-    label = first_match(CONTEXT_LABEL, text)
-    return [_up_to_instructions(text[label.end() :])] if label else []
+    labels = list(islice(scan(CONTEXT_LABEL, text), MAX_LABELS))
+    is_pointed_to = bool(labels) and points_to_documents(text)
+    for label, following in zip_longest(labels, labels[1:]):
+        own = text[label.end() : following.start() if following else None]
+        is_scene = _VAGUE.search(label[0]) and sets_the_scene(own, is_pointed_to=is_pointed_to)
+        if not (is_scene or is_placeholder(own)):
+            return [_up_to_instructions(text[label.end() :])]
+    return []
+
+
+def tagged_sources(text: str, found: Sequence[tuple[int, int, str]]) -> list[str]:
+    """A single `<context>` may only set the scene."""
+    sources = [source for _, _, inner in found for source in split_sources(inner)]
+    if len(sources) != 1 or not text.startswith("<context", found[0][0]):
+        return sources
+    is_scene = sets_the_scene(sources[0], is_pointed_to=points_to_documents(text))
+    return [] if is_scene or is_placeholder(sources[0]) else sources
+
+
+def points_to_documents(text: str) -> bool:
+    """Its instructions, at either end, speak of documents to answer from."""
+    return bool(_POINTS_TO_DOCUMENTS.search(f"{text[:WINDOW]}\n{text[-LEAD_IN:]}"))
 
 
 def without_lead_in(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 from hallucibot_guard.question.marks import asks, only_instructs
 from hallucibot_guard.question.region import MIN_DOCUMENT, blank_harness
+from hallucibot_guard.question.setting import is_own_story
 
 MIN_CHARACTERS, MAX_LINE = 30, 300
 _KINDS = (
@@ -37,5 +38,6 @@ def pasted_in(message: str, instructions: str = "") -> str:
     fields = sum(bool(_FIELD.match(line[:MAX_LINE])) for line in kept[:100])
     is_pointed_to = any(map(_POINTS.search, asking or [instructions[:1000]]))
     is_long = len(document) >= MIN_DOCUMENT and not only_instructs(document)
+    is_long = is_long and not is_own_story(document, " ".join(asking))
     is_document = fields >= 2 or is_pointed_to or is_long
     return document if is_document and len(document) >= MIN_CHARACTERS else ""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from hallucibot_guard.question import marks
 from hallucibot_guard.question.marks import asks, marked_sources, without_lead_in
+from hallucibot_guard.question.setting import is_own_story
 from hallucibot_guard.tools.patterns import Regex
 
 HARNESS_TAGS = (
@@ -29,7 +30,7 @@ _CUE = re.compile(
     r"\n[ \t]{0,4}(?:(?:\w{1,10} )?Answer:|Standalone question:|<Standalone question>)\Z", re.I
 )
 _EARLIER_ANSWER = re.compile(r"^(?:Original Answer|We have provided an existing answer):", re.M)
-MIN_DOCUMENT = 600
+MIN_DOCUMENT, MAX_STORY = 600, 4000
 CHOICES_WINDOW = 8000
 
 _CHOICE = re.compile(r"^[ \t]{0,8}(?:[-*] )?[(\[]?([A-Ja-j])[.):\]][ \t]+(\S.*)$", re.M)
@@ -107,7 +108,7 @@ def by_tags(region: Region) -> Region:
     if "</" not in text:
         return region
     found = marks.source_blocks(text)
-    sources = [source for _, _, inner in found for source in marks.split_sources(inner)]
+    sources = marks.tagged_sources(text, found)
     for tag in TYPED_TAGS:
         typed = list(marks.blocks(text, tag))
         if typed and not any(start < typed[-1][0] < end for start, end, _ in found):
@@ -153,7 +154,8 @@ def by_labels(region: Region) -> Region:
         rest = marks.without_lead_in(before)
         is_marked = bool(cue and "Helpful" in cue[0]) or marks.announces_documents(before)
         is_template = is_marked or rest != before.strip()
-        sources = [rest] if is_template or len(rest) >= MIN_UNLABELLED_CONTEXT else []
+        is_long = len(rest) >= MIN_UNLABELLED_CONTEXT and not is_own_story(rest, text[start:end])
+        sources = [rest] if is_template or is_long else []
     end = end if _EARLIER_ANSWER.match(after) else last
     return region.narrow(start, end, sources, marked=is_marked)
 
@@ -219,6 +221,8 @@ def by_position(region: Region) -> Region:
                 continue
             least = MIN_DOCUMENT * (2 if separator is _SENTENCE_BREAK else 1)
             if (marked := marked_sources(rest)) or len(rest) >= least:
+                if not marked and len(text) <= MAX_STORY and is_own_story(rest, text[start:end]):
+                    return region
                 sources = marked or [without_lead_in(rest) or rest]
                 return region.narrow(start, end, sources, marked=bool(marked))
     return region
