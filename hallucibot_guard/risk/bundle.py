@@ -19,6 +19,7 @@ READABLE_FORMATS = (1, 2)
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST, GRAPH, TOKENIZER, CARD = "manifest.json", "model.onnx", "tokenizer.json", "MODEL_CARD.md"
 LEXICON, WEIGHTS, FUSED = "lexicon.bin", "weights.safetensors", "fused.onnx"
+SEEKING = "seeking.json.gz"
 
 
 def sigmoid(logit: float) -> float:
@@ -58,6 +59,8 @@ class Manifest(BaseModel, frozen=True):
     profiles: dict[str, Profile] = {}
     fused: dict[str, str] = {}
     """From the graph's checksum to that of its faster copy, which is no part of the bundle's id."""
+    seeking: str | None = None
+    """The checksum of the fact-seeking head. It moves no risk, so it is no part of the id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,7 @@ class Bundle:
     lexicon: bytes | None = field(default=None, repr=False)
     """Only for a graph that takes cues."""
     fused: bytes | None = field(default=None, repr=False)
+    seeking: bytes | None = field(default=None, repr=False)
 
     @property
     def id(self) -> str:
@@ -75,8 +79,8 @@ class Bundle:
 
     @property
     def calibration_id(self) -> str:
-        profiles = ["profiles"] if self.manifest.profiles else []
-        return _short_id(self.manifest, "calibration", "thresholds", *profiles)
+        optional = [name for name in ("profiles", "seeking") if getattr(self.manifest, name)]
+        return _short_id(self.manifest, "calibration", "thresholds", *optional)
 
 
 def checksum(content: bytes) -> str:
@@ -91,13 +95,16 @@ def load_bundle(folder: Path | None = None) -> Bundle:
         checksums = dict(manifest.checksums)
         if (fused := manifest.fused.get(checksums.get(GRAPH, ""))) and (folder / FUSED).exists():
             names, checksums[FUSED] = [*names, FUSED], fused
+        if manifest.seeking:
+            names, checksums[SEEKING] = [*names, SEEKING], manifest.seeking
         files = {name: (folder / name).read_bytes() for name in names}
     except OSError as error:
         raise BundleError(f"not a model bundle: {error.filename}: {error.strerror}") from None
     for name, content in files.items():
         if checksum(content) != checksums.get(name):
             raise BundleError(f"{folder / name}: damaged; its checksum is not the manifest's")
-    return Bundle(manifest, files[GRAPH], files[TOKENIZER], files.get(LEXICON), files.get(FUSED))
+    optional = (files.get(name) for name in (LEXICON, FUSED, SEEKING))
+    return Bundle(manifest, files[GRAPH], files[TOKENIZER], *optional)
 
 
 def _parse_manifest(content: bytes, path: Path) -> Manifest:
@@ -123,6 +130,8 @@ def _inconsistency(manifest: Manifest) -> str | None:
         return "needs a calibrated risk output, and can calibrate only its own outputs"
     if "factual" in outputs and not {"factual"} & {*manifest.calibration} & {*manifest.thresholds}:
         return "its factual output needs a calibration and a threshold"
+    if manifest.seeking and "factual" not in outputs:
+        return "its fact-seeking head needs a factual output"
     for name, profile in manifest.profiles.items():
         if not profile.weights.keys() <= outputs:
             return f"the profile of '{name}' weighs an output that the graph lacks"

@@ -20,6 +20,7 @@ from hallucibot_guard.tools.schema import describe
 from hallucibot_guard.tools.text import decode_file
 
 MAX_NAME = 200
+HEAD = "seeking"
 _RELEASE = re.compile(r"[-@](?:20\d\d-\d\d-\d\d|\d\d-\d\d-\d\d|20\d{6}|\d{4}|00\d|latest)(?=-|$)")
 SECOND = " on second answers"
 SCENARIOS = ("abstractive", "extractive", "multiple_choice")
@@ -52,8 +53,14 @@ def profile_for(model: str | None, manifest: Manifest) -> Profile:
     return Profile(bias=typical.bias, weights={"risk": typical.scale})
 
 
+def with_head(raw: Mapping[str, float]) -> Mapping[str, float]:
+    """The fact-seeking head, where the bundle has one, speaks for the graph's `factual`."""
+    return {**raw, "factual": raw[HEAD]} if HEAD in raw else raw
+
+
 def calibrated(raw: Mapping[str, float], manifest: Manifest, model: str | None) -> Prediction:
-    logits = {name: platt.logit(raw[name]) for name, platt in manifest.calibration.items()}
+    outputs = with_head(raw)
+    logits = {name: platt.logit(outputs[name]) for name, platt in manifest.calibration.items()}
     if profile := profile_name(model, manifest.profiles):
         shift = manifest.profiles[profile].logit(raw) - logits["risk"]
         logits |= {name: logits[name] + shift for name in logits.keys() & {"risk", "any_wrong"}}
@@ -64,7 +71,8 @@ def calibrated(raw: Mapping[str, float], manifest: Manifest, model: str | None) 
         risk,
         factual,
         factual is None or factual >= manifest.thresholds["factual"],
-        raw,
+        # Teams' fits weigh the graph's own outputs, which a new head must not move.
+        {name: value for name, value in raw.items() if name != HEAD},
         None if any_wrong is None else max(any_wrong, risk),
         chances.get("disagreement"),
         profile,

@@ -11,11 +11,12 @@ from tokenizers import Tokenizer
 from hallucibot_guard.inference.device import CPU, Device, Placement
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle, load_bundle
-from hallucibot_guard.risk.calibration import calibrated
+from hallucibot_guard.risk.calibration import HEAD, calibrated
 from hallucibot_guard.risk.cues import Lexicon
 from hallucibot_guard.risk.encoding import CueEncoder, QuestionEncoder, read_parts
 from hallucibot_guard.risk.engines import Engine, GpuEngine, cpu_engine
 from hallucibot_guard.risk.scorer import Prediction
+from hallucibot_guard.risk.seeking import SeekingHead
 
 TOLERANCE = 0.02
 _PROBES = (
@@ -35,6 +36,7 @@ class OnnxScorer:
         self.calibration_id = bundle.calibration_id
         self.manifest = bundle.manifest
         self._cache, self._lock = LRUCache[bytes, list[float]](cache), threading.Lock()
+        self._head = SeekingHead.read(bundle.seeking) if bundle.seeking else None
         encoder = encoder_for(bundle)
         cpu = cpu_engine(bundle, encoder)
         self.session = cpu.session
@@ -60,7 +62,11 @@ class OnnxScorer:
 
     def raw_many(self, questions: Sequence[Question]) -> list[dict[str, float]]:
         rows = self._cached(questions) if self._cache.maxsize else self.engine.logits(questions)
-        return [dict(zip(self.manifest.outputs, row, strict=True)) for row in rows]
+        raws = [dict(zip(self.manifest.outputs, row, strict=True)) for row in rows]
+        if self._head:
+            for question, raw in zip(questions, raws, strict=True):
+                raw[HEAD] = self._head.logit(question.text, raw["factual"])
+        return raws
 
     def _cached(self, questions: Sequence[Question]) -> list[list[float]]:
         """The cache holds digests, and no text."""

@@ -170,6 +170,18 @@ def test_three_commands_fit_the_bundled_model_to_a_teams_llm(cli, upstream):
     assert "not_factual" in poem.out
 
 
+def test_the_fact_seeking_head_learns_from_traffic_and_leaves_the_risk(data, tmp_path, scorer):
+    from hallucibot_training.seeking import train_head
+
+    rows = [{"prompt": f"Sing song {number}", "factual": True} for number in range(150)]
+    write_rows(data / "traffic/toy.jsonl", rows)
+    train_head(data, tmp_path / "out")
+    trained, question = OnnxScorer(tmp_path / "out"), Question("Sing song 500")
+    before, after = scorer.predict(question, None), trained.predict(question, None)
+    assert (before.fact_seeking, after.fact_seeking, after.risk) == (False, True, before.risk)
+    assert (tmp_path / "out/MODEL_CARD.md").read_text().count("## The fact-seeking head") == 1
+
+
 def test_the_ordinal_layer_is_the_papers():
     import torch
 

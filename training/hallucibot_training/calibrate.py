@@ -14,7 +14,7 @@ from hallucibot_guard.risk.calibration import exact_name, family_name, profile_f
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scorer import is_foreign
 from hallucibot_training import metrics
-from hallucibot_training.files import write_bundle
+from hallucibot_training.files import bundle_files, write_bundle
 from hallucibot_training.metrics import Floats
 from hallucibot_training.outcomes import read_outcomes
 from hallucibot_training.splits import question_key, stable_hash
@@ -57,10 +57,7 @@ def calibrate(data: Path, model: str, out: Path, source: Path | None = None) -> 
         bias=bias, weights=dict(zip(fitted, weights, strict=True)), questions=len(raws)
     )
 
-    folder = source or bundle.BUNDLED
-    names = [bundle.GRAPH, bundle.TOKENIZER, bundle.LEXICON, bundle.WEIGHTS, bundle.CARD]
-    names.append(bundle.FUSED)
-    files = {file: (folder / file).read_bytes() for file in names if (folder / file).exists()}
+    files = bundle_files(source or bundle.BUNDLED)
     remark = f"\nCalibrated for {json.dumps(name)} on {len(raws):,} questions.\n"
     files[bundle.CARD] = files.get(bundle.CARD, b"") + remark.encode()
     update = {

@@ -1,6 +1,7 @@
 """The model card, written from the manifest so that the two cannot differ."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -43,11 +44,7 @@ def write_card(
     manifest: Manifest, recipe: Recipe, training: Sequence[Example], *, is_later_stage: bool = False
 ) -> str:
     validation, test = manifest.figures["val"], manifest.figures["test"]
-    measures = [
-        f"| {title} | {_number(validation.get(key))} | {_number(test.get(key))} |"
-        for key, title in _MEASURES.items()
-        if key in validation or key in test
-    ]
+    measures = [_row(key, manifest) for key in _MEASURES if key in validation or key in test]
     levels = [
         f"| {level['risk_at_least']} | {_percent(level['flagged'])} | "
         f"{_percent(level['wrong_when_flagged'])} | {_percent(level['wrong_caught'])} |"
@@ -70,6 +67,18 @@ def write_card(
         levels="\n".join(levels),
         rows=", ".join(f"`{source}` {count:,}" for source, count in sorted(counts.items())),
     )
+
+
+def with_prompt_figures(card: str, manifest: Manifest) -> str:
+    """The same card, after the fact-seeking head was trained again."""
+    for key in ("prompts", "fact_seeking_scored", "others_left_alone"):
+        card = re.sub(rf"(?m)^\| {_MEASURES[key]} \|.*", _row(key, manifest), card, count=1)
+    return card
+
+
+def _row(key: str, manifest: Manifest) -> str:
+    values = (_number(manifest.figures.get(split, {}).get(key)) for split in ("val", "test"))
+    return f"| {_MEASURES[key]} | {' | '.join(values)} |"
 
 
 def _profiles(manifest: Manifest) -> str:

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from hallucibot_guard.risk.bundle import Platt, Profile
+from hallucibot_guard.risk.calibration import with_head
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_training import metrics
 from hallucibot_training.examples import Example
 from hallucibot_training.metrics import Floats, fit_logistic, mean
@@ -74,10 +74,10 @@ class Outputs:
         return metrics.sigmoid(platt.scale * self.logits + platt.bias)
 
 
-def run_split(scorer: Scorer, examples: Sequence[Example], split: str) -> dict[str, Outputs]:
+def run_split(scorer: OnnxScorer, examples: Sequence[Example], split: str) -> dict[str, Outputs]:
     rows: dict[str, list[tuple[float, float, str]]] = defaultdict(list)
     for e in tqdm([e for e in examples if e.split == split], f"Scoring {split}", disable=None):
-        raw = scorer.predict(e.question, None).raw
+        raw = with_head(scorer.raw_outputs(e.question))
         for head, label in _labels(e):
             if head in raw and label is not None:
                 rows[head].append((raw[head], float(label), e.source))
@@ -105,6 +105,15 @@ def calibrate(validation: dict[str, Outputs]) -> dict[str, Platt]:
     }
 
 
+def measure_prompts(found: Outputs, platt: Platt, threshold: float) -> dict[str, Any]:
+    scored, seeks = found.probabilities(platt) >= threshold, found.labels == 1
+    return {
+        "prompts": len(scored),
+        "fact_seeking_scored": mean(scored[seeks]),
+        "others_left_alone": mean(~scored[~seeks]),
+    }
+
+
 def measure(
     split: dict[str, Outputs],
     calibration: Mapping[str, Platt],
@@ -123,10 +132,7 @@ def measure(
     for head in split.keys() & {"any_wrong", "disagreement"}:
         figures[f"auroc_{head}"] = metrics.auroc(chances[head], split[head].labels)
     if "factual" in split:
-        scored, seeks = chances["factual"] >= factual_threshold, split["factual"].labels == 1
-        figures["prompts"] = len(scored)
-        figures["fact_seeking_scored"] = mean(scored[seeks])
-        figures["others_left_alone"] = mean(~scored[~seeks])
+        figures |= measure_prompts(split["factual"], calibration["factual"], factual_threshold)
     figures["levels"] = [
         {
             "risk_at_least": level,

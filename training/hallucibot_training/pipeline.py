@@ -57,6 +57,7 @@ def train(
     files[bundle.WEIGHTS] = saved_weights(network)
     made = _uncalibrated(draft, network, files)
     files |= {bundle.FUSED: made.fused} if made.fused else {}
+    files |= {bundle.SEEKING: made.seeking} if made.seeking else {}
     manifest = _finished(made, network, examples, start)
     files[bundle.CARD] = write_card(manifest, recipe, training, is_later_stage=bool(start)).encode()
     write_bundle(out, manifest, files)

@@ -7,6 +7,7 @@ for a random entry of that list in words.yaml, and an entry may name other lists
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from importlib import resources
 from typing import Any
 
@@ -15,7 +16,10 @@ from ruamel.yaml import YAML
 TAUGHT = "taught"
 EVERYDAY = f"{TAUGHT}.everyday"
 FILES = ("everyday", "obscure", "company", "tasks")
-FILLS, REPEATS = 10, 4
+FILLS, REPEATS, REQUEST_FILLS = 10, 4, 30
+_STORIES = ("{story} *", "{story} {story} {turn} *", "{story} {story} {story} {story} *")
+_SHAPES = ("*",) * 5 + _STORIES
+_COMMAND_SHAPES = ("*", "{lead} *", "{lead} *", "* {closing}", "* {closing} {closing}")
 _SLOT = re.compile(r"{([a-z_]+)}")
 
 
@@ -28,6 +32,29 @@ def taught_prompts(rng: random.Random) -> Iterator[tuple[str, str, float | None,
                 for _ in range(group.get("fills", FILLS) if _SLOT.search(template) else REPEATS):
                     text = _filled(template, words, rng)
                     yield text, f"{TAUGHT}.{name}", group.get("risk"), group["factual"]
+
+
+def taught_requests(rng: random.Random) -> Iterator[tuple[str, bool]]:
+    """For the fact-seeking head: text, and whether it seeks a fact. Some come inside a story."""
+    words = _request_words()
+    for group in _read("requests")["groups"]:
+        shapes = _SHAPES + _COMMAND_SHAPES * group.get("commands", False)
+        for template in _entries(group["prompts"]):
+            for _ in range(REQUEST_FILLS if _SLOT.search(template) else FILLS):
+                shaped = rng.choice(shapes).replace("*", template)
+                yield _filled(shaped, words, rng), group["factual"]
+
+
+def retold(text: str, rng: random.Random) -> str:
+    """The same request after a story, or before a line on how to answer."""
+    shape = rng.choice((*_STORIES, "* {closing}"))
+    return _filled(shape, _request_words(), rng).replace("*", text)
+
+
+@cache
+def _request_words() -> dict[str, list[str]]:
+    lists = _read("words") | _read("requests")["words"]
+    return {name: _entries(text) for name, text in lists.items()}
 
 
 def _read(name: str) -> Any:
