@@ -186,7 +186,7 @@ def _is_aside(source: str, system: str, question: str) -> bool:
     points to."""
     line, lower = source[:MIN_FACTS].partition("\n")[0], system.lower()
     is_sentence = line.rstrip().endswith(".")
-    is_inline = any(f"{label}: {line.lower()}" in lower for label in ("context", "source"))
+    is_inline = f"context: {line.lower()}" in lower
     is_caption = line == source and not is_sentence and "context:" in lower
     if not (is_inline or is_caption) or marks.points_to_documents(system):
         return False
