@@ -165,8 +165,9 @@ class Ranker:
         else:
             rows = _best(ranks, top_k)
         found, meant = [], -1 if query.follows_up else 0
-        for place, row in enumerate(rows):
-            cosine = None if cosines is None else float(cosines[place, meant])
+        for row in rows:
+            # That of the whole passage, since some window is near to almost any question.
+            cosine = None if asked is None else float(self._wholes[row] @ asked[meant])
             score = relevance(weights[meant], set(self._terms[row]), cosine)
             found.append(replace(self._passages[row], score=score))
         if cosines is None or not self._embedder or self._embedder.name != DEFAULT_EMBEDDER:
