@@ -15,8 +15,10 @@ from hallucibot_guard.config.teams import OPEN_TEAM, Setup, Team, Upstream
 from hallucibot_guard.errors import ConfigError, InputError
 from hallucibot_guard.policy.load import Policy, cascade_to, load_policy, starter_path
 from hallucibot_guard.policy.registry import Registry
+from hallucibot_guard.retrieval.local import LocalRetriever
 from hallucibot_guard.retrieval.retriever import DEFAULT_RETRIEVER, retriever_name
 from hallucibot_guard.risk.calibration import parse_fits
+from hallucibot_guard.signals.subject import Subject
 from hallucibot_guard.tools.schema import Location, Schema, nearest, problems
 from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader
 
@@ -157,6 +159,7 @@ def resolve(
             raise file.error(("teams", name, "keys"), "is required")
     teams = {name: team_of(name, settings) for name, settings in config.teams.items()}
     guest = team_of(OPEN_TEAM, TeamSettings()) if hosted or not teams else None
+    config = _by_meaning(config, [team.policy for team in (*teams.values(), guest) if team])
     holders = [*config.upstreams.values(), *config.retrievers.values()]
     secrets = [key for _, key in _client_keys(config)]
     for value in (value for holder in holders for value in vars(holder).values()):
@@ -174,6 +177,17 @@ def resolve(
         guest,
         fits,
     )
+
+
+def _by_meaning(config: Config, policies: list[Policy]) -> Config:
+    """`subject` needs the embedders anyway, so its folders are `dense` unless they say not."""
+    retrievers = dict(config.retrievers)
+    for _, _, feature in (each for policy in policies for each in policy.features()):
+        if isinstance(feature, Subject):
+            found = retrievers[name := retriever_name(feature.retriever, retrievers)]
+            if isinstance(found, LocalRetriever) and "dense" not in found.model_fields_set:
+                retrievers[name] = found.model_copy(update={"dense": True})
+    return config.model_copy(update={"retrievers": retrievers})
 
 
 def check_policy(policy: Policy, config: Config, team: Team | None = None) -> None:

@@ -272,7 +272,11 @@ def run_tests(policy: Policy, guard: Guard, team: Team | None = None) -> Iterato
 def _either_way(result: Result, policy: Policy) -> Result:
     """A test runs no retriever, so it passes if the documents could make it pass."""
     for match in (True, False):
-        signals = result.signals.model_copy(update={"retrieval": float(match)})
+        given = result.test.retrieval
+        assumed = {"retrieval": float(match) if given is None else given}
+        signals = result.signals.model_copy(
+            update=assumed | {"subject": "ours" if match else "general"}
+        )
         result = replace(result, decision=decide(signals, policy), assumes_match=match)
         if result.passed:
             break

@@ -48,7 +48,9 @@ def sent(upstream, place=-1):
 
 
 def test_the_passage_is_found_however_it_is_asked_for(start):
-    gateway = start(retrievers=FOLDER, default_policy="assistant")
+    gateway = start(
+        retrievers={"docs": {"type": "local", "path": "docs"}}, default_policy="assistant"
+    )
     for page, *said in [
         ("leave.md", "How much time off am I entitled to?"),
         ("hotels.md", "how much do we reimbrse for hotles"),
