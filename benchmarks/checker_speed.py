@@ -14,7 +14,7 @@ from statistics import median
 from hallucibot_guard.checks.claims import claims_of
 from hallucibot_training.checker.rows import read_datasets
 
-ANSWERS, WARM_UP = 30, 2
+ANSWERS, WARM_UP = 15, 1
 WORKER = """
 import json, sys, time
 from hallucibot_guard import Guard

@@ -29,7 +29,7 @@ from hallucibot_training.files import write_whole
 
 OPSET = 17
 # Fitted on chat answers in other languages. The cues of names and words know only English.
-_MULTILINGUAL = {"weights": {"model": 0.21, "number": 2.0}, "bias": -0.4}
+_MULTILINGUAL = {"weights": {"model": 0.24, "number": 2.5}, "bias": -0.7}
 # The inputs of these layers have outliers, which would leave the other values few of the 8 bits.
 _OUTLIERS = re.compile(r"layers?\.\d+/(?:output/dense|fc2)/")
 
@@ -60,7 +60,9 @@ def export(source: str, folder: Path, supported_label: str | None = None) -> Non
         traced = Path(scratch, "float.onnx")
         _trace(model, tokenizer, traced)
         del model
-        write_whole(folder / GRAPH, _quantized(traced))
+        # In eight bits, the multilingual model doubts even what its source says word for word.
+        graph = traced.read_bytes() if manifest.is_multilingual else _quantized(traced)
+        write_whole(folder / GRAPH, graph)
     write_whole(folder / TOKENIZER, tokenizer.backend_tokenizer.to_str())
     write_whole(folder / MANIFEST, manifest.model_dump_json())
 
