@@ -124,6 +124,8 @@ class Scales:
         ]
         if len(words) <= SHORT_WORDS and odd and is_foreign(f"{self._question} {claim.own}"):
             return True
+        if len(words) < 3 and max("".join(words), default="") < "\u0250":
+            return False  # English answers say "Bon voyage!" too.
         return bool(odd) and 3 * len(new) > len(words) and is_foreign(claim.own)
 
     def _weighed(self, reading: Reading, cues: Cues, judgement: Judgement) -> Weighed:

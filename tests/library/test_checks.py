@@ -151,6 +151,7 @@ def test_the_operators_word_is_evidence_and_the_users_is_not():
     [
         "Yes, 15.",
         "No.",
+        "It is nine days. Buon viaggio!",
         "| Stadt | Land |\n|---|---|\n| K\u00f6ln | Nordrhein-Westfalen |\n| La Paz | El Alto |",
         "Ask for the coq au vin de la maison.",
         "Contact Jos\u00e9 de la Pe\u00f1a.",
