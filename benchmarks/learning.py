@@ -30,7 +30,9 @@ model = answered.most_common(1)[0][0]
 def examples(split):
     found = [(r, [o for o in r.outcomes if o.model == model]) for r in rows if r.split == split]
     found = [(row.as_question(), np.mean([o.share for o in own])) for row, own in found if own]
-    known = [features(scorer.raw_outputs(question), question.scenario) for question, _ in found]
+    known = [
+        features(scorer.predict(question, None).raw, question.scenario) for question, _ in found
+    ]
     return known, np.array([share for _, share in found])
 
 

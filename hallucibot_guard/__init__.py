@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from hallucibot_guard.checks.grounding import Verification
     from hallucibot_guard.errors import HallucibotError
     from hallucibot_guard.guard import Guard, Ranked
+    from hallucibot_guard.pipeline.weighing import Weighing
     from hallucibot_guard.policy.decide import Decision, decide
     from hallucibot_guard.policy.load import Policy, load_policy
     from hallucibot_guard.policy.values import Signals
@@ -21,6 +22,7 @@ __all__ = [
     "Score",
     "Signals",
     "Verification",
+    "Weighing",
     "decide",
     "load_policy",
 ]

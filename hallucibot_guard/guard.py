@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 from cachetools import TTLCache
 
@@ -17,16 +17,17 @@ from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import check_policy, load_setup, setup_for_upstream
 from hallucibot_guard.config.teams import Setup, Team
 from hallucibot_guard.context.checker import Checker, OnnxChecker
-from hallucibot_guard.context.request import Request, Resources
+from hallucibot_guard.context.request import Forward, Request, Resources
 from hallucibot_guard.errors import DeviceError, InputError
 from hallucibot_guard.inference.queue import WorkQueue
 from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.pipeline.request import Ruling, find, judge, request_of
+from hallucibot_guard.pipeline.weighing import Weighing, completion_given, weigh
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.finder import GivenQuestion
-from hallucibot_guard.question.types import Question, Scenario
+from hallucibot_guard.question.types import Passage, Question, Scenario
 from hallucibot_guard.retrieval.retriever import Retriever
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
@@ -34,11 +35,12 @@ from hallucibot_guard.risk.scoring import ScoringPool
 from hallucibot_guard.tools.schema import Location, nearest
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.tools.yamlfile import YamlFile, located
+from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.formats import format_of
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
 
-WORD_QUEUE, RETRY_N_SECONDS = 1024, 3600
+WORD_QUEUE, LACKING_SECONDS = 1024, 3600
 PolicyLike = Policy | str | Path
 
 
@@ -96,8 +98,8 @@ class Guard:
             _open_retrievers(setup, {}),
             checker or (checker_for(setup) if serves else None),
             WorkQueue("checker", "checking", threads, setup.config.checker.queue, nice=True),
-            WorkQueue("checker", "checking", threads, WORD_QUEUE, nice=True),
-            TTLCache(1000, RETRY_N_SECONDS),
+            WorkQueue("checker", "checking", threads, WORD_QUEUE),
+            TTLCache(1000, LACKING_SECONDS),
         )
 
     @classmethod
@@ -189,16 +191,26 @@ class Guard:
     ) -> Verification:
         """Whether the claim, or a whole answer, follows from the source. The first call loads
         the checker, and fetches it unless it is the bundled one."""
-        if not (checker := self.resources.checker):
-            self.setup.config.checker.prepare()
-            checker = OnnxChecker(self.setup.config.checker, self.setup.config.scorer.wanted_device)
-            self.resources = replace(self.resources, checker=checker)
-        return verify(checker, claim, [source] if isinstance(source, str) else source, question)
+        sources = [source] if isinstance(source, str) else source
+        return verify(self._checker(), claim, sources, question)
 
     async def averify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
     ) -> Verification:
         return await asyncio.to_thread(self.verify, claim, source, question=question)
+
+    def weigh(self, request: str | Json, answer: Any, **options: Unpack[DecideOptions]) -> Weighing:
+        """The risk of an answer to a question or a whole body, by its sources or else by its
+        log-probabilities. `answer` is text, or a whole reply. No LLM is called."""
+        weighing = weigh(*self._answered(request, answer, options))
+        # In a thread, since the caller's may already run a loop.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, weighing).result()
+
+    async def aweigh(
+        self, request: str | Json, answer: Any, **options: Unpack[DecideOptions]
+    ) -> Weighing:
+        return await weigh(*await asyncio.to_thread(self._answered, request, answer, options))
 
     def load_policy(self, policy: PolicyLike) -> Policy:
         """It can name the features of this guard's plugins."""
@@ -258,6 +270,22 @@ class Guard:
             )
         body = {**request, "model": model} if model else request
         return self.read(Prompt.of(format_of(body), body), team), team.policy
+
+    def _answered(
+        self, request: str | Json, answer: Any, options: DecideOptions
+    ) -> tuple[Request, Forward, Completion]:
+        completion, context = completion_given(answer), options.get("context")
+        self._checker()
+        asked, _ = self._asked(request, None if options.get("team") else "observe", options)
+        passages = (Passage("1", context),) if context else ()
+        return asked, Forward(asked.prompt, passages), completion
+
+    def _checker(self) -> Checker:
+        if not (checker := self.resources.checker):
+            self.setup.config.checker.prepare()
+            checker = OnnxChecker(self.setup.config.checker, self.setup.config.scorer.wanted_device)
+            self.resources = replace(self.resources, checker=checker)
+        return checker
 
     def _load_policies(self, setup: Setup) -> None:
         for team in setup.every_team:

@@ -69,7 +69,7 @@ def bodies(text: str) -> None:
 
 def prose(text: str) -> None:
     answer = as_prose(completion_of(text).text)
-    claims_of(answer)
+    list(claims_of(answer))
     assert 0 <= settled(answer) <= len(answer)
 
 

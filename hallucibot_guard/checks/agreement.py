@@ -49,6 +49,7 @@ class Agreement(Check, name="agreement"):
     """Draws more answers to the same request, and compares what they assert with the first."""
 
     default_threshold, complaint = 0.6, "differs from other answers to the same question"
+    judges_sentences = False
 
     samples: Annotated[int, Field(ge=1, le=10, strict=True)] = 3
     """How many more answers to draw."""
@@ -97,7 +98,8 @@ class Agreement(Check, name="agreement"):
             return [text for text in texts if text and not changed_meaning(question.text, text)]
 
         texts = await asyncio.to_thread(faithful)
-        return [derive.with_text(sent, question.span, text) for text in texts]
+        edit = partial(derive.with_text, sent, question.span)
+        return await asyncio.to_thread(lambda: list(map(edit, texts)))
 
 
 Fact = Value | tuple[str, ...]

@@ -52,7 +52,7 @@ class Judge(Check, name="judge"):
     async def _log_odds(self, answer: Answer, messages: derive.Messages) -> float:
         """A model that reasons gives no verdict within a few tokens, which is remembered."""
         llm, model = answer.request.llm, self.model or answer.sent.prompt.model
-        lacking, key = answer.request.resources.lacking_n, (llm.backend.upstream_name(model), model)
+        lacking, key = answer.request.resources.lacking, (llm.backend.upstream_name(model), model)
         prompt = derive.own_prompt(llm.backend.own_format(model), model, messages)
         prompt = derive.with_logprobs(prompt, top=ALTERNATIVES)
         for limit in (VERDICT_TOKENS, THINKING_TOKENS)[(*key, "brevity") in lacking :]:

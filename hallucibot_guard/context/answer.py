@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
@@ -17,12 +17,17 @@ class Answer:
     def __init__(self, request: Request, sent: Forward, completion: Completion) -> None:
         self.request, self.sent, self.completion = request, sent, completion
         self.question, self.text = request.question.text, completion.text
-        turns, patterns = request.prompt.turns, request.question_patterns
-        self._sources = cache(partial(sources_of, turns, sent.passages, patterns))
+
+        def read() -> Sources:
+            prompt, patterns = request.prompt, request.question_patterns
+            found = [*prompt.found, *completion.found]
+            return sources_of(prompt.turns, sent.passages, patterns, found)
+
+        self._sources = cache(read)
 
     @property
     def sources(self) -> Sources:
-        """Read on first use. Raises UncheckableError when there are none."""
+        """Read on first use. Raises NotApplicableError when there are none."""
         return self._sources()
 
 

@@ -32,8 +32,8 @@ class Resources:
     checker: Checker | None
     model_checks: WorkQueue
     word_checks: WorkQueue
-    lacking_n: TTLCache[object, bool]
-    """Models that lately refused or ignored `n`."""
+    lacking: TTLCache[object, bool]
+    """What each model has lately refused or ignored, such as `n`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,7 +98,7 @@ def request_of(
         team.name,
         scoring or team.scoring(resources.scoring, prompt.model),
         Lookups(resources.retrievers, question.text, prompt.turns),
-        LLM(backend, prompt.model, resources.lacking_n),
+        LLM(backend, prompt.model, resources.lacking),
         resources,
         team.policy.settings.question_patterns,
         remarks,

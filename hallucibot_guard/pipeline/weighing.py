@@ -34,10 +34,10 @@ def completion_given(answer: Any) -> Completion:
     return Reader(MESSAGES if reply.get("content") else CHAT).read(dump_body(reply))
 
 
-async def weigh(request: Request, completion: Completion) -> Weighing:
+async def weigh(request: Request, sent: Forward, completion: Completion) -> Weighing:
     """As `by: auto` does, but with no judge."""
     plan = Plan((CheckStep.model_validate({"doubt": [0, 0]}),))
-    attempt = Attempt(1, request, Forward(request.prompt), None).answered(completion)
+    attempt = Attempt(1, request, sent, None).answered(completion)
     (verdict,) = (await check(attempt, plan, Trace())).verdicts
     if not (found := verdict.finding):
         return Weighing(None, skipped=verdict.reason)

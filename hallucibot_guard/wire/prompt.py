@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from hallucibot_guard.question.types import Turn
-from hallucibot_guard.wire.format import WireFormat
+from hallucibot_guard.wire.format import WireFormat, found_in
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, dump_body, objects, parse_body, requested_model
 
@@ -34,6 +34,13 @@ class Prompt:
     @property
     def stream(self) -> bool:
         return bool(self.body.get("stream"))
+
+    @property
+    def found(self) -> tuple[Json, ...]:
+        """What the upstream's own tools returned in earlier turns."""
+        items = objects(self.body.get(self.format.place(self.body, 0)[0]))
+        own = (each for each in items if each.get("role", "assistant") == "assistant")
+        return found_in(each for each in own if not str(each.get("type")).endswith("_output"))
 
     @property
     def expects_json(self) -> bool:

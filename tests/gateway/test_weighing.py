@@ -1,8 +1,11 @@
+import asyncio
 import json
 import math
 
 import pytest
+from openai.types.chat import ChatCompletion
 
+from hallucibot_guard import Guard, HallucibotError
 from support.checked import ASKED, FALSE, SOURCE, TRUE, checking, events_of
 from support.checkers import Literal
 from support.gateway import RISKY, UPSTREAM_KEY, chat
@@ -170,3 +173,30 @@ def test_sentences_are_held_against_sources(start, upstream, text, passes):
     upstream.script(streaming(*events_of(text)))
     gateway = start(checking("auto", stream="sentences", **BLOCKING), checker=Literal())
     assert ("Refunds" in gateway.post(chat(ASKED, stream=True)).text) == passes
+
+
+def test_an_answer_from_pages_that_we_cannot_see_goes_by_confidence(ask, upstream):
+    reply = weighed(UNSURE) | {"citations": ["https://example.org/final"]}
+    assert ask("auto", reply).risk > 0.8 and not judged_calls(upstream)
+    assert math.isnan(ask("judge", reply).risk)
+
+
+def test_a_page_that_the_upstream_found_earlier_is_no_invented_citation(ask):
+    found = {"type": "web_search_tool_result", "content": [{"url": "https://example.org/a"}]}
+    body = chat(RISKY)
+    body["messages"] += [{"role": "assistant", "content": [found]}, *body["messages"]]
+    for page, status in (("a", 200), ("b", 400)):
+        reply = ask("citations", f"See https://example.org/{page}", body=body, **BLOCKING)
+        assert reply.status_code == status
+
+
+def test_a_program_weighs_an_answer_that_it_holds(scorer):
+    guard = Guard(scorer=scorer, checker=Literal())
+    sure, unsure = (guard.weigh(RISKY, ChatCompletion(**weighed(each))) for each in (SURE, UNSURE))
+    assert (sure.verdict, unsure.verdict) == ("pass", "fail") and "20000" in unsure.doubted[0].text
+    assert asyncio.run(guard.aweigh(chat(RISKY), weighed(UNSURE))) == unsure
+    assert guard.weigh("When?", FALSE, context=SOURCE).verdict == "fail"
+    assert guard.weigh(chat(ASKED), TRUE).verdict == "pass"
+    assert guard.weigh(RISKY, ANSWER).answer_risk is None
+    with pytest.raises(HallucibotError, match="whole reply"):
+        guard.weigh(RISKY, 7)

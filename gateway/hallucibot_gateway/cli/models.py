@@ -1,6 +1,6 @@
 """`hallucibot models`."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Annotated
 
 import typer
@@ -10,6 +10,7 @@ from hallucibot_gateway.cli.verify import must_be_fetched, prepare
 from hallucibot_guard.config.setup import load_setup
 from hallucibot_guard.context.checker import CheckerModel
 from hallucibot_guard.errors import MissingExtraError
+from hallucibot_guard.retrieval import fetch_models
 from hallucibot_guard.retrieval.embedder import DEFAULT_EMBEDDER, Embedder
 from hallucibot_guard.retrieval.local import LocalRetriever
 from hallucibot_guard.retrieval.pgvector import PgvectorRetriever
@@ -24,8 +25,14 @@ def fetch(
     name: Annotated[
         str | None, typer.Option("--checker", help="Only this checker, such as `multilingual`.")
     ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also all that the starter `assistant` needs.")
+    ] = False,
 ) -> None:
     """Download what the config needs, so that `serve` can start with no network."""
+    fetched = fetch_models() if everything else []
+    for embedder in fetched:
+        typer.echo(f"ok  {embedder}")
     if name:
         prepare(CheckerModel(model=name))
         typer.echo(f"ok  {printable(name)} checker")
@@ -41,9 +48,9 @@ def fetch(
             if isinstance(settings, LocalRetriever | PgvectorRetriever)
             and getattr(settings, "dense", True)
         }
-    for embedder in sorted(embedders):
+    for embedder in sorted(embedders - {*fetched}):
         Embedder(embedder, download=True)
         typer.echo(f"ok  {printable(embedder)}")
-    with suppress(MissingExtraError):
+    with nullcontext() if everything else suppress(MissingExtraError):
         prepare(checker)
         typer.echo(f"ok  {printable(checker.model)} checker")
