@@ -192,7 +192,9 @@ def test_a_page_that_the_upstream_found_earlier_is_no_invented_citation(ask):
 
 def test_a_program_weighs_an_answer_that_it_holds(scorer):
     guard = Guard(scorer=scorer, checker=Literal())
-    sure, unsure = (guard.weigh(RISKY, ChatCompletion(**weighed(each))) for each in (SURE, UNSURE))
+    sure, unsure = (
+        guard.weigh(RISKY, ChatCompletion.construct(**weighed(each))) for each in (SURE, UNSURE)
+    )
     assert (sure.verdict, unsure.verdict) == ("pass", "fail") and "20000" in unsure.doubted[0].text
     assert asyncio.run(guard.aweigh(chat(RISKY), weighed(UNSURE))) == unsure
     assert guard.weigh("When?", FALSE, context=SOURCE).verdict == "fail"
