@@ -25,11 +25,18 @@ _RESULTS = ("text", "data", "content", "output", "result", "logs", "stdout", "st
 
 
 def as_prose(text: str) -> str:
-    """Text that is not JSON stays as it is."""
+    """Text that is not JSON stays as it is, and so does JSON that would grow many times over."""
+    if (data := _parsed(text)) is None:
+        return text
+    lines, room = [], 2 * len(text) + 50_000
     try:
-        return text if (data := _parsed(text)) is None else "\n".join(_lines(data, ""))
+        for line in _lines(data, ""):
+            lines.append(line)
+            if (room := room - len(line)) < 0:
+                return text
     except RecursionError:
         return text
+    return "\n".join(lines)
 
 
 def is_json(text: str) -> bool:

@@ -11,7 +11,7 @@ from hallucibot_guard.question.types import Turn
 from hallucibot_guard.wire.completion import Reader, completion_of
 from hallucibot_guard.wire.formats import CHAT, FORMATS, MESSAGES
 from hallucibot_guard.wire.prompt import Prompt
-from hallucibot_guard.wire.sources import is_json, sources_of
+from hallucibot_guard.wire.sources import as_prose, is_json, sources_of
 from hallucibot_guard.wire.sse import split_events
 from support.upstream import completion, named
 
@@ -204,3 +204,7 @@ def test_log_probabilities_are_those_of_the_words_that_the_user_reads():
     reply = completion("<think>Hm</think> Dvořak")
     reply["choices"][0]["logprobs"] = {"content": entries}
     assert read(CHAT, reply).logprobs == (((" Dvo", -3), ("", -4), ("ř", -5), ("ak", -6)),)
+
+
+def test_a_long_key_is_not_repeated_for_each_item_of_a_long_list():
+    assert as_prose(text := json.dumps({"k" * 90_000: [1] * 30_000})) == text
