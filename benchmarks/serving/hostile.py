@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from collections.abc import Iterator
 
 import servers
@@ -99,6 +100,7 @@ async def hostile(trial: Trial) -> None:
         with trial.gateway(policy, upstreams=upstreams, teams=teams, retrievers=retrievers) as ours:
             for name, path, body, reply in cases():
                 (trial.folder / "canned").write_bytes(canned(reply))
+                os.sync()  # Or the audit store's next commit would wait for that file.
                 status, slowest = await _beside(ours.port, posted(path, body))
                 finding = f"{name} (HTTP {status}): the slowest beside it took {slowest:.0f} ms"
                 trial.found(slowest <= LIMIT_MS and status in (200, 502), finding)
