@@ -86,10 +86,10 @@ def test_a_real_assistants_request_keeps_its_prompt_tools_and_format(start, upst
     ]
     for messages in (asking, asking + result):
         body = chat(messages=messages, tools=tools, response_format={"type": "json_object"})
-        reply = gateway.post(body).json()
+        place, reply = len(upstream.requests), gateway.post(body).json()  # A judge may follow.
         assert json.loads(reply["choices"][0]["message"]["content"]) == {"days": 99}
-        seen = upstream.seen["answer"][-1].json
-        assert "27 days" in sent(upstream) and sent(upstream).endswith(LEAVE)
+        seen = upstream.requests[place].json
+        assert "27 days" in sent(upstream, place) and sent(upstream, place).endswith(LEAVE)
         seen["messages"][1]["content"] = LEAVE
         assert {key: seen[key] for key in body} == body
 
