@@ -71,8 +71,11 @@ class Citations(Check, name="citations"):
     """RE2 expressions for more things that must occur in the sources."""
 
     async def measure(self, answer: Answer) -> Finding:
-        queue = answer.request.resources.word_checks
-        return await queue.run(lambda: check_citations(answer.text, answer.sources, self.patterns))
+        def check() -> Finding:
+            text = "\n\n".join(map(as_prose, answer.completion.choices))
+            return check_citations(text, answer.sources, self.patterns)
+
+        return await answer.request.resources.word_checks.run(check)
 
 
 def check_citations(answer: str, sources: Sources, patterns: Sequence[Regex] = ()) -> Finding:

@@ -174,3 +174,26 @@ def test_responses_go_to_an_azure_api_that_has_them(start, upstream, version):
     azure = {"protocol": "azure", "base_url": f"{upstream.origin}/openai/deployments/m", **version}
     start(upstreams={"azure": azure}).post({"model": "m", "input": EASY}, RESPONSES)
     assert upstream.requests[0].path == "/openai/v1/responses"
+
+
+def two_choices(first, second):
+    reply = completion(first)
+    return reply | {
+        "choices": [*reply["choices"], {**completion(second)["choices"][0], "index": 1}]
+    }
+
+
+@pytest.mark.parametrize(("mark", "verdict"), [("[1]", "pass"), ("[7]", "fail")])
+def test_each_json_choice_is_read_as_json(serve, upstream, mark, verdict):
+    choices = (json.dumps({"a": f"it takes a week or so {each}"}) for each in ("[1]", mark))
+    upstream.script(replying(two_choices(*choices)))
+    reply = serve(checking("citations")).post(chat("<context>Nine days.</context> When?", n=2))
+    assert reply.headers["x-hallucibot-check"] == verdict
+
+
+@pytest.mark.parametrize(("second", "verdict"), [("20,000", "pass"), ("35,500", "fail")])
+def test_agreement_judges_every_choice(serve, upstream, second, verdict):
+    replies = iter([two_choices("It was 20,000.", f"It was {second}.")])
+    upstream.script(lambda request: replying(next(replies, completion("It was 20,000.")))(request))
+    reply = serve(checking("agreement")).post(chat(RISKY, n=2))
+    assert reply.headers["x-hallucibot-check"] == verdict
