@@ -26,7 +26,8 @@ from hallucibot_guard.context.answer import Append, Attempt, Keep, Replace, Verd
 from hallucibot_guard.context.request import Forward, Refuse
 from hallucibot_guard.errors import Failure, FinalError, RequestError, StageError
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.pipeline.answer import Plan, react
+from hallucibot_guard.pipeline.answer import react
+from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.pipeline.request import request_of
 from hallucibot_guard.policy.schema import Rule
 from hallucibot_guard.question.types import Question

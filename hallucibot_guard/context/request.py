@@ -62,6 +62,8 @@ class Forward:
     candidates: tuple[Candidate, ...] = ()
     shows_sources: bool = False
     """The passages' titles and links are appended to the answer."""
+    warnings: tuple[str, ...] = ()
+    """Appended to an answer that a person reads, whichever attempt gives it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,8 @@ from hallucibot_guard.context.answer import Attempt
 from hallucibot_guard.context.request import Forward, Request
 from hallucibot_guard.errors import InputError, RequestError, StageError
 from hallucibot_guard.guard import Guard
-from hallucibot_guard.pipeline.answer import Plan, check
+from hallucibot_guard.pipeline.answer import check
+from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.pipeline.request import rehearse
 from hallucibot_guard.policy.decide import Decision, Obstacle, decide, obstacles
 from hallucibot_guard.policy.load import Policy

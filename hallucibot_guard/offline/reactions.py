@@ -7,7 +7,8 @@ from operator import itemgetter
 from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.record import NOT_SAMPLED, VerdictRow, on_attempt
 from hallucibot_guard.context.answer import Doubt, Finding, Verdict
-from hallucibot_guard.pipeline.answer import Plan, Unfinished, bid, reaction_to
+from hallucibot_guard.pipeline.answer import Unfinished, bid, reaction_to
+from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import CheckStep, ReactionStep, Rule, chain_of
 

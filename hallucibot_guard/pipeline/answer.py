@@ -1,11 +1,9 @@
 """Once the LLM has answered: check the answer, and react to the verdicts."""
 
 import asyncio
-import random
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
 
-from hallucibot_guard.audit.record import NOT_SAMPLED
 from hallucibot_guard.context.answer import (
     Answer,
     Append,
@@ -17,11 +15,11 @@ from hallucibot_guard.context.answer import (
     Retry,
     Verdict,
 )
-from hallucibot_guard.context.features import STREAM_MODES, Reaction, StreamMode
+from hallucibot_guard.context.features import Reaction
 from hallucibot_guard.context.request import Decline, Remark
 from hallucibot_guard.errors import Failure, NotApplicableError, StageError, UncheckableError
-from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import CheckStep, OnError, ReactionStep, Rule, chain_of
+from hallucibot_guard.pipeline.plan import Plan
+from hallucibot_guard.policy.schema import CheckStep, ReactionStep, chain_of
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.prompt import Prompt
@@ -44,40 +42,6 @@ class Measured(Verdict):
     """Of a check that weighs the answer: its score before the team's calibration."""
     is_cut: bool = False
     """Sentences that failed were left out of the stream."""
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """The checks that one request gets."""
-
-    checks: tuple[CheckStep, ...] = ()
-    unsampled: tuple[Verdict, ...] = ()
-    on_error: OnError | None = None
-    """None unless the rule or the policy sets it."""
-
-    @classmethod
-    def of(cls, rule: Rule | None, policy: Policy) -> "Plan":
-        if not (rule and rule.check):
-            return NO_CHECKS
-        drawn = [(step, random.random() < step.share) for step in rule.check]
-        return cls(
-            tuple(step for step, is_in in drawn if is_in),
-            tuple(Verdict(step.by, "skipped", NOT_SAMPLED) for step, is_in in drawn if not is_in),
-            policy.on_error_of(rule),
-        )
-
-    @property
-    def stream_mode(self) -> StreamMode:
-        """The strictest of its checks'."""
-        modes = (step.stream_mode for step in self.checks)
-        return max(modes, key=STREAM_MODES.index, default="record")
-
-    @property
-    def pending(self) -> tuple[Verdict, ...]:
-        return (*(Verdict(step.by, "pending") for step in self.checks), *self.unsampled)
-
-
-NO_CHECKS = Plan()
 
 
 async def prepare(attempt: Attempt, plan: Plan) -> tuple[Attempt, Prompt]:

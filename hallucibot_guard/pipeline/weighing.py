@@ -6,7 +6,8 @@ from typing import Any, Literal
 from hallucibot_guard.context.answer import Attempt, Doubt
 from hallucibot_guard.context.request import Forward, Request
 from hallucibot_guard.errors import InputError
-from hallucibot_guard.pipeline.answer import Plan, check
+from hallucibot_guard.pipeline.answer import check
+from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import CheckStep
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.completion import Completion, Reader, completion_of

@@ -1,69 +1,22 @@
-"""A request's history, and the one function that makes an audit record of it."""
+"""The one function that makes an audit record of a request's history."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
-from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, Outcome, VerdictRow
-from hallucibot_guard.config.teams import Team
+from hallucibot_guard.audit.record import AuditRecord, VerdictRow
 from hallucibot_guard.context.answer import Append, Attempt, Verdict
 from hallucibot_guard.context.features import Signal
-from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
+from hallucibot_guard.context.request import Refuse, Request
 from hallucibot_guard.errors import Failure
 from hallucibot_guard.pipeline.answer import Measured, Unfinished
-from hallucibot_guard.pipeline.request import Acted, Ruling
-from hallucibot_guard.policy.schema import NO_RULE
+from hallucibot_guard.serving.cost import of_the_cost
+from hallucibot_guard.serving.decided import of_the_decision
 from hallucibot_guard.serving.declining import is_declined
+from hallucibot_guard.serving.history import History
 
 MAX_QUOTED = 50
 NO_ANSWER = "no whole answer reached the client"
-
-
-class History(NamedTuple):
-    """The values that the stages have returned so far. A request that is cut short thus still has
-    a record of how far it got."""
-
-    id: str
-    time: datetime
-    route: str
-    team: Team | None = None
-    user: str | None = None
-    other_users: Sequence[str] = ()
-    model: str | None = None
-    stream: bool = False
-    handled: str = "reject"
-    """The action, for as long as no policy has taken one."""
-    upstream: str | None = None
-    """Of a request that is only relayed."""
-    call_id: str | None = None
-    """The host's name for a call whose completion we never see."""
-    request: Request | None = None
-    question_key: str | None = None
-    ruling: Ruling | None = None
-    acted: Acted | None = None
-    attempts: tuple[Attempt, ...] = ()
-    remarks: tuple[Remark, ...] = ()
-    status: int | None = None
-    outcome: Outcome = "complete"
-    awaits_verdicts: bool = True
-
-    @property
-    def delivered(self) -> Attempt | None:
-        """A second attempt gets verdicts only once its answer has come whole."""
-        for each in reversed(self.attempts):
-            if each.verdicts or each.number == 1:
-                return each
-        return None
-
-    @property
-    def every_remark(self) -> list[Remark]:
-        stages = (self.request, self.ruling, self.acted, *self.attempts, self)
-        return [remark for stage in stages if stage for remark in stage.remarks]
-
-    @property
-    def error(self) -> str:
-        return "; ".join(each.cause for each in self.every_remark if isinstance(each, Failure))
 
 
 def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
@@ -91,7 +44,8 @@ def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
         question_key=history.question_key,
         answered=_answered(history),
         **_of_the_question(history.request),
-        **_of_the_decision(history.ruling, history.acted),
+        **of_the_decision(history),
+        **of_the_cost(history),
         **_of_the_answer(history),
     )
 
@@ -148,34 +102,17 @@ def _of_the_question(request: Request | None) -> dict[str, Any]:
     }
 
 
-def _of_the_decision(ruling: Ruling | None, acted: Acted | None) -> dict[str, Any]:
-    if ruling is None:
-        return {}
-    decision, earlier = ruling.decision, acted.earlier_rule if acted else None
-    rule, sent = decision.awaits or decision.rule, acted.result if acted else None
-    return {
-        "decided": "escalate" if earlier else UNKNOWN if decision.awaits else decision.action,
-        "rule": rule.name if rule else None if earlier == NO_RULE else earlier,
-        "threshold": (rule.thresholds or None) if rule else None,
-        "signals": ruling.signals.measured,
-        "candidates": list(acted.candidates) if acted else [],
-        "rewritten_question": sent.rewritten_question if isinstance(sent, Forward) else None,
-    }
-
-
 def _of_the_answer(history: History) -> dict[str, Any]:
     """The record describes the answer that was delivered. The others are among its attempts."""
-    side_calls = history.request.llm.tokens if history.request else 0
     if (delivered := history.delivered) is None:
         upstream, used = history.upstream, history.model if history.upstream else None
         relayed = {"upstream": upstream, "model_used": used}
-        return relayed | {"extra_tokens": side_calls, "completion_id": history.call_id}
+        return relayed | {"completion_id": history.call_id}
     others = [each for each in history.attempts if each is not delivered]
     return _attempt_row(delivered, history) | {
         "completion_id": history.call_id or delivered.completion.id,
         "passages": [asdict(passage) for passage in delivered.sent.passages],
         "verdicts": verdict_rows(history),
-        "extra_tokens": side_calls + sum(each.completion.tokens for each in others),
         "attempts": [_attempt_row(each, history) for each in history.attempts] if others else [],
     }
 

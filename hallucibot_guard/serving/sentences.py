@@ -9,7 +9,7 @@ from typing import Any, Literal
 from hallucibot_guard.checks.claims import settled
 from hallucibot_guard.context.answer import Append, Attempt, Verdict
 from hallucibot_guard.pipeline import answer as answering
-from hallucibot_guard.pipeline.answer import Plan
+from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import chain_of
 from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.completion import Reader

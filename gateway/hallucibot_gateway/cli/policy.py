@@ -41,14 +41,15 @@ from hallucibot_guard.offline.explain import (
 )
 from hallucibot_guard.offline.json_schema import json_schema
 from hallucibot_guard.offline.reactions import reaction_due
-from hallucibot_guard.pipeline.answer import Plan
+from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.pipeline.request import Ruling
 from hallucibot_guard.policy.load import Policy, load_policy
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.policy.schema import NO_RULE
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_guard.serving.record import History, record_of
+from hallucibot_guard.serving.history import History
+from hallucibot_guard.serving.record import record_of
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import decode_file, printable, read_file, shorten
 from hallucibot_guard.tools.yamlfile import YamlReader

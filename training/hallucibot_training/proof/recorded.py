@@ -15,7 +15,8 @@ from hallucibot_guard.errors import InputError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.llm import derive
 from hallucibot_guard.offline.reactions import Spend, acts, may_ask_again, reaction_due, verdict_on
-from hallucibot_guard.pipeline.answer import Plan, Unfinished
+from hallucibot_guard.pipeline.answer import Unfinished
+from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import ReactionStep, Rule
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Passage, Question

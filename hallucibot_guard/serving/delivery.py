@@ -1,0 +1,208 @@
+"""From the upstream's reply to the client's: held until its verdict, or live."""
+
+import asyncio
+from collections import Counter
+from contextlib import aclosing
+from dataclasses import replace
+
+from hallucibot_guard.audit.record import without_text
+from hallucibot_guard.context.answer import Append, Attempt, Replace, Retry
+from hallucibot_guard.context.request import Forward, Refuse, Request
+from hallucibot_guard.errors import (
+    FinalError,
+    RequestError,
+    StageError,
+    UpstreamError,
+)
+from hallucibot_guard.pipeline import answer as answering
+from hallucibot_guard.pipeline.answer import Spend
+from hallucibot_guard.pipeline.plan import Plan
+from hallucibot_guard.serving.ledger import Ledger
+from hallucibot_guard.serving.record import answer_risk_of, verdict_rows
+from hallucibot_guard.serving.sentences import SentenceGate
+from hallucibot_guard.serving.sources import sources_paragraph
+from hallucibot_guard.wire import logprobs
+from hallucibot_guard.wire.completion import Reader
+from hallucibot_guard.wire.jsonbody import dump_body, object_or_empty
+from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.reply import (
+    BLOCKED,
+    Events,
+    Reply,
+    error_object,
+    error_reply,
+    text_reply,
+)
+
+MAX_HELD_BYTES = 64 << 20
+
+
+class Delivery:
+    def __init__(self, ledger: Ledger, plan: Plan, spend: Spend, *, speaks: bool) -> None:
+        """A host that `speaks` can answer in the LLM's place."""
+        self._ledger, self.plan, self._spend, self._speaks = ledger, plan, spend, speaks
+        self._hides_logprobs = False
+
+    async def begin(self, number: int, request: Request, sent: Forward, needs: Plan) -> Prompt:
+        """The prompt to send for an attempt, with what the checks of `needs` ask of it."""
+        upstream = request.llm.backend.upstream_name(sent.prompt.model)
+        attempt = Attempt(number, request, sent, upstream, self.plan.pending if number == 1 else ())
+        attempt, prompt = await answering.prepare(attempt, needs)
+        if self._ledger.keep(attempt).fails_closed:
+            raise self._ledger.failed_closed()
+        if prompt is not (own := request.prompt):
+            prompt = request.llm.fitted(prompt, own, tunes=sent.prompt is not own)
+            self._hides_logprobs = logprobs.are_asked(prompt.body) > logprobs.are_asked(own.body)
+        return prompt
+
+    async def held(self, attempt: Attempt, reply: Reply) -> Reply:
+        """No byte of the answer leaves before its verdict."""
+        plan, trace = self.plan, self._ledger.trace
+        attempt, reply, ending = await self._read_whole(attempt, reply)
+        if reply.status == 200 and plan.checks:
+            checked = self._ledger.keep(await answering.check(attempt, plan, trace))
+            asks_again = await answering.within_budgets(checked, plan, self._spend)
+            attempt = self._ledger.keep(await answering.react(checked, plan, trace, asks_again))
+            if isinstance(attempt.response, Retry):
+                try:
+                    second, reply, ending = await self._ask_again(attempt, attempt.response.forward)
+                except (StageError, RequestError) as error:
+                    cause = str(error).rstrip(".")
+                    attempt = await answering.without_second_answer(checked, plan, trace, cause)
+                else:
+                    second = self._ledger.keep(await answering.check(second, plan, trace))
+                    attempt = await answering.react(second, plan, trace)
+                self._ledger.keep(attempt)
+        if attempt.fails_closed:
+            raise self._ledger.failed_closed()
+
+        prompt, wire = attempt.sent.prompt, self._ledger.wire
+        match attempt.response:
+            case Refuse() as refuse:
+                return self.refusal(refuse, prompt)
+            case Replace(text):
+                return self.refusal(Refuse(text, "message"), prompt)
+        if ending is not None:
+            ending = await self._with_additions(attempt, ending)
+        elif (added := await self._additions(attempt)) and (whole := object_or_empty(reply.body)):
+            return replace(reply, body=dump_body(wire.with_warning(whole, added)))
+        return replace(reply, body=b"".join([reply.body, *ending])) if ending else reply
+
+    async def _ask_again(
+        self, first: Attempt, sent: Forward
+    ) -> tuple[Attempt, Reply, list[bytes] | None]:
+        backend = first.request.llm.backend
+        await backend.require_reach(sent.prompt.model)
+        prompt = await self.begin(2, first.request, sent, self.plan)
+        with self._ledger.trace.stage("upstream"):
+            reply = await backend.send(prompt)
+            _, reply = await first.request.llm.mend(prompt, reply, first.request.prompt)
+        second, reply, ending = await self._read_whole(self._ledger.history.attempts[1], reply)
+        if reply.status != 200 or second.completion.error:
+            raise StageError(f"no second answer from '{second.upstream}' (HTTP {reply.status})")
+        return second, reply, ending
+
+    async def _read_whole(
+        self, attempt: Attempt, reply: Reply
+    ) -> tuple[Attempt, Reply, list[bytes] | None]:
+        """Of a stream, the body is all that comes before the events that end it."""
+        reader, body = Reader(self._ledger.wire, hides_logprobs=self._hides_logprobs), bytearray()
+        if not reply.events:
+            completion = await reader.read_gently(reply.body if reply.status < 400 else b"{}")
+            if self._hides_logprobs and completion.weighed:
+                reply = replace(reply, body=logprobs.hidden(reply.body))
+            return self._ledger.keep(attempt.answered(completion)), reply, None
+        try:
+            relay = reader.relay(reply.events, reply.source, keep_ending=True)
+            async with aclosing(relay) as events:
+                async for chunk in events:
+                    body += chunk
+                    if len(body) > MAX_HELD_BYTES:
+                        limit = f"the {MAX_HELD_BYTES >> 20} MiB that we hold"
+                        raise UpstreamError(f"The stream is larger than {limit}.")
+        finally:
+            attempt = self._ledger.keep(attempt.answered(reader.completion))
+        return attempt, replace(reply, body=bytes(body), events=None), reader.ending
+
+    async def live(self, attempt: Attempt, reply: Reply) -> Events:
+        """The text leaves as it comes. The record is saved again before the last event."""
+        assert reply.events
+        reader = Reader(self._ledger.wire, hides_logprobs=self._hides_logprobs)
+        is_open, has_verdict = True, self.plan.stream_mode != "record"
+        is_gated = self.plan.stream_mode == "sentences"
+        gate = SentenceGate(attempt, self.plan, reader) if is_gated else None
+        keeps_ending = has_verdict or attempt.sent.shows_sources or bool(attempt.sent.warnings)
+        try:
+            relay = reader.relay(reply.events, reply.source, keep_ending=keeps_ending)
+            async with aclosing(relay) as events:
+                async for chunk in events:
+                    if reader.has_ended and is_open and not keeps_ending:
+                        is_open = False
+                        await self._end_stream(
+                            self._ledger.keep(attempt.answered(reader.completion))
+                        )
+                    yield await gate.admit(chunk) if gate else chunk
+                    if gate and gate.has_stopped:
+                        break
+        finally:
+            if is_open:
+                attempt = self._ledger.keep(attempt.answered(reader.completion))
+        if has_verdict:
+            yield await self._ending_with_verdict(attempt, reader, gate)
+        elif keeps_ending:
+            await self._end_stream(attempt)
+            yield b"".join(await self._with_additions(attempt, reader.ending))
+
+    async def _ending_with_verdict(
+        self, attempt: Attempt, reader: Reader, gate: SentenceGate | None
+    ) -> bytes:
+        """The text has left by now, so a block is an error in place of the end."""
+        if not (gate and gate.has_stopped):
+            attempt = await answering.check(attempt, self.plan, self._ledger.trace)
+        attempt = self._ledger.keep(gate.with_failures(attempt) if gate else attempt)
+        if not attempt.completion.error:
+            attempt = await answering.react(attempt, self.plan, self._ledger.trace)
+        await self._end_stream(self._ledger.keep(attempt))
+        rows, response = verdict_rows(self._ledger.history), attempt.response
+        if gate and any(verdict.fails for verdict in attempt.verdicts):
+            rows = list(map(without_text, rows))
+        report = {"checks": rows, "answer_risk": answer_risk_of(attempt, self._ledger.history)}
+        verdict = self._ledger.wire.verdict_event(reader.first, report, self._ledger.client_headers)
+        error = self._ledger.failed_closed() if attempt.fails_closed else None
+        if isinstance(response, Refuse):
+            error = FinalError(400, BLOCKED, response.message)
+        if error:
+            return verdict + self._ledger.wire.error_event(error_object(error), reader.count)
+        rest, ending = await gate.finish(attempt) if gate else (b"", reader.ending)
+        ending = await self._with_additions(attempt, ending)
+        return rest + await asyncio.to_thread(reader.with_verdict, ending, verdict)
+
+    async def _with_additions(self, attempt: Attempt, ending: list[bytes]) -> list[bytes]:
+        if not (added := await self._additions(attempt)):
+            return ending
+        return await asyncio.to_thread(self._ledger.wire.ending_with_warning, ending, added)
+
+    async def _end_stream(self, attempt: Attempt) -> None:
+        outcome = "failed" if attempt.completion.error else "complete"
+        is_due = self.plan.stream_mode == "record" and bool(self.plan.checks)
+        self._ledger.note(outcome=outcome, awaits_verdicts=is_due)
+        await self._ledger.save()
+
+    def refusal(self, refuse: Refuse, prompt: Prompt) -> Reply:
+        """A client that expects JSON or a tool call could not use our message."""
+        if refuse.reply == "error" or not prompt.takes_prose or not self._speaks:
+            return error_reply(FinalError(400, BLOCKED, refuse.message), self._ledger.wire)
+        bought = Counter[str]()
+        for attempt in self._ledger.history.attempts:
+            bought.update(attempt.completion.usage)
+        return text_reply(refuse.message, prompt, self._ledger.history.id, bought)
+
+    async def _additions(self, attempt: Attempt) -> str:
+        """What follows the answer: warnings, then the sources."""
+        rules = self._ledger.history.attempts[0].sent.warnings
+        is_read = rules and answering.is_prose(attempt) and attempt.completion.text
+        warning = attempt.response.text if isinstance(attempt.response, Append) else ""
+        shows = attempt.sent.shows_sources
+        sources = await asyncio.to_thread(sources_paragraph, attempt) if shows else ""
+        added = (*(rules if is_read else ()), warning, sources)
+        return "".join(f"\n\n{text}" for text in added if text)
