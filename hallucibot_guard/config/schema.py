@@ -20,7 +20,9 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
 from hallucibot_guard.audit.entry import Retention
+from hallucibot_guard.config.alerts import AlertSettings
 from hallucibot_guard.config.keys import configured_digest
+from hallucibot_guard.config.prices import Price
 from hallucibot_guard.context.checker import CheckerModel
 from hallucibot_guard.inference.device import Device, GpuLibrary
 from hallucibot_guard.policy.registry import registry_of
@@ -219,6 +221,8 @@ class Config(Schema):
     litellm: LiteLLMSettings | None = None
     calibration: RelativePath = Field(Path("calibration.json"), validate_default=True)
     tracing: TracingSettings = TracingSettings()
+    prices: dict[Name, Price] = Field(default_factory=dict)
+    alerts: AlertSettings = AlertSettings()
 
     @property
     def keep_days(self) -> tuple[dict[str, int | None], int | None]:

@@ -12,7 +12,7 @@ from hallucibot_guard.tools.schema import Described, Share, field_error, near_mi
 
 Gain = Annotated[float, Field(ge=-1, le=1, strict=True)]
 NOT_MEASURED: Any = object()
-_OWN_FIELDS = frozenset({"risk", "scenario", "skipped", "model", "question", "typed"})
+_OWN_FIELDS = frozenset({"risk", "scenario", "skipped", "model", "question", "typed", "key"})
 
 
 class Signals(Described):
@@ -27,6 +27,8 @@ class Signals(Described):
     question: str = ""
     typed: str | None = None
     """All that the user typed since the assistant last spoke. A rule that blocks reads this too."""
+    key: str | None = None
+    tags: tuple[str, ...] = ()
     disagreement: Share | None = None
     model_gain: Gain | dict[str, Gain | None] | None = None
     """One figure, or one for each model that rules name."""
@@ -57,6 +59,8 @@ class Signals(Described):
             model=model,
             question=question.text,
             typed=question.typed,
+            key=None,
+            tags=(),
             disagreement=score.disagreement,
             model_gain=None,
             retrieval=None,
@@ -65,7 +69,9 @@ class Signals(Described):
     @property
     def measured(self) -> dict[str, Any]:
         """Those that the record has no field for."""
-        return {n: v for n, v in self._values.items() if v is not None and n not in _OWN_FIELDS}
+        return {
+            n: v for n, v in self._values.items() if v not in (None, ()) and n not in _OWN_FIELDS
+        }
 
     def value_of(self, condition: Condition) -> Any:
         """Of a signal, None when measuring it failed."""

@@ -1,6 +1,7 @@
 """What `when` can name. A new one is a class in a file of its own, and a line here."""
 
 from hallucibot_guard.signals.disagreement import Disagreement
+from hallucibot_guard.signals.key import KeyNamed, KeyTagged
 from hallucibot_guard.signals.model import ModelAsked
 from hallucibot_guard.signals.model_gain import ModelGain
 from hallucibot_guard.signals.question_matches import QuestionMatches
@@ -19,5 +20,7 @@ SIGNALS = (
     Subject,
     InScenario,
     ModelAsked,
+    KeyNamed,
+    KeyTagged,
     QuestionMatches,
 )
