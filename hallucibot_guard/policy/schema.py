@@ -138,6 +138,9 @@ class CheckStep(Slot):
     """For an answer that gets no verdict. By default it is withheld if a failed one would be,
     unless the check does not apply, as when there are no sources."""
 
+    of_baseline: ClassVar[bool] = False
+    is_shadow: ClassVar[bool] = False
+
     @classmethod
     def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
         return super()._split({"by": "auto"} | data, info, *lent)
