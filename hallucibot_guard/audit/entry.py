@@ -23,8 +23,14 @@ MIN_SECRET = 8
 MAX_LABEL_BYTES = 2000
 _TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages", "attempts")
 _REMARKS = ("error", "note", "verdicts", "signals")
-_NAMES = ("user", "other_users", "route", "model", "model_used", "completion_id", "passage_ids")
-_FROM_OUTSIDE = ("team", "status", "usage", "extra_tokens", "risk", "factual", "raw_outputs")
+_NAMES = (
+    *("user", "other_users", "key_name", "key_owner", "session_id"),
+    *("route", "model", "model_used", "completion_id", "passage_ids"),
+)
+_FROM_OUTSIDE = (
+    *("team", "status", "usage", "extra_tokens", "extra_cost", "risk", "factual", "raw_outputs"),
+    *("trials", "candidate_decision"),
+)
 
 
 class Retention(Schema):

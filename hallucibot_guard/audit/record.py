@@ -81,6 +81,15 @@ class AuditRecord(NamedTuple):
     """The further names that the request gave for its user."""
     answer_risk: float | None = None
     answered: bool | None = None
+    rule_from: str | None = None
+    """Whose rule decided: "team" or "baseline"."""
+    trials: Sequence[dict[str, Any]] = []
+    """The rules that matched, but are in shadow or not rolled out to this user."""
+    candidate_decision: Mapping[str, Any] | None = None
+    extra_cost: float | None = None
+    key_name: str | None = None
+    key_owner: str | None = None
+    session_id: str | None = None
 
 
 FIELDS = AuditRecord._fields

@@ -27,6 +27,9 @@ _OLDER_SCHEMAS: dict[str, Any] = {
     "other_users": [],
     "answer_risk": None,
     "answered": None,
+    "trials": [],
+    **dict.fromkeys(("rule_from", "candidate_decision", "extra_cost")),
+    **dict.fromkeys(("key_name", "key_owner", "session_id")),
 }
 _HAS_OTHER_USERS = sa.text("CAST(other_users AS TEXT) <> '[]'")
 
@@ -76,6 +79,11 @@ records = sa.Table(
     sa.Column("other_users", sa.JSON, server_default="[]"),
     sa.Column("answer_risk", sa.Double),
     sa.Column("answered", sa.Boolean),
+    sa.Column("rule_from", sa.Text),
+    sa.Column("trials", sa.JSON, server_default="[]"),
+    sa.Column("candidate_decision", sa.JSON(none_as_null=True)),
+    sa.Column("extra_cost", sa.Double),
+    *(sa.Column(name, sa.Text) for name in ("key_name", "key_owner", "session_id")),
     # The store's own: which version of the record this is, and two sums for the console.
     sa.Column("revision", sa.BigInteger, server_default="0"),
     sa.Column("verdict", sa.Text),

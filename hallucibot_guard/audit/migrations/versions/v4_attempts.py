@@ -12,6 +12,11 @@ def upgrade() -> None:
     op.add_column("records", sa.Column("other_users", sa.JSON, server_default="[]"))
     op.add_column("records", sa.Column("answer_risk", sa.Double))
     op.add_column("records", sa.Column("answered", sa.Boolean))
+    op.add_column("records", sa.Column("trials", sa.JSON, server_default="[]"))
+    op.add_column("records", sa.Column("candidate_decision", sa.JSON))
+    op.add_column("records", sa.Column("extra_cost", sa.Double))
+    for name in ("rule_from", "key_name", "key_owner", "session_id"):
+        op.add_column("records", sa.Column(name, sa.Text))
     named = sa.text("CAST(other_users AS TEXT) <> '[]'")
     op.create_index(
         "records_with_other_users",
