@@ -39,6 +39,7 @@ class Metrics:
         self.open = self._gauge("open_requests", "Requests and streams in flight", "livesum")
         self.tasks = self._gauge("tasks", "Tasks on the event loop", "livesum")
         self.waiting = self._gauge("audit_waiting_bytes", "Records on disk", "livemostrecent")
+        self._refused = self._gauge("config_refused", "1 while an edit is not in force", "livemax")
         self.drift = self._gauge(
             "drift", "Stability index against the calibration", "livemostrecent", "team", "model"
         )
@@ -64,6 +65,7 @@ class Metrics:
 
     def count_reload(self, *, accepted: bool) -> None:
         self._reloads.labels("accepted" if accepted else "refused").inc()
+        self._refused.set(not accepted)
 
     def render(self) -> bytes:
         """With several workers, the sum over all of them."""

@@ -45,8 +45,7 @@ class ConfigWatch:
             if now == before and (is_new or (refusal and start >= retry_at)):
                 reported, refusal = refusal, await asyncio.to_thread(self._reload, services)
                 if refusal and (is_new or refusal != reported):
-                    services.metrics.count_reload(accepted=False)
-                    services.log.write("error", "reload_refused", error=refusal)
+                    services.refuse_edit(refusal)
                 pause = max(RETRY_SECONDS, 10 * (time.monotonic() - start))
                 retry_at = time.monotonic() + min(pause, LONGEST_RETRY_SECONDS)
             before = now
@@ -61,9 +60,7 @@ class ConfigWatch:
         except Exception as error:  # noqa: BLE001 - the watch must outlive any one bad file
             return cause_of(error)
         services.metrics.count_reload(accepted=True)
-        services.log.write(
-            "info", "reloaded", policies={n: t.policy.hash for n, t in setup.teams.items()}
-        )
+        services.log.write("info", "reloaded", policies=services.version.policies)
         if _read_at_start(setup.config) != _read_at_start(old.config):
             services.log.write("warning", "restart_needed", error=_READ_AT_START)
         return None

@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from cachetools import TTLCache
 
-from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.entry import Entry, timestamp
 from hallucibot_guard.audit.record import SIDECAR_ROUTE, AuditRecord
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
@@ -29,6 +31,23 @@ MAX_WAITING = 10_000
 T = TypeVar("T")
 
 
+@dataclass(frozen=True, slots=True)
+class Version:
+    """Of the config and its policies."""
+
+    time: str
+    """When it was loaded."""
+    policies: dict[str, str]
+    """The hash of each team's policy."""
+
+
+@dataclass(frozen=True, slots=True)
+class RefusedEdit:
+    error: str
+    time: str
+    in_force: Version
+
+
 class Runtime:
     def __init__(self, guard: Guard, log: Log | None = None, shared: Path | None = None) -> None:
         """`shared` is the scratch folder of several workers."""
@@ -45,6 +64,8 @@ class Runtime:
         self._in_flight = 0
         self.drifts: list[Drift] = []
         self._told: str | None = None
+        self.refused_edit: RefusedEdit | None = None
+        """Until a reload succeeds. Each worker reads the same files, and so knows the same."""
         self.adopt(guard)
         if (placement := getattr(guard.scorer, "placement", None)) and placement.passed_over:
             self.log.write("warning", "gpu_unused", error=placement.passed_over)
@@ -68,7 +89,14 @@ class Runtime:
                     team=fit.team,
                     error="it is for another bundle",
                 )
-        self.guard = guard
+        hashes = {name: team.policy.hash for name, team in guard.setup.teams.items()}
+        self.guard, self.version = guard, Version(timestamp(datetime.now(UTC)), hashes)
+        self.refused_edit = None
+
+    def refuse_edit(self, error: str) -> None:
+        self.refused_edit = RefusedEdit(error, timestamp(datetime.now(UTC)), self.version)
+        self.metrics.count_reload(accepted=False)
+        self.log.write("error", "reload_refused", error=error)
 
     @property
     def unready(self) -> str | None:

@@ -100,3 +100,17 @@ def test_a_refused_version_applies_once_what_it_lacked_appears(
     (tmp_path / "new").mkdir()
     (tmp_path / missing).write_text(text)
     eventually(lambda: gateway.post(chat(), key=OTHER_KEY).status_code == 200)
+
+
+def test_a_refused_edit_is_known_until_a_reload_succeeds(start):
+    gateway = start()
+    services, path = gateway.services, gateway.folder / "policy.yaml"
+    good, version = path.read_text(), services.version
+    path.write_text("rules: [{name: x, action: blokc}]")
+    refused = eventually(lambda: services.refused_edit)
+    assert "policy.yaml:1" in refused.error and refused.time > version.time
+    assert refused.in_force.policies == {"a": gateway.record(gateway.post(chat()))["policy_hash"]}
+    assert "hallucibot_config_refused 1" in gateway.metrics()
+    path.write_text(good)
+    eventually(lambda: "hallucibot_config_refused 0" in gateway.metrics())
+    assert services.refused_edit is None
