@@ -29,7 +29,7 @@ _NAMES = (
 )
 _FROM_OUTSIDE = (
     *("team", "status", "usage", "extra_tokens", "extra_cost", "risk", "factual", "raw_outputs"),
-    *("trials", "candidate_decision"),
+    *("trials", "candidate_decision", "baseline_decision"),
 )
 
 

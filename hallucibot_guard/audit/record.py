@@ -86,6 +86,7 @@ class AuditRecord(NamedTuple):
     trials: Sequence[dict[str, Any]] = []
     """The rules that matched, but are in shadow or not rolled out to this user."""
     candidate_decision: Mapping[str, Any] | None = None
+    baseline_decision: Mapping[str, Any] | None = None
     extra_cost: float | None = None
     key_name: str | None = None
     key_owner: str | None = None

@@ -28,7 +28,7 @@ _OLDER_SCHEMAS: dict[str, Any] = {
     "answer_risk": None,
     "answered": None,
     "trials": [],
-    **dict.fromkeys(("rule_from", "candidate_decision", "extra_cost")),
+    **dict.fromkeys(("rule_from", "candidate_decision", "baseline_decision", "extra_cost")),
     **dict.fromkeys(("key_name", "key_owner", "session_id")),
 }
 _HAS_OTHER_USERS = sa.text("CAST(other_users AS TEXT) <> '[]'")
@@ -82,6 +82,7 @@ records = sa.Table(
     sa.Column("rule_from", sa.Text),
     sa.Column("trials", sa.JSON, server_default="[]"),
     sa.Column("candidate_decision", sa.JSON(none_as_null=True)),
+    sa.Column("baseline_decision", sa.JSON(none_as_null=True)),
     sa.Column("extra_cost", sa.Double),
     *(sa.Column(name, sa.Text) for name in ("key_name", "key_owner", "session_id")),
     # The store's own: which version of the record this is, and two sums for the console.

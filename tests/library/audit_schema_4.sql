@@ -80,6 +80,7 @@ CREATE TABLE records (
 	answered BOOLEAN,
 	trials JSON DEFAULT '[]',
 	candidate_decision JSON,
+	baseline_decision JSON,
 	extra_cost DOUBLE,
 	rule_from TEXT,
 	key_name TEXT,
@@ -87,7 +88,7 @@ CREATE TABLE records (
 	session_id TEXT,
 	PRIMARY KEY (id)
 );
-INSERT INTO "records" VALUES(4,'44444444444444444444444444444444','2026-03-01 00:00:00.000000','a','zoë',NULL,0,NULL,NULL,'enforce',NULL,NULL,'pass','escalate',NULL,200,'complete',NULL,NULL,NULL,NULL,'abstractive',NULL,'{}',NULL,NULL,'m','m','main',NULL,NULL,'[]','[]','{}',0,'{}','Who won?',NULL,'[]','Ann.','{}',NULL,'[]','[{"model_used":"m","upstream":"main","completion_id":"c-m","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Bob."},{"model_used":"strong","upstream":"main","completion_id":"c-strong","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Ann."}]','["u-17"]',1798590249569236478,NULL,0.0,0.25,1,'[{"rule":"trial","action":"block","from":"team"}]','{"policy":"next.yaml","policy_hash":"ab12","rule":null,"decided":"pass"}',0.002,'team','web','ann','s-1');
+INSERT INTO "records" VALUES(4,'44444444444444444444444444444444','2026-03-01 00:00:00.000000','a','zoë',NULL,0,NULL,NULL,'enforce',NULL,NULL,'pass','escalate',NULL,200,'complete',NULL,NULL,NULL,NULL,'abstractive',NULL,'{}',NULL,NULL,'m','m','main',NULL,NULL,'[]','[]','{}',0,'{}','Who won?',NULL,'[]','Ann.','{}',NULL,'[]','[{"model_used":"m","upstream":"main","completion_id":"c-m","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Bob."},{"model_used":"strong","upstream":"main","completion_id":"c-strong","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Ann."}]','["u-17"]',1798590249569236478,NULL,0.0,0.25,1,'[{"rule":"trial","action":"block","from":"team"}]','{"policy":"next.yaml","policy_hash":"ab12","rule":null,"decided":"pass"}',NULL,0.002,'team','web','ann','s-1');
 CREATE INDEX records_by_time ON records (time, id, team, action, decided, rule, risk, verdict, extra_tokens, guard_ms);
 CREATE INDEX records_by_question ON records (question_key, time);
 CREATE INDEX records_by_user ON records (user, time, id);

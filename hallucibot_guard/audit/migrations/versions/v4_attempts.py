@@ -14,6 +14,7 @@ def upgrade() -> None:
     op.add_column("records", sa.Column("answered", sa.Boolean))
     op.add_column("records", sa.Column("trials", sa.JSON, server_default="[]"))
     op.add_column("records", sa.Column("candidate_decision", sa.JSON))
+    op.add_column("records", sa.Column("baseline_decision", sa.JSON))
     op.add_column("records", sa.Column("extra_cost", sa.Double))
     for name in ("rule_from", "key_name", "key_owner", "session_id"):
         op.add_column("records", sa.Column(name, sa.Text))
