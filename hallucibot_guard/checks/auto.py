@@ -32,7 +32,7 @@ class Auto(Check, name="auto"):
     """Citations and grounding with sources, and else confidence. A judge only in doubt."""
 
     weighs: ClassVar[bool] = True
-    complaint, uses_checker = "may be wrong", True
+    complaint, uses_checker, reads_calls = "may be wrong", True, True
 
     model: Name | None = None
     """The judge. By default, it is the model that answered."""

@@ -38,6 +38,10 @@ class Doubt:
     score: float = 1.0
     spans: tuple[tuple[int, int], ...] = ()
     """Where the doubted words start and end in it, if the check can tell."""
+    pointer: str | None = None
+    """A JSON Pointer into a JSON answer, or into the arguments of a call."""
+    reason: str | None = None
+    """Why, in fixed words that hold nothing of the exchange."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "score", _as_score(self.score))
@@ -75,6 +79,8 @@ class Verdict:
     finding: Finding | None = None
     threshold: float | None = None
     acted: str | None = None
+    of_baseline: bool = False
+    is_shadow: bool = False
 
     @property
     def fails(self) -> bool:

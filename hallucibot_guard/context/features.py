@@ -166,6 +166,8 @@ class Check(PolicyFeature):
     """Its score is the chance that the answer is wrong, and so the record's `answer_risk`."""
     judges_sentences: ClassVar[bool] = True
     """It can judge the start of an answer, as `stream: sentences` needs."""
+    reads_calls: ClassVar[bool] = False
+    """It checks tool calls, so its rule covers the tool turns of its question."""
 
     timeout: Seconds = 30
     """Seconds, the wait in a queue included."""

@@ -183,6 +183,11 @@ def is_prose(attempt: Attempt) -> bool:
 async def _verdict(
     step: CheckStep, answer: Answer, number: int = 1, *, is_whole: bool = True
 ) -> Verdict:
+    verdict = await _measured(step, answer, number, is_whole=is_whole)
+    return replace(verdict, of_baseline=step.of_baseline, is_shadow=step.is_shadow)
+
+
+async def _measured(step: CheckStep, answer: Answer, number: int, *, is_whole: bool) -> Verdict:
     check, completion = step.feature, answer.completion
     if completion.calls_tool and not answer.text.strip():
         return Verdict(step.by, "skipped", A_TOOL_CALL)

@@ -7,6 +7,7 @@ from typing import ClassVar
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.region import blank_harness
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.wire.calls import Piece, piece_of
 from hallucibot_guard.wire.format import (
     NO_USAGE,
     Progress,
@@ -91,9 +92,10 @@ class Anthropic(WireFormat):
     def read_reply(self, reply: Json) -> Progress:
         blocks = objects(reply.get("content"))
         text = "".join(text_parts([b for b in blocks if b.get("type") == "text"]))
-        calls_tool = any(block.get("type") == "tool_use" for block in blocks)
+        calls = [piece_of(n, b) for n, b in enumerate(blocks) if b.get("type") == "tool_use"]
         stopped = _stopped(progress_of(reply, text), reply)
-        return stopped._replace(calls_tool=calls_tool or stopped.calls_tool, found=found_in(blocks))
+        calls_tool = bool(calls) or stopped.calls_tool
+        return stopped._replace(calls_tool=calls_tool, found=found_in(blocks), calls=calls)
 
     def read_event(self, data: bytes) -> Progress:
         event = parse_to_read(data)
@@ -103,8 +105,13 @@ class Anthropic(WireFormat):
             case "content_block_delta" | "content_block_start":
                 if isinstance(text := part.get("text"), str):
                     return Progress(text=text)
+                place = str(event.get("index"))
+                if part.get("type") == "tool_use":
+                    return Progress(calls_tool=True, calls=[piece_of(place, part)])
+                if isinstance(more := part.get("partial_json"), str):
+                    return Progress(calls=[Piece(place, arguments=more, may_open=False)])
                 found = found_in([part, {"citations": objects([part.get("citation")])}])
-                return Progress(calls_tool=part.get("type") == "tool_use", found=found)
+                return Progress(found=found)
             case "message_start":
                 return self.read_reply(part)
             case "content_block_stop":

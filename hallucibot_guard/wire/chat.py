@@ -6,6 +6,7 @@ from typing import Any
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.wire.calls import piece_of
 from hallucibot_guard.wire.format import (
     NO_USAGE,
     Progress,
@@ -157,6 +158,15 @@ def _progress(reply: Json, key: str) -> Progress:
                 text += said
             if message.get("tool_calls") or message.get("function_call"):
                 more["calls_tool"] = True
+                calls = objects(message.get("tool_calls")) or objects(
+                    [message.get("function_call")]
+                )
+                more.setdefault("calls", []).extend(
+                    piece_of(
+                        f"{index or 0} {call.get('index') or 0 if key == 'delta' else n}", call
+                    )
+                    for n, call in enumerate(calls)
+                )
             if isinstance(given := choice.get("logprobs"), dict):
                 number = index if isinstance(index, int) else 0
                 more.setdefault("logprobs", []).append((number, objects(given.get("content"))))

@@ -11,6 +11,7 @@ from itertools import chain, repeat
 from hallucibot_guard.errors import NotApplicableError, UncheckableError, UpstreamError
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire import logprobs
+from hallucibot_guard.wire.calls import Calls, ToolCall
 from hallucibot_guard.wire.format import Progress, WireFormat
 from hallucibot_guard.wire.jsonbody import Json, parse_to_read
 from hallucibot_guard.wire.logprobs import Token
@@ -52,6 +53,8 @@ class Completion:
     refuses: bool = False
     weighed: Sequence[Sequence[Json]] = field(default=(), repr=False)
     """Each choice's log-probabilities, as the API gave them."""
+    calls: tuple[ToolCall, ...] = ()
+    """Those of every choice, to tools that the client declares by name."""
 
     @property
     def logprobs(self) -> tuple[tuple[Token, ...], ...]:
@@ -95,6 +98,7 @@ class Reader:
         self._size, self._calls_tool, self._may_end = 0, False, False
         self._is_commentary = self._refuses = False
         self._found: list[Json] = []
+        self._calls = Calls()
         self._id: str | None = None
         self._error: str | None = None
         self._usage: dict[str, int] = {}
@@ -108,11 +112,12 @@ class Reader:
     def completion(self) -> Completion:
         """As far as it has come."""
         texts = (_without_reasoning(well_formed("".join(each))) for each in self._choices.values())
-        is_too_long = self._size > MAX_CHARACTERS
+        is_too_long = self._size > MAX_CHARACTERS or self._calls.is_too_long
         return Completion(
             *(tuple(texts), self._id, dict(self._usage), self._calls_tool, is_too_long),
             *(self._error, tuple(self._found), self._refuses),
             [self._weighed[index][:] for index in self._choices] if self._weighed else (),
+            self._calls.whole,
         )
 
     def read(self, body: bytes) -> Completion:
@@ -208,6 +213,8 @@ class Reader:
     def _add(self, progress: Progress) -> None:
         self._id = self._id or progress.completion_id
         self._calls_tool |= progress.calls_tool
+        if progress.calls:
+            self._calls.add(progress.calls)
         if progress.usage:
             self._usage |= progress.usage
         self._refuses |= progress.refuses

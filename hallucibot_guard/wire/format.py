@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.wire.calls import Piece
 from hallucibot_guard.wire.jsonbody import Json, objects
 from hallucibot_guard.wire.sse import encode_event
 
@@ -39,6 +40,7 @@ class Progress(NamedTuple):
     refuses: bool = False
     logprobs: Sequence[tuple[int, list[Json]]] = ()
     """For each choice that has some: its index, and its tokens as the API gives them."""
+    calls: Sequence[Piece] = ()
 
 
 class WireFormat(ABC):

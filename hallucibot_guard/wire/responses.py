@@ -7,6 +7,7 @@ from typing import Literal
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.wire.calls import Piece, piece_of
 from hallucibot_guard.wire.format import (
     NO_USAGE,
     Progress,
@@ -27,6 +28,8 @@ _OWN_ITEM = "msg_hb_"
 _PREVIOUS = "previous_response_id"
 _CLIENTS_CALLS = ("function_call", "tool_call", "computer_call", "shell_call", "patch_call")
 _CLIENTS_TURN = (*_CLIENTS_CALLS, "tool_search_call", "approval_request")
+_NAMED_CALLS = ("function_call", "custom_tool_call")
+_ARGUMENTS = ("response.function_call_arguments.delta", "response.custom_tool_call_input.delta")
 
 
 class Responses(WireFormat):
@@ -114,7 +117,12 @@ class Responses(WireFormat):
         text = "".join(t for item in said for t in text_parts(item.get("content")))
         parts = [part for item in said for part in objects(item.get("content"))]
         return progress_of(reply, text)._replace(
-            calls_tool=_calls_tool(items),
+            calls_tool=bool(waiting := _waiting(items)),
+            calls=[
+                piece_of(("output", n), item, is_whole=True)
+                for n, item in enumerate(waiting)
+                if item.get("type") in _NAMED_CALLS
+            ],
             found=found_in(items),
             refuses=any(part.get("refusal") for part in parts),
             logprobs=[(0, objects(part["logprobs"])) for part in parts if part.get("logprobs")],
@@ -131,9 +139,12 @@ class Responses(WireFormat):
                 given = event.get("logprobs")
                 return Progress(text=delta, logprobs=[(0, objects(given))] if given else ())
             case "response.output_item.added" if isinstance(item := event.get("item"), dict):
-                return Progress(opens=_kind_of_text(item))
-            case "response.output_item.done":
-                return Progress(found=found_in(objects([event.get("item")])))
+                return Progress(opens=_kind_of_text(item), calls=_named_call(event, item))
+            case "response.output_item.done" if isinstance(item := event.get("item"), dict):
+                return Progress(found=found_in([item]), calls=_named_call(event, item))
+            case kind if kind in _ARGUMENTS and isinstance(delta, str):
+                place = str(event.get("output_index"))
+                return Progress(calls=[Piece(place, arguments=delta, may_open=False)])
             case "response.completed" | "response.incomplete":
                 whole = self.read_reply(response) if isinstance(response, dict) else progress
                 return whole._replace(text="", logprobs=(), state="ended")
@@ -203,16 +214,22 @@ def _kind_of_text(item: Json) -> Literal["answer", "commentary"] | None:
     return "commentary" if item.get("phase") == "commentary" else "answer"
 
 
-def _calls_tool(items: list[Json]) -> bool:
-    """Only a call that waits for the client. The upstream's own are part of an answer."""
+def _named_call(event: Json, item: Json) -> list[Piece]:
+    is_named = item.get("type") in _NAMED_CALLS
+    return [piece_of(str(event.get("output_index")), item, is_whole=True)] if is_named else []
+
+
+def _waiting(items: list[Json]) -> list[Json]:
+    """The calls that wait for the client. The upstream's own are part of an answer."""
     results = (item for item in items if str(item.get("type")).endswith("_output"))
     answered = {str(item["call_id"]) for item in results if item.get("call_id")}
-    return any(
-        item.get("execution") == "client"
-        or (item.get("execution") != "server" and str(item.get("type")).endswith(_CLIENTS_TURN))
+    return [
+        item
         for item in items
         if str(item.get("call_id")) not in answered
-    )
+        and item.get("execution") != "server"
+        and (item.get("execution") == "client" or str(item.get("type")).endswith(_CLIENTS_TURN))
+    ]
 
 
 def _is_ours(item: object) -> bool:
