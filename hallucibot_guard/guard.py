@@ -21,7 +21,15 @@ from hallucibot_guard.context.request import Forward, Request, Resources
 from hallucibot_guard.errors import DeviceError, InputError
 from hallucibot_guard.inference.queue import WorkQueue
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.pipeline.request import Ruling, find, judge, request_of
+from hallucibot_guard.pipeline.binding import stricter
+from hallucibot_guard.pipeline.request import (
+    Ruling,
+    find,
+    judge,
+    question_before_tools,
+    request_of,
+    signals_of,
+)
 from hallucibot_guard.pipeline.weighing import Weighing, completion_given, weigh
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy, load_policy
@@ -56,6 +64,9 @@ class DecideOptions(TypedDict, total=False):
     team: str | None
     model: str | None
     context: str | None
+    user: str | None
+    key: str | None
+    tags: Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,8 +185,10 @@ class Guard:
         policy: PolicyLike | None = None,
         **options: Unpack[DecideOptions],
     ) -> Decision:
-        """What the policy chooses for a question or a whole body. Nothing is done or recorded."""
-        return self.rule_on(*self._asked(request, policy, options)).decision
+        """What the policy chooses for a question or a whole body. Nothing is done or recorded.
+        A team's own policy is held beside the baseline, and the stricter decision is given."""
+        sides = self._asked(request, policy, options)
+        return _held([self.rule_on(*side, _known(side[0], options)) for side in sides])
 
     async def adecide(
         self,
@@ -183,8 +196,8 @@ class Guard:
         policy: PolicyLike | None = None,
         **options: Unpack[DecideOptions],
     ) -> Decision:
-        asked = await asyncio.to_thread(self._asked, request, policy, options)
-        return (await self.arule_on(*asked)).decision
+        sides = await asyncio.to_thread(self._asked, request, policy, options)
+        return _held([await self.arule_on(*side, _known(side[0], options)) for side in sides])
 
     def verify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
@@ -192,7 +205,7 @@ class Guard:
         """Whether the claim, or a whole answer, follows from the source. The first call loads
         the checker, and fetches it unless it is the bundled one."""
         sources = [source] if isinstance(source, str) else source
-        return verify(self._checker(), claim, sources, question)
+        return verify(self.load_checker(), claim, sources, question)
 
     async def averify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
@@ -223,11 +236,15 @@ class Guard:
         question = question or find(prompt, team)
         scoring = team.scoring(self.resources.scoring, prompt.model)
         score = score_question(scoring.scorer, question, scoring.alias, team.policy.settings.score)
-        return request_of(prompt, question, score, team, self.resources, Backend(), scoring)
+        request = request_of(prompt, question, score, team, self.resources, Backend(), scoring)
+        if not (asked := question_before_tools(question, team.policy)):
+            return request
+        scope = team.policy.settings.score
+        return replace(request, asked=score_question(scoring.scorer, asked, scoring.alias, scope))
 
     def rule_on(self, request: Request, policy: Policy, known: Signals | None = None) -> Ruling:
-        signals = known or Signals.of(request.question, request.score, request.prompt.model)
-        if not (decision := decide(signals, policy)).awaits:
+        signals = known or signals_of(request)
+        if not (decision := decide(signals, policy)).is_open:
             return Ruling(signals, decision)
 
         async def on_its_own_loop() -> Ruling:
@@ -245,11 +262,12 @@ class Guard:
     ) -> Ruling:
         """With no retriever in the config, nothing is looked up."""
         looks_up = bool(self.resources.retrievers)
-        return await judge(request, policy, Trace(), known, looks_up=looks_up)
+        return await judge(request, policy, Trace(), known, looks_up=looks_up, is_late=True)
 
     def _asked(
         self, request: str | Json, policy: PolicyLike | None, options: DecideOptions
-    ) -> tuple[Request, Policy]:
+    ) -> list[tuple[Request, Policy]]:
+        """The request as the policy reads it, and then as a baseline in force does."""
         name, setup, model = options.get("team"), self.setup, options.get("model")
         if name and name not in setup.teams:
             raise InputError(f"no team is named '{name}'; {nearest(name, setup.teams)}")
@@ -257,30 +275,32 @@ class Guard:
             raise InputError(f"give a policy or a team; {nearest('', setup.teams)}")
         team = setup.teams[name] if name else setup.guest or next(iter(setup.teams.values()))
         if policy:
-            team = replace(team, policy=self.load_policy(policy))
+            team = replace(team, policy=self.load_policy(policy), baseline=None)
             if setup.config.retrievers:
                 check_policy(team.policy, setup.config)
+        given = None
         if isinstance(request, str):
             given = GivenQuestion(question=request, context=options.get("context"))
             prompt = Prompt.asking(request, model or "")
-            return self.read(prompt, team, find(prompt, team, given)), team.policy
-        if not isinstance(request, dict):
-            raise InputError(
-                f"expected a question or a request's body, not {type(request).__name__}"
-            )
-        body = {**request, "model": model} if model else request
-        return self.read(Prompt.of(format_of(body), body), team), team.policy
+        elif isinstance(request, dict):
+            body = {**request, "model": model} if model else request
+            prompt = Prompt.of(format_of(body), body)
+        else:
+            kind = type(request).__name__
+            raise InputError(f"expected a question or a request's body, not {kind}")
+        teams = [replace(team, policy=each) for each in team.deciding]
+        return [(self.read(prompt, each, find(prompt, each, given)), each.policy) for each in teams]
 
     def _answered(
         self, request: str | Json, answer: Any, options: DecideOptions
     ) -> tuple[Request, Forward, Completion]:
         completion, context = completion_given(answer), options.get("context")
-        self._checker()
-        asked, _ = self._asked(request, None if options.get("team") else "observe", options)
+        self.load_checker()
+        asked, _ = self._asked(request, None if options.get("team") else "observe", options)[0]
         passages = (Passage("1", context),) if context else ()
         return asked, Forward(asked.prompt, passages), completion
 
-    def _checker(self) -> Checker:
+    def load_checker(self) -> Checker:
         if not (checker := self.resources.checker):
             self.setup.config.checker.prepare()
             checker = OnnxChecker(self.setup.config.checker, self.setup.config.scorer.wanted_device)
@@ -289,12 +309,21 @@ class Guard:
 
     def _load_policies(self, setup: Setup) -> None:
         for team in setup.every_team:
-            team.policy.load_features(self.scorer, team.scored_as)
+            for policy in team.policies:
+                policy.load_features(self.scorer, team.scored_as)
 
     async def _close_retrievers(self) -> None:
         for retriever in self.resources.retrievers.values():
             with suppress(Exception):  # A plugin's fault must not keep the last records unsaved.
                 await retriever.aclose()
+
+
+def _known(request: Request, options: DecideOptions) -> Signals:
+    return signals_of(request, {n: v for n, v in options.items() if n in ("user", "key", "tags")})
+
+
+def _held(rulings: Sequence[Ruling]) -> Decision:
+    return stricter(rulings[0].decision, rulings[-1].decision)
 
 
 def needs_checker(policies: Iterable[Policy]) -> tuple[YamlFile, Location] | None:
@@ -304,7 +333,7 @@ def needs_checker(policies: Iterable[Policy]) -> tuple[YamlFile, Location] | Non
 
 
 def checker_for(setup: Setup) -> OnnxChecker | None:
-    if not (place := needs_checker(team.policy for team in setup.every_team)):
+    if not (place := needs_checker(each for team in setup.every_team for each in team.binding)):
         return None
     with located(*place):
         return OnnxChecker(setup.config.checker, setup.config.scorer.wanted_device)

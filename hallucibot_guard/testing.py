@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hallucibot_guard.guard import Guard, PolicyLike
-from hallucibot_guard.offline.explain import describe_decision, run_tests
+from hallucibot_guard.offline.explain import describe_decision
+from hallucibot_guard.offline.policy_tests import run_tests
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.values import Signals
@@ -55,7 +56,7 @@ def assert_policy_passes(policy: PolicyLike, guard: Guard | None = None) -> None
     guard = guard or Guard()
     results = list(run_tests(loaded := guard.load_policy(policy), guard))
     failures = [
-        f"{r.place}: expected {r.test.expect}; got {r.decision.action}, rule {r.decision.rule_name}"
+        f"{r.place}: expected {r.test.expect}; got {r.action}, rule {r.rule}"
         for r in results
         if not r.passed
     ]

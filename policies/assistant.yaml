@@ -10,25 +10,18 @@ rules:
     when: {subject: ours}
     action: escalate
     retriever: default
-    otherwise: &outage
+    otherwise:
       action: tell_model
       message: >-
         Our organisation's documents cannot be searched just now. If the request below is about
         the organisation, and neither this conversation nor your tools answer it, say that you
         cannot look it up, and do not guess. Answer any other request as usual.
-    check: &check {by: auto, stream: verdict, on_fail: {action: warn}}
-  # The client never saw the passages, so they are missing when it sends a tool's result back.
-  - name: ours-after-a-tool
-    when: {skipped: tool_turn, subject: ours}
-    action: escalate
-    retriever: default
-    otherwise: *outage
-    check: *check
+    check: {by: auto, stream: verdict, on_fail: {action: warn}}
 tests:
   - {signals: {subject: ours, risk: 0.01}, expect: escalate, rule: ours}
   - {signals: {subject: ours, skipped: not_factual}, expect: escalate}
   - {signals: {subject: ours, skipped: language}, expect: escalate}
   - {signals: {subject: ours, scenario: extractive}, expect: escalate}
-  - {signals: {subject: ours, skipped: tool_turn}, expect: escalate, rule: ours-after-a-tool}
+  - {signals: {subject: ours, skipped: tool_turn}, expect: escalate, rule: ours}
   - {signals: {subject: ours, skipped: background}, expect: pass, rule: none}
   - {signals: {subject: general, risk: 0.99}, expect: pass, rule: none}

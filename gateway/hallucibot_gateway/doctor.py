@@ -103,7 +103,8 @@ def _model(setup: Setup) -> Iterator[Diagnosis]:
         yield Diagnosis("ok", "device", f"scores on {scorer.placement.where}")
     for team in setup.every_team:
         try:
-            team.policy.load_features(scorer, team.scored_as)
+            for policy in team.policies:
+                policy.load_features(scorer, team.scored_as)
         except HallucibotError as error:
             yield Diagnosis("FAIL", "model", str(error), "Change that rule, or the bundle.")
     stale = Diagnosis("warn", "model", "", "Run: hallucibot calibrate --from-audit")

@@ -97,7 +97,8 @@ class Proxy:
     async def _admit(self, flow: Flow, request: Request, path: str, key: str) -> tuple[Route, Call]:
         setup = flow.guard.setup
         team = admission.authenticate(setup, key).on(path)
-        flow.note(team=team)
+        named = team.key_given(key)
+        flow.note(team=team, key_name=named and named.name, key_tags=named.tags if named else ())
         if setup.is_open:
             admission.refuse_other_sites(request.headers)
         route = _route(request.method, path)

@@ -5,6 +5,7 @@ from hallucibot_guard.actions.escalate import Escalate
 from hallucibot_guard.actions.let_pass import Pass
 from hallucibot_guard.actions.rewrite import Rewrite
 from hallucibot_guard.actions.tell_model import TellModel
+from hallucibot_guard.actions.warn import Warn
 
 ACTIONS = (
     Pass,
@@ -12,4 +13,5 @@ ACTIONS = (
     Rewrite,
     Escalate,
     TellModel,
+    Warn,
 )

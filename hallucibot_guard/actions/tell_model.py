@@ -9,6 +9,8 @@ from hallucibot_guard.tools.schema import Message
 class TellModel(Action, name="tell_model"):
     """Puts an instruction before the question."""
 
+    is_rehearsed = True
+
     message: Message
     """What the model is told."""
 

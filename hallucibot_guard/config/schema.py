@@ -1,6 +1,7 @@
 """The config file."""
 
 import re
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -12,6 +13,7 @@ from pydantic import (
     Field,
     PlainValidator,
     SecretStr,
+    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -37,6 +39,7 @@ from hallucibot_guard.tools.schema import (
     Secret,
     as_list,
     field_error,
+    problems,
 )
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -69,6 +72,7 @@ def _retriever(data: object, info: ValidationInfo) -> Retriever:
     return registry_of(info).build(Retriever, "type", data, (), info.context)
 
 
+PolicyName = Annotated[str, Field(min_length=1)]
 PluginNames = Annotated[tuple[Name, ...], BeforeValidator(as_list)]
 Key = Annotated[Secret, AfterValidator(_usable)]
 
@@ -157,9 +161,29 @@ class AuditSettings(Retention):
         return url.set(database=str(info.context["folder"] / url.database)).render_as_string()
 
 
+class TeamKey(Schema):
+    key: Key
+    name: Name | None = None
+    tags: OneOrMore[Name] = ()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _or_the_key_alone(cls, data: Any, handler: Callable[[Any], Self]) -> Self:
+        if isinstance(data, dict) and not data.keys() <= cls.model_fields.keys():
+            # The unknown one could be a key, so it is not repeated.
+            raise ValueError("expected a key, or a mapping with 'key', 'name' and 'tags'")
+        if isinstance(data, dict):
+            return handler(data)
+        try:
+            return handler({"key": data})
+        except ValidationError as error:
+            raise ValueError(next(problems(error))[1]) from None
+
+
 class TeamSettings(Schema):
-    keys: OneOrMore[Key] = ()
-    policy: Annotated[str, Field(min_length=1)] | None = None
+    keys: OneOrMore[TeamKey] = ()
+    policy: PolicyName | None = None
+    candidate: PolicyName | None = None
     upstreams: OneOrMore[Name] | None = None
     models: OneOrMore[Name] = ("*",)
     requests_per_minute: Positive | None = None
@@ -212,7 +236,8 @@ class Config(Schema):
         default_factory=dict
     )
     teams: dict[Name, TeamSettings] = Field(default_factory=dict)
-    default_policy: Annotated[str, Field(min_length=1)] = "observe"
+    default_policy: PolicyName = "observe"
+    baseline: PolicyName | None = None
     admin_key: Key | None = None
     audit: AuditSettings = Field(default={}, validate_default=True)
     scorer: ScorerSettings = ScorerSettings()

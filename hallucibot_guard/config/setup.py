@@ -33,7 +33,7 @@ _RUN_IN = re.compile(
     re.I,
 )
 _FREE_FORM = _KEY_FIELDS | {"request", "fields"}
-_BLANK = re.compile(r"^(teams|admin_key): *(?:#.*)?\r?$", re.M)
+_BLANK = re.compile(r"^(teams|admin_key|baseline): *(?:#.*)?\r?$", re.M)
 
 
 class _Plugins(Schema):
@@ -128,11 +128,14 @@ def resolve(
         if file.data.get(name) is None:
             raise file.error((name,), "has no value; give it one, or delete the line")
     default = policy_at(("default_policy",), config.default_policy)
+    baseline = policy_at(("baseline",), config.baseline) if config.baseline else None
     fits = parse_fits(reader.optional(config.calibration), config.calibration)
     aliases = config.litellm.aliases if config.litellm else {}
 
     def team_of(name: str, settings: TeamSettings) -> Team:
-        policy = default
+        policy, candidate = default, None
+        if settings.candidate:
+            candidate = policy_at(("teams", name, "candidate"), settings.candidate)
         if settings.policy:
             policy = policy_at(("teams", name, "policy"), settings.policy)
         for upstream in settings.upstreams or ():
@@ -145,13 +148,15 @@ def resolve(
             policy,
             tuple(Upstream(n, config.upstreams[n]) for n in settings.upstreams or config.upstreams),
             config.audit.overridden_by(settings.audit),
-            tuple(map(keys.configured_digest, settings.keys)),
+            tuple(keys.configured_digest(each.key) for each in settings.keys),
             aliases,
             tuple(fit for fit in fits if fit.team == name),
+            baseline,
+            candidate,
         )
-        check_policy(
-            policy, config, team if config.upstreams and (settings.keys or not hosted) else None
-        )
+        is_routed = config.upstreams and (settings.keys or not hosted)
+        for named in team.policies:
+            check_policy(named, config, team if is_routed else None)
         return team
 
     for name, settings in config.teams.items():
@@ -159,7 +164,7 @@ def resolve(
             raise file.error(("teams", name, "keys"), "is required")
     teams = {name: team_of(name, settings) for name, settings in config.teams.items()}
     guest = team_of(OPEN_TEAM, TeamSettings()) if hosted or not teams else None
-    config = _by_meaning(config, [team.policy for team in (*teams.values(), guest) if team])
+    config = _by_meaning(config, [p for t in (*teams.values(), guest) if t for p in t.policies])
     holders = [*config.upstreams.values(), *config.retrievers.values()]
     secrets = [key for _, key in _client_keys(config)]
     for value in (value for holder in holders for value in vars(holder).values()):
@@ -212,7 +217,10 @@ def _client_keys(config: Config) -> Iterator[tuple[Location, SecretStr]]:
     for key in config.litellm.keys if config.litellm else ():
         yield ("litellm",), key
     for name, team in config.teams.items():
-        for kind, listed in (("keys", team.keys), ("reader_keys", team.reader_keys)):
+        for kind, listed in (
+            ("keys", [each.key for each in team.keys]),
+            ("reader_keys", team.reader_keys),
+        ):
             for index, key in enumerate(listed):
                 yield ("teams", name, kind, index), key
 

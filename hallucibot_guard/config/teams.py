@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from hallucibot_guard.audit.entry import Retention
 from hallucibot_guard.config import keys
-from hallucibot_guard.config.schema import Config, TeamSettings, UpstreamSettings
+from hallucibot_guard.config.schema import Config, TeamKey, TeamSettings, UpstreamSettings
 from hallucibot_guard.errors import RequestError
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.registry import Registry
@@ -34,6 +34,32 @@ class Team:
     aliases: Mapping[str, str] = field(default_factory=dict)
     """For the models that LiteLLM serves."""
     fits: tuple[Fit, ...] = ()
+    baseline: Policy | None = None
+    candidate: Policy | None = None
+
+    @property
+    def binding(self) -> list[Policy]:
+        """Its own policy, and the baseline."""
+        return [self.policy, self.baseline] if self.baseline else [self.policy]
+
+    @property
+    def deciding(self) -> list[Policy]:
+        """Its own policy in any mode, and the baseline if that is enforced."""
+        return [self.policy, *(p for p in self.binding[1:] if p.settings.mode == "enforce")]
+
+    @property
+    def policies(self) -> list[Policy]:
+        return [*self.binding, self.candidate] if self.candidate else self.binding
+
+    @property
+    def models(self) -> set[str]:
+        """Those that a policy in force can put in the place of a request's own."""
+        in_force = (each for each in self.binding if each.settings.mode == "enforce")
+        return set[str]().union(*(policy.models for policy in in_force))
+
+    def key_given(self, key: str) -> TeamKey | None:
+        """What the config says of one of its keys."""
+        return dict(zip(self.digests, self.settings.keys, strict=True)).get(keys.digest(key))
 
     def on(self, path: str) -> "Team":
         """With the upstreams that speak the route ahead of the others."""

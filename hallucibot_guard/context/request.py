@@ -49,6 +49,8 @@ class Request:
     question_patterns: Sequence[Regex] = ()
     remarks: tuple[Failure, ...] = ()
     """Why scoring failed, if it did."""
+    asked: Score | None = None
+    """Of a tool turn that a rule may cover: the score of its question."""
 
 
 @dataclass(frozen=True, slots=True)

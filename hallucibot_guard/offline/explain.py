@@ -1,25 +1,19 @@
 """What a policy does with given signals: explained rule by rule, or held to its own tests."""
 
-import copy
 import io
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 from ruamel.yaml import YAML
 
-from hallucibot_guard.config.teams import Team
-from hallucibot_guard.context.answer import Attempt
 from hallucibot_guard.context.request import Forward, Request
-from hallucibot_guard.errors import InputError, RequestError, StageError
-from hallucibot_guard.guard import Guard
-from hallucibot_guard.pipeline.answer import check
-from hallucibot_guard.pipeline.plan import Plan
+from hallucibot_guard.errors import InputError, StageError
 from hallucibot_guard.pipeline.request import rehearse
-from hallucibot_guard.policy.decide import Decision, Obstacle, decide, obstacles
+from hallucibot_guard.policy.decide import Obstacle, decide, obstacles
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import PolicyTest, Rule
+from hallucibot_guard.policy.schema import Rule
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Passage, Question
 from hallucibot_guard.retrieval.gate import gate
@@ -30,9 +24,6 @@ from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.signals.subject import Subject
 from hallucibot_guard.tools.text import shorten
 from hallucibot_guard.tools.tracing import Trace
-from hallucibot_guard.wire.completion import Reader
-from hallucibot_guard.wire.formats import format_of
-from hallucibot_guard.wire.prompt import Prompt
 
 MAX_SOURCES, MAX_WORDS, MAX_UNSENT = 50, 60, 3
 HIGH, NOTABLE, RARE_ZIPF, COMMON_ZIPF = 0.3, 0.03, 3.0, 5.5
@@ -183,27 +174,25 @@ def _passage_lines(passage: Passage, question: str, *, is_sent: bool) -> Iterato
     yield f'      "{shorten(closest if shared else passage.text, 140)}"'
 
 
-async def checked(request: Request, rule: Rule, reply: bytes) -> Attempt:
-    """The rule's checks of a reply, with no LLM and whatever their `share`."""
-    sent = (await rehearse(request, rule, Trace())).result
-    assert isinstance(sent, Forward)
-    completion = Reader(request.prompt.format).read(reply)
-    attempt = Attempt(1, request, sent, None).answered(completion)
-    return await check(attempt, Plan(rule.check), Trace())
-
-
 def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]]:
-    reached = policy.settings.mode != "off"
+    reached, decision = policy.settings.mode != "off", decide(signals, policy)
     for rule in policy.rules:
         found = obstacles(rule, signals, policy)
         reasons = [_reason(*each, rule, signals) for each in found.items()]
         if not reached:
             yield rule, "not reached"
-        elif reasons:
+        elif rule.mode == "off":
+            yield rule, "off"
+        elif reasons and not (decision.is_carried and rule is decision.rule):
             yield rule, f"no match: {'; '.join(reasons)}"
+        elif not rule.applies_to(signals.user):
+            why = "in shadow mode" if rule.mode == "shadow" else "the rollout leaves this user out"
+            yield rule, f"would {rule.action}, but is only recorded: {why}"
         else:
             bounds = "risk " * any(each.name == "risk" for each in rule.when) + rule.thresholds
-            yield rule, "MATCH" + (f" ({bounds})" if bounds else "")
+            share = f", for {rule.rollout * 100:g}% of users" * (rule.rollout < 1)
+            turn = ", as it took this tool turn's question" * decision.is_carried
+            yield rule, "MATCH" + (f" ({bounds})" if bounds else "") + share + turn
             reached = False
 
 
@@ -227,58 +216,3 @@ def _reason(name: str, obstacle: Obstacle, rule: Rule, signals: Signals) -> str:
         "broken": f"its {name} could not be measured",
         "unmeasured": f"its {name} was not measured",
     }[obstacle]
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    place: str
-    test: PolicyTest
-    signals: Signals
-    decision: Decision
-    assumes_match: bool | None = None
-    """What was assumed of the documents, when the test does not say and a rule asks."""
-
-    @property
-    def passed(self) -> bool:
-        right_rule = self.test.rule in (None, self.decision.rule_name)
-        return right_rule and self.decision.action == self.test.expect
-
-
-def run_tests(policy: Policy, guard: Guard, team: Team | None = None) -> Iterator[Result]:
-    """Only the policy's own tests: its rules may rightly overrule those of one that it extends."""
-    policy.load_features(guard.scorer, team.scored_as if team else None)
-    layer, team = policy.layers[0], replace(team or guard.setup.team_named(""), policy=policy)
-    offline = copy.copy(guard)
-    offline.resources = replace(guard.resources, retrievers={})
-    for index, test in enumerate(layer.content.tests):
-        place = f"{layer.file.path}:{layer.file.line(('tests', index))}"
-        if test.signals:
-            yield Result(place, test, test.signals, decide(test.signals, policy))
-            continue
-        try:
-            prompt = Prompt.asking(test.ask or "", test.model)
-            if test.request is not None:
-                prompt = Prompt.of(format_of(test.request), test.request)
-        except RequestError as error:
-            raise layer.file.error(("tests", index, "request"), str(error)) from None
-        request = offline.read(prompt, team)
-        known = Signals.of(request.question, request.score, prompt.model)
-        ruling = offline.rule_on(
-            request, policy, known.model_copy(update={"retrieval": test.retrieval})
-        )
-        result = Result(place, test, ruling.signals, ruling.decision)
-        yield _either_way(result, policy) if ruling.decision.awaits else result
-
-
-def _either_way(result: Result, policy: Policy) -> Result:
-    """A test runs no retriever, so it passes if the documents could make it pass."""
-    for match in (True, False):
-        given = result.test.retrieval
-        assumed = {"retrieval": float(match) if given is None else given}
-        signals = result.signals.model_copy(
-            update=assumed | {"subject": "ours" if match else "general"}
-        )
-        result = replace(result, decision=decide(signals, policy), assumes_match=match)
-        if result.passed:
-            break
-    return result

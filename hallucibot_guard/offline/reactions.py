@@ -1,7 +1,7 @@
 """What a rule's checks would make of an answer, from the scores that were recorded for it."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import itemgetter
 
 from hallucibot_guard.audit.entry import Entry
@@ -26,6 +26,8 @@ class Reacted:
     lacks: str | None = None
     awaits_answer: bool = False
     """It would be asked again, and the record has no such second answer."""
+    unrun: CheckStep | None = field(default=None, compare=False)
+    """The check whose score it lacks."""
 
 
 def acts(step: CheckStep) -> bool:
@@ -62,20 +64,23 @@ def reactions_of(
     in_force: Rule | None,
     spend: Spend | None,
     score: Score = RECORDED,
+    rerun: Sequence[tuple[CheckStep, Verdict]] = (),
 ) -> Reacted:
-    """`in_force` is the rule that decided at the time, if the store has it."""
+    """`in_force` is the rule that decided at the time, if the store has it. `rerun` has the
+    verdicts of checks that the record lacks."""
     if not (rule and any(map(acts, rule.check))):
         return Reacted()
     is_moved = in_force and in_force.feature != rule.feature
-    if rule.action != "pass" and (is_moved or entry["mode"] == "shadow"):
+    if rule.action not in ("pass", "warn") and (is_moved or entry["mode"] == "shadow"):
         return Reacted(lacks="the answer to the changed request")
     plan = Plan(tuple(filter(acts, rule.check)), on_error=policy.on_error_of(rule))
     earlier = in_force.check if in_force else None
 
     first: list[Verdict] = []
     for step in plan.checks:
-        if not (verdict := _verdict(on_attempt(entry, 1), step, earlier, score)):
-            return Reacted(lacks=f"the score by '{step.by}'")
+        fresh = next((verdict for each, verdict in rerun if each is step), None)
+        if not (verdict := fresh or _verdict(on_attempt(entry, 1), step, earlier, score)):
+            return Reacted(lacks=f"the score by '{step.by}'", unrun=step)
         first.append(verdict)
     drawn = [(s, v) for s, v in zip(plan.checks, first, strict=True) if v.reason != NOT_SAMPLED]
     plan, first = Plan(tuple(s for s, _ in drawn), on_error=plan.on_error), [v for _, v in drawn]

@@ -8,6 +8,7 @@ from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.record import UNKNOWN, VerdictRow, answering_model
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.teams import Team
+from hallucibot_guard.context.answer import Verdict
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.offline.evidence import (
     Outline,
@@ -18,9 +19,11 @@ from hallucibot_guard.offline.evidence import (
     stored_outline,
 )
 from hallucibot_guard.offline.reactions import Reactions, Spend, reactions_of
+from hallucibot_guard.offline.recheck import rechecked
+from hallucibot_guard.pipeline.binding import strictness
 from hallucibot_guard.policy.decide import Decision, decide, obstacles
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.schema import NO_RULE, Rule
+from hallucibot_guard.policy.schema import NO_RULE, CheckStep, Rule
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.calibration import FittedScorer, calibrated, fitted_scorer
@@ -41,6 +44,8 @@ class Replayed:
     """What the record would have to hold for that rule to be judged."""
     reactions: tuple[Reactions, Reactions] = ((), ())
     """What follows the checks, before and after, if the question fares the same."""
+    is_rechecked: bool | None = None
+    """Whether a check that the record lacks could be run on its answer. None if none was due."""
 
     @property
     def before(self) -> tuple[str, str]:
@@ -60,6 +65,7 @@ def _as_recorded(entry: Entry) -> tuple[str, str]:
 def recorded_signals(entry: Entry) -> Signals:
     given = {name: entry[name] for name in ("risk", "skipped")}
     given |= {"scenario": entry["scenario"] or "abstractive", "model": entry["model"] or ""}
+    given |= {"user": entry["user"], "key": entry["key_name"]}
     measured = {n: v for n, v in (entry["signals"] or {}).items() if not is_altered(str(v))}
     return Signals.model_construct(**measured | given)
 
@@ -158,12 +164,13 @@ class Replay:
         return None
 
     async def judged(self, entry: Entry) -> Replayed:
-        found = await self._decided(entry)
-        if found.lacks or found.before[0] != found.after[0]:
+        own = [row for row in entry["verdicts"] or () if not (row.get("from") or row.get("shadow"))]
+        found = _under_the_baseline(await self._decided(Entry(entry | {"verdicts": own})))
+        if found.lacks or found.before[0] != found.after[0] or entry["rule_from"] == "baseline":
             return found
-        return self._with_reactions(found)
+        return await self._with_reactions(found)
 
-    def _with_reactions(self, found: Replayed) -> Replayed:
+    async def _with_reactions(self, found: Replayed) -> Replayed:
         """Both policies are replayed, since a record cannot show why a reaction was declined, or
         what else its budget was spent on. Only where they part is there a change."""
         entry, name = found.entry, found.after[1]
@@ -178,7 +185,16 @@ class Replay:
             reactions_of(entry, old, stored.policy, old, self._budget("then")) if stored else None
         )
         today = partial(score_today, entry, self._guard, team)
-        now = reactions_of(entry, new, self._policy, old, self._budget("now"), today)
+        rerun: list[tuple[CheckStep, Verdict]] = []
+        reacted = partial(reactions_of, entry, new, self._policy, old, self._budget("now"), today)
+        # A check that has not changed and has no score was not due at the time either.
+        while (now := reacted(rerun)).unrun and not (old and new and old.check == new.check):
+            reader = replace(team, policy=self._policy)
+            verdict = await rechecked(entry, now.unrun, self._guard, reader)
+            if isinstance(verdict, str):
+                return Replayed(entry, (UNKNOWN, name), verdict, is_rechecked=False)
+            rerun.append((now.unrun, verdict))
+            found = replace(found, is_rechecked=True)
         before = then.reactions if then and entry["mode"] == "shadow" else recorded
         if now == then and (now.lacks is None or (old and new and old.check == new.check)):
             return replace(found, reactions=(before, before))
@@ -195,6 +211,9 @@ class Replay:
     async def _decided(self, entry: Entry) -> Replayed:
         """A signal that a rule needs and the record lacks is measured, if the question is whole."""
         signals, policy = signals_today(entry, self._guard, self._policy), self.outline.policy
+        team = self._guard.setup.team_named(entry["team"] or "")
+        if not signals.user and len(team.digests) == 1:
+            signals = signals.model_copy(update={"user": team.digests[0].hex()})
         is_as_then = (signals.risk, signals.skipped) == (entry["risk"], entry["skipped"])
         if is_as_then and entry["policy_hash"] == policy.hash and entry["decided"] != UNKNOWN:
             return Replayed(entry, _as_recorded(entry))
@@ -204,8 +223,8 @@ class Replay:
         decision, question = decide(signals, policy), _intact_question(entry)
         lacks_gain = any(isinstance(each, ModelGain) for each in decision.unmeasured)
         if decision.awaits and question and not lacks_gain:
-            team = replace(self._guard.setup.team_named(entry["team"] or ""), policy=self._policy)
-            request = self._guard.read(Prompt.asking(question, signals.model), team)
+            reader = replace(team, policy=self._policy)
+            request = self._guard.read(Prompt.asking(question, signals.model), reader)
             ruling = await self._guard.arule_on(request, policy, signals)
             if ruling.remarks:
                 lacks = f"a value for '{decision.unmeasured[0].name}'"
@@ -217,6 +236,8 @@ class Replay:
         if decision.awaits:
             lacks = "the whole request" if lacks_gain else "a retriever in the config"
             return Replayed(entry, (UNKNOWN, decision.awaits.name), _lost_text(entry) or lacks)
+        if decision.rule and decision.rule.rollout < 1 and not signals.user:
+            return Replayed(entry, (UNKNOWN, decision.rule.name), "the user")
         for words in doubtful:
             other = decide(assuming(signals, [*holding, words.key]), policy)
             if other.awaits or other.action != decision.action:
@@ -225,6 +246,22 @@ class Replay:
         if decision.action == "pass" and keeps_earlier_model(entry):
             return Replayed(entry, _as_recorded(entry))
         return Replayed(entry, (decision.action, decision.rule_name))
+
+
+def _under_the_baseline(found: Replayed) -> Replayed:
+    """The baseline is taken to decide as it did."""
+    bound, (would, name) = found.entry["baseline_decision"], found.after
+    if not bound or bound["mode"] != "enforce":
+        return found
+    if bound["decided"] == "block":
+        return Replayed(found.entry, found.before)
+    is_as_tried = {"rule": name, "action": would, "from": "team"} in found.entry["trials"]
+    is_held = not found.lacks and strictness(bound["decided"]) >= strictness(would)
+    if found.entry["rule_from"] == "baseline" and (is_held or is_as_tried):
+        return Replayed(found.entry, found.before)
+    if is_held and bound["decided"] not in ("pass", would):
+        return Replayed(found.entry, (bound["decided"], bound["rule"]))
+    return found
 
 
 def _rule(outline: Outline | None, name: str | None) -> Rule | None:
@@ -244,7 +281,7 @@ def _first_unscored(signals: Signals, policy: Policy, decision: Decision) -> Rul
         failing = {
             name for name, why in obstacles(rule, signals, policy).items() if why != "unmeasured"
         }
-        if unknown and failing <= unknown:
+        if unknown and failing <= unknown and rule.applies_to(signals.user):
             return rule
         if rule is decision.rule:
             break

@@ -24,7 +24,7 @@ def question_key(request: Request, team: Team, user: str | None) -> str | None:
     """The same for a question and its tool turns. Salted with a team key, so that nobody who
     reads the audit log can test a guess at the question."""
     prompt = request.prompt
-    if not (team.policy.models and (asked := sum(turn.role == "user" for turn in prompt.turns))):
+    if not (team.models and (asked := sum(turn.role == "user" for turn in prompt.turns))):
         return None
     known = [team.name, user, prompt.model, asked, request.question.text]
     return hashlib.sha256(b"".join(team.digests[:1]) + json.dumps(known).encode()).hexdigest()[:32]
@@ -33,7 +33,7 @@ def question_key(request: Request, team: Team, user: str | None) -> str | None:
 async def with_earlier_model(
     acted: Acted, request: Request, team: Team, key: str | None, last_answered: LastAnswered
 ) -> Acted:
-    prompt, backend, models = request.prompt, request.llm.backend, team.policy.models
+    prompt, backend, models = request.prompt, request.llm.backend, team.models
     previous, is_tool_turn = previous_reply(prompt.body), request.question.skipped == "tool_turn"
     continues = is_tool_turn and acted.action == "pass" and (key or previous)
     may_be_elsewhere = previous and not all(map(backend.shares_storage, models))

@@ -2,14 +2,16 @@
 
 import random
 from dataclasses import dataclass
+from typing import Literal
 
 from hallucibot_guard.audit.record import NOT_SAMPLED
-from hallucibot_guard.context.answer import (
-    Verdict,
-)
+from hallucibot_guard.context.answer import Verdict
 from hallucibot_guard.context.features import STREAM_MODES, StreamMode
+from hallucibot_guard.context.request import Request
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import CheckStep, OnError, Rule
+
+_LAXEST_FIRST = ("pass", None, "block")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,16 +20,29 @@ class Plan:
     unsampled: tuple[Verdict, ...] = ()
     on_error: OnError | None = None
     """None unless the rule or the policy sets it."""
+    baseline_request: Request | None = None
+    """Where the baseline reads the request otherwise than the team's policy does."""
 
     @classmethod
-    def of(cls, rule: Rule | None, policy: Policy) -> "Plan":
+    def of(cls, rule: Rule | None, policy: Policy, *, of_baseline: bool = False) -> "Plan":
         if not (rule and rule.check):
             return NO_CHECKS
-        drawn = [(step, random.random() < step.share) for step in rule.check]
+        steps = rule.checks_as(of_baseline=of_baseline)
+        drawn = [(step, random.random() < step.share) for step in steps]
         return cls(
             tuple(step for step, is_in in drawn if is_in),
-            tuple(Verdict(step.by, "skipped", NOT_SAMPLED) for step, is_in in drawn if not is_in),
+            tuple(_unmade(step, NOT_SAMPLED) for step, is_in in drawn if not is_in),
             policy.on_error_of(rule),
+        )
+
+    def __add__(self, other: "Plan") -> "Plan":
+        """Both sets of checks, under the stricter `on_error`. Ours act first among equals."""
+        settings = [each.on_error for each in (self, other) if each.checks]
+        return Plan(
+            self.checks + other.checks,
+            self.unsampled + other.unsampled,
+            max(settings, key=_LAXEST_FIRST.index, default=None),
+            self.baseline_request or other.baseline_request,
         )
 
     @property
@@ -38,7 +53,12 @@ class Plan:
 
     @property
     def pending(self) -> tuple[Verdict, ...]:
-        return (*(Verdict(step.by, "pending") for step in self.checks), *self.unsampled)
+        return (*map(_unmade, self.checks), *self.unsampled)
+
+
+def _unmade(step: CheckStep, reason: str | None = None) -> Verdict:
+    status: Literal["skipped", "pending"] = "skipped" if reason else "pending"
+    return Verdict(step.by, status, reason, of_baseline=step.of_baseline, is_shadow=step.is_shadow)
 
 
 NO_CHECKS = Plan()

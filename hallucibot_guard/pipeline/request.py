@@ -2,8 +2,10 @@
 
 import asyncio
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import Any
 
 from hallucibot_guard.audit.record import Candidate
 from hallucibot_guard.config.teams import Team
@@ -15,7 +17,7 @@ from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import Rule, chain_of
 from hallucibot_guard.policy.values import Signals
-from hallucibot_guard.question.finder import GivenQuestion, find_question
+from hallucibot_guard.question.finder import MAX_QUESTION, GivenQuestion, find_question
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.retrieval.retriever import Lookups
 from hallucibot_guard.risk.scorer import Scope, Score
@@ -45,6 +47,14 @@ class Acted:
     candidates: tuple[Candidate, ...] = ()
     earlier_rule: str | None = None
     """Of a tool turn: the rule that chose the model for its question."""
+    origin: str = "team"
+    """Whose rule took the action."""
+    is_joint: bool = False
+    """The baseline acted on a prompt that the team's rule had changed."""
+
+
+def untouched(prompt: Prompt) -> Acted:
+    return Acted("pass", Forward(prompt))
 
 
 def find(prompt: Prompt, team: Team, given: GivenQuestion | None = None) -> Question:
@@ -70,7 +80,29 @@ async def read(
         score = await scoring.score(question, scope or team.policy.settings.score)
     except StageError as error:
         score, remarks = Score(question.scenario, "error"), [Failure("score", str(error))]
-    return request_of(prompt, question, score, team, resources, backend, scoring, *remarks)
+    request = request_of(prompt, question, score, team, resources, backend, scoring, *remarks)
+    if not (asked := question_before_tools(question, team.policy)):
+        return request
+    try:
+        return replace(request, asked=await scoring.score(asked, team.policy.settings.score))
+    except StageError as error:
+        failure = Failure("score", str(error))
+        return replace(request, asked=Score(asked.scenario, "error"), remarks=(failure,))
+
+
+def question_before_tools(question: Question, policy: Policy) -> Question | None:
+    """Of a tool turn, if a rule that took its question may cover it."""
+    if question.skipped != "tool_turn" or not policy.covers_tool_turns:
+        return None
+    return replace(
+        question, skipped=None if 0 < len(question.text) <= MAX_QUESTION else "no_question"
+    )
+
+
+def signals_of(request: Request, caller: Mapping[str, Any] | None = None) -> Signals:
+    """`caller` has the `user`, `key` and `tags`, where they are known."""
+    model = request.prompt.model
+    return Signals.of(request.question, request.score, model, request.asked, **caller or {})
 
 
 def _is_long(prompt: Prompt, given: GivenQuestion | None) -> bool:
@@ -112,21 +144,28 @@ async def judge(
     known: Signals | None = None,
     *,
     looks_up: bool = True,
+    is_late: bool = False,
 ) -> Ruling:
-    """Decides, and measures a signal whenever the decision waits for it."""
-    signals = known or Signals.of(request.question, request.score, request.prompt.model)
+    """Decides, and measures a signal whenever the decision waits for it. A shadow rule looks
+    something up only when it `is_late`, so that no reply waits for it."""
+    signals = known or signals_of(request)
     remarks, size = list[Failure](), max(len(signals.question), len(signals.typed or ""))
     while True:
         if policy.reads_words and size > INLINE_MATCHING:
             decision = await asyncio.to_thread(decide, signals, policy)
         else:
             decision = decide(signals, policy)
-        signal = next((each for each in decision.unmeasured if looks_up or not each.looks_up), None)
-        if signal is None:
+        due = [each for each in decision.unmeasured if looks_up or not each.looks_up]
+        for trial in decision.trials:
+            due += [
+                each for each in trial.unmeasured if (looks_up and is_late) or not each.looks_up
+            ]
+        if (signal := next(iter(due), None)) is None:
             return Ruling(signals, decision, tuple(remarks))
         try:
             with trace.stage("act"):
-                value = await signal.call(signal.measure, request, Value)
+                scored = replace(request, score=request.asked) if request.asked else request
+                value = await signal.call(signal.measure, scored, Value)
             if isinstance(value, float) and not math.isfinite(value):
                 raise StageError(f"the signal '{signal.name}' returned {value}")
             signals = signals.having(signal, float(value) if isinstance(value, float) else value)
@@ -135,10 +174,13 @@ async def judge(
             signals = signals.having(signal, None)
 
 
-async def act(request: Request, rule: Rule | None, policy: Policy, trace: Trace) -> Acted:
+async def act(request: Request, decision: Decision, policy: Policy, trace: Trace) -> Acted:
     """Takes the rule's action, then each `otherwise`, until one applies."""
-    remarks, candidates = list[Remark](), list[Candidate]()
+    rule, remarks, candidates = decision.rule, list[Remark](), list[Candidate]()
     for _, step in chain_of(rule):
+        # A task that was let through is not cut short, nor its question reworded at each turn.
+        if decision.is_carried and not step.feature.is_rehearsed:
+            continue
         try:
             with trace.stage("act"):
                 result = await _run(step.feature, request)

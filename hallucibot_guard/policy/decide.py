@@ -1,8 +1,9 @@
 """The decision. It is pure, so live traffic, policy tests and `explain` cannot differ."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hallucibot_guard.context.features import Condition, Signal
 from hallucibot_guard.policy.load import Policy
@@ -10,7 +11,19 @@ from hallucibot_guard.policy.schema import NO_RULE, Rule
 from hallucibot_guard.policy.values import NOT_MEASURED, Signals
 
 Obstacle = Literal["fails", "unscored", "broken", "unmeasured"]
-_ONLY_WHEN_NAMED = ("tool_turn", "background")
+ONLY_WHEN_NAMED = ("tool_turn", "background")
+
+
+class Trial(NamedTuple):
+    """A rule that matched, but is in shadow mode or has not been rolled out to this user."""
+
+    rule: Rule
+    unmeasured: tuple[Signal, ...] = ()
+    """With any, it may match or not."""
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.unmeasured)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +36,14 @@ class Decision:
     unmeasured: tuple[Signal, ...] = field(default=(), compare=False, repr=False)
     """Those of every such rule, in order."""
     signals: Signals | None = field(default=None, compare=False, repr=False)
+    trials: tuple[Trial, ...] = ()
+    is_carried: bool = False
+    """Of a tool turn: the rule took its question, and covers what follows from that."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it, or a shadow rule, waits for a signal."""
+        return bool(self.awaits) or any(trial.is_open for trial in self.trials)
 
     @property
     def action(self) -> str:
@@ -38,35 +59,64 @@ class Decision:
 def decide(signals: Signals, policy: Policy) -> Decision:
     if policy.settings.mode == "off":
         return Decision(signals=signals)
-    matched, awaits, unmeasured = None, None, list[Signal]()
+    own = _first_match(signals, policy, policy.rules)
+    if signals.skipped != "tool_turn" or not policy.covers_tool_turns or own.action == "block":
+        return own
+    earlier = list(takewhile(lambda rule: rule is not own.rule, policy.rules))
+    while earlier and not earlier[-1].covers_tool_turns:
+        earlier.pop()
+    asked = _first_match(signals.of_its_question, policy, earlier)
+    trials = (*(t for t in asked.trials if t.rule.covers_tool_turns), *own.trials)
+    if asked.rule and asked.rule.covers_tool_turns and not asked.fails_closed:
+        own = replace(own, rule=asked.rule, is_carried=True)
+    return replace(
+        own,
+        awaits=asked.awaits or own.awaits,
+        unmeasured=asked.unmeasured + own.unmeasured,
+        trials=tuple({id(trial.rule): trial for trial in trials}.values()),
+    )
+
+
+def _first_match(signals: Signals, policy: Policy, rules: Sequence[Rule]) -> Decision:
+    matched, awaits, unmeasured, trials = None, None, list[Signal](), list[Trial]()
     needed_a_score: list[Rule | None] = []
-    for rule in policy.rules:
+    fails_closed = False
+    for rule in rules:
         found = obstacles(rule, signals, policy)
         kinds = set(found.values())
-        if not kinds:
+        if "fails" in kinds or rule.mode == "off":
+            continue
+        if not rule.applies_to(signals.user):
+            # Nothing is measured for the users whom a rollout leaves out.
+            if not kinds or (kinds == {"unmeasured"} and rule.mode == "shadow"):
+                trials.append(Trial(rule, _waited_for(rule, found)))
+        elif not kinds:
             matched = rule
             break
-        if "fails" in kinds:
-            continue
-        if "unscored" in kinds:
+        elif "unscored" in kinds:
             needed_a_score.append(rule)
         elif "broken" not in kinds:
             awaits = awaits or rule
-            waited_for = [c for c in rule.when if isinstance(c, Signal) and c.name in found]
-            unmeasured += sorted(waited_for, key=lambda signal: signal.looks_up)
+            unmeasured += _waited_for(rule, found)
         elif policy.blocks_on_error(rule):
-            return Decision(rule, True, awaits, tuple(unmeasured), signals)
+            matched, fails_closed = rule, True
+            break
 
-    if signals.skipped == "error" and not _settles_an_error(matched):
-        for involved in needed_a_score or [matched]:
-            if policy.blocks_on_error(involved):
-                return Decision(involved, True, awaits, tuple(unmeasured), signals)
-    return Decision(matched, False, awaits, tuple(unmeasured), signals)
+    if signals.skipped == "error" and not (fails_closed or _settles_an_error(matched)):
+        for involved in filter(policy.blocks_on_error, needed_a_score or [matched]):
+            matched, fails_closed = involved, True
+            break
+    return Decision(matched, fails_closed, awaits, tuple(unmeasured), signals, tuple(trials))
+
+
+def _waited_for(rule: Rule, found: Collection[str]) -> tuple[Signal, ...]:
+    signals = (each for each in rule.when if isinstance(each, Signal) and each.name in found)
+    return tuple(sorted(signals, key=lambda signal: signal.looks_up))
 
 
 def obstacles(rule: Rule, signals: Signals, policy: Policy | None = None) -> dict[str, Obstacle]:
     """Each condition that does not hold, and why. The rules before it are those of `policy`."""
-    if signals.skipped not in _ONLY_WHEN_NAMED or signals.skipped in rule.skips:
+    if signals.skipped not in ONLY_WHEN_NAMED or signals.skipped in rule.skips:
         return _unmet(rule, signals)
     # Any client can prefill a tool's result, or imitate a title request.
     if rule.blocks_words and signals.typed is not None:
@@ -81,7 +131,9 @@ def obstacles(rule: Rule, signals: Signals, policy: Policy | None = None) -> dic
 def _may_have_passed(rule: Rule, signals: Signals, policy: Policy) -> bool:
     """An earlier rule may have let the question through, so its task must not be cut short."""
     earlier = takewhile(lambda each: each is not rule, policy.rules)
-    letting = (each for each in earlier if not each.feature.refuses)
+    letting = (
+        each for each in earlier if not each.feature.refuses and each.applies_to(signals.user)
+    )
     return any("fails" not in _unmet(each, signals).values() for each in letting)
 
 

@@ -49,6 +49,17 @@ class Policy:
             "honour_background": settings.honour_background,
         }
 
+    def reads_like(self, other: "Policy") -> bool:
+        ours, theirs = (
+            (each.finder_options, each.settings.score, each.covers_tool_turns)
+            for each in (self, other)
+        )
+        return ours == theirs
+
+    @cached_property
+    def covers_tool_turns(self) -> bool:
+        return any(rule.covers_tool_turns for rule in self.rules)
+
     def on_error_of(self, rule: Rule | None) -> OnError | None:
         """None when neither the rule nor any file of the policy sets it."""
         if rule and rule.on_error:

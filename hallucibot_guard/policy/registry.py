@@ -32,9 +32,9 @@ REMOVED = dict.fromkeys(
     ("context_gain", "risk_with_context"),
     "was removed, since it chose no better than chance; go by 'retrieval', as rag-first does",
 )
-_TAKEN_NAMES = ("question", "typed", "relay", "reject", "unknown", *REMOVED)
+_TAKEN_NAMES = ("question", "typed", "user", "asked", "relay", "reject", "unknown", *REMOVED)
 _POLICY_KEYS = {
-    "action": {"action", "name", "when", "check", "on_error", "otherwise"},
+    "action": {"action", "name", "when", "check", "on_error", "otherwise", "mode", "rollout"},
     "check": {"by", "threshold", "share", "stream", "on_fail", "on_unchecked"},
     "reaction": {"action", "otherwise"},
 }

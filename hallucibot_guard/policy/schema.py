@@ -1,5 +1,6 @@
 """A policy file. The policy owns the keys that are named here; all others are a feature's."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar
@@ -10,6 +11,7 @@ from pydantic import (
     Field,
     GetPydanticSchema,
     InstanceOf,
+    PrivateAttr,
     ValidationInfo,
     model_validator,
 )
@@ -24,8 +26,8 @@ from hallucibot_guard.context.features import (
     Reaction,
     StreamMode,
 )
+from hallucibot_guard.policy.cases import PolicyTest
 from hallucibot_guard.policy.registry import REMOVED, registry_of, validated
-from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.risk.scorer import Scope
 from hallucibot_guard.signals.skipped import Skipped
 from hallucibot_guard.tools.patterns import Regex, RegexField
@@ -138,8 +140,26 @@ class CheckStep(Slot):
     """For an answer that gets no verdict. By default it is withheld if a failed one would be,
     unless the check does not apply, as when there are no sources."""
 
-    of_baseline: ClassVar[bool] = False
-    is_shadow: ClassVar[bool] = False
+    _of_baseline: bool = PrivateAttr(False)
+    _is_shadow: bool = PrivateAttr(False)
+
+    @property
+    def of_baseline(self) -> bool:
+        return self._of_baseline
+
+    @property
+    def is_shadow(self) -> bool:
+        return self._is_shadow
+
+    @property
+    def budget(self) -> str:
+        """Its name among the request's budgets."""
+        return f"baseline {self.by}" if self._of_baseline else self.by
+
+    def marked(self, of_baseline: bool, is_shadow: bool) -> "CheckStep":
+        step = self.model_copy()
+        step._of_baseline, step._is_shadow = of_baseline, is_shadow
+        return step
 
     @classmethod
     def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
@@ -185,7 +205,7 @@ class CheckStep(Slot):
 class Rule(Step):
     """The first rule whose conditions hold decides."""
 
-    never_null = frozenset({"when"})
+    never_null = frozenset({"when", "mode", "rollout"})
 
     name: Name
     when: SkipJsonSchema[tuple[InstanceOf[Condition], ...]] = ()
@@ -198,6 +218,10 @@ class Rule(Step):
     """One check of the answer, or a list."""
     on_error: OnError | None = None
     """Overrides the policy's, when this rule cannot be judged or its action fails."""
+    mode: Mode = "enforce"
+    """shadow: record a match, and let the later rules decide. off: ignore the rule."""
+    rollout: Share = 1.0
+    """The share of users that it applies to. For the others, a match is only recorded."""
 
     @classmethod
     def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
@@ -219,6 +243,21 @@ class Rule(Step):
             cause = f"cannot hold with '{name}': a skipped request has no {name}"
             raise field_error(("when", "skipped"), cause)
         return self
+
+    def applies_to(self, user: str | None) -> bool:
+        """Each user has one place for each rule's name, so a wider rollout drops nobody."""
+        if self.mode != "enforce" or self.rollout in (0, 1) or user is None:
+            return self.mode == "enforce" and self.rollout > 0
+        digest = hashlib.sha256(ascii((self.name, user)).encode()).digest()
+        return int.from_bytes(digest[:8]) < self.rollout * 2**64
+
+    def checks_as(self, *, of_baseline: bool) -> tuple[CheckStep, ...]:
+        marks = of_baseline, self.mode == "shadow"
+        return tuple(step.marked(*marks) for step in self.check) if any(marks) else self.check
+
+    @cached_property
+    def covers_tool_turns(self) -> bool:
+        return any(step.feature.reads_calls for step in self.check)
 
     @cached_property
     def skips(self) -> tuple[str, ...]:
@@ -270,41 +309,6 @@ def _condition(name: str, value: Any, rule: dict[Any, Any], info: ValidationInfo
             elif found.model_fields[key].is_required():
                 raise field_error("when", f"'{name}' needs the rule's own '{key}'")
     return validated(found, value, info.context, *at)
-
-
-def _an_action(name: str, info: ValidationInfo) -> str:
-    if not (found := (registry := registry_of(info)).find(Action, name.lower())):
-        raise ValueError(f"{name[:40]!r} is not allowed; {nearest(name, registry.all_of(Action))}")
-    return found.name
-
-
-class PolicyTest(Described):
-    """One of `ask`, `request` and `signals`, and the action that the policy should choose."""
-
-    name: str | None = None
-    ask: str | None = None
-    """A question, scored by the real model."""
-    model: str = ""
-    """With `ask`: the model that the client names."""
-    request: dict[str, Any] | None = None
-    """A whole Chat Completions, Responses or Messages body."""
-    signals: Signals | None = None
-    """Given scores, so that the test does not depend on the model."""
-    retrieval: Share | None = None
-    """With `ask` or `request`: how well the documents match."""
-    expect: Annotated[str, AfterValidator(_an_action)]
-    rule: str | None = None
-    """The rule that should match, or `none`."""
-
-    @model_validator(mode="after")
-    def _has_one_input(self) -> Self:
-        if sum(given is not None for given in (self.ask, self.request, self.signals)) != 1:
-            raise ValueError("needs exactly one of ask, request and signals")
-        if self.retrieval is not None and self.signals:
-            raise field_error("retrieval", "put it inside the signals")
-        if self.model and self.ask is None:
-            raise field_error("model", "goes with 'ask'; put it inside the request or signals")
-        return self
 
 
 def _names_the_question(pattern: Regex) -> Regex:

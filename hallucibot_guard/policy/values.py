@@ -1,5 +1,6 @@
 """The values that a rule's conditions are held against."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import ConfigDict, Field, ValidationInfo, model_validator
@@ -11,8 +12,11 @@ from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.tools.schema import Described, Share, field_error, near_miss, nearest
 
 Gain = Annotated[float, Field(ge=-1, le=1, strict=True)]
+_OF_A_SCORE = ("risk", "disagreement", "skipped")
 NOT_MEASURED: Any = object()
-_OWN_FIELDS = frozenset({"risk", "scenario", "skipped", "model", "question", "typed", "key"})
+_OWN_FIELDS = frozenset(
+    {"risk", "scenario", "skipped", "model", "question", "typed", "key", "user"}
+)
 
 
 class Signals(Described):
@@ -27,6 +31,10 @@ class Signals(Described):
     question: str = ""
     typed: str | None = None
     """All that the user typed since the assistant last spoke. A rule that blocks reads this too."""
+    user: str | None = None
+    """For `rollout`: the user, or else the key."""
+    asked: dict[str, Any] | None = None
+    """Of a tool turn: the `risk`, `disagreement` and `skipped` of its question."""
     key: str | None = None
     tags: tuple[str, ...] = ()
     disagreement: Share | None = None
@@ -50,7 +58,17 @@ class Signals(Described):
         return self
 
     @classmethod
-    def of(cls, question: Question, score: Score, model: str) -> "Signals":
+    def of(
+        cls,
+        question: Question,
+        score: Score,
+        model: str,
+        asked: Score | None = None,
+        *,
+        user: str | None = None,
+        key: str | None = None,
+        tags: Sequence[str] = (),
+    ) -> "Signals":
         # Every field is given, since Pydantic is slow to fill in defaults.
         return cls.model_construct(
             risk=score.risk,
@@ -59,8 +77,10 @@ class Signals(Described):
             model=model,
             question=question.text,
             typed=question.typed,
-            key=None,
-            tags=(),
+            user=user,
+            asked={name: getattr(asked, name) for name in _OF_A_SCORE} if asked else None,
+            key=key,
+            tags=tuple(tags),
             disagreement=score.disagreement,
             model_gain=None,
             retrieval=None,
@@ -72,6 +92,11 @@ class Signals(Described):
         return {
             n: v for n, v in self._values.items() if v not in (None, ()) and n not in _OWN_FIELDS
         }
+
+    @property
+    def of_its_question(self) -> "Signals":
+        """Of a tool turn."""
+        return self.model_copy(update={"skipped": None} | (self.asked or {}))
 
     def value_of(self, condition: Condition) -> Any:
         """Of a signal, None when measuring it failed."""

@@ -4,8 +4,10 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from hallucibot_guard.audit.record import Outcome
+from hallucibot_guard.config.keys import digest
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.features import Ability
 from hallucibot_guard.context.request import Forward, Refuse, Request
@@ -19,16 +21,15 @@ from hallucibot_guard.guard import Guard
 from hallucibot_guard.inference.queue import TEAM
 from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.pipeline import answer as answering
+from hallucibot_guard.pipeline import rehearsal
 from hallucibot_guard.pipeline import request as asking
+from hallucibot_guard.pipeline import sides as policies
+from hallucibot_guard.pipeline.binding import Side, act_alone
 from hallucibot_guard.pipeline.earlier_model import question_key, with_earlier_model
 from hallucibot_guard.pipeline.plan import NO_CHECKS, Plan
-from hallucibot_guard.pipeline.refusal import recover
-from hallucibot_guard.pipeline.request import Acted, Ruling
-from hallucibot_guard.policy.decide import Decision
+from hallucibot_guard.pipeline.refusal import blocks_on_error, recover, was_refused
+from hallucibot_guard.pipeline.request import Acted
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.values import Signals
-from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.serving.delivery import Delivery
 from hallucibot_guard.serving.ledger import Ledger, unaudited
 from hallucibot_guard.serving.runtime import Runtime
@@ -72,7 +73,7 @@ class Flow(Ledger):
     ) -> None:
         super().__init__(guard, runtime, route, headers, key)
         self._host, self.plan = host, NO_CHECKS
-        self._is_sampled = self._defers_checks = self._is_closed = False
+        self._is_sampled = self._rehearses = self._defers_checks = self._is_closed = False
 
     async def admit(self, team: Team, user: str | None, *, stored: bool = True) -> None:
         """Raises RequestError. A request that is not `stored` is only logged, with no text."""
@@ -149,82 +150,104 @@ class Flow(Ledger):
 
     @property
     def awaits_answer(self) -> bool:
-        return bool(self.plan.checks or self._is_sampled)
+        warns = any(attempt.sent.warnings for attempt in self.history.attempts)
+        return bool(self.plan.checks) or self._rehearses or warns
 
     async def run_deferred(self) -> None:
-        """What must not delay the reply: shadow mode's sample, and the checks of a stream whose
-        verdict is only recorded."""
-        history, plan = self.history, self.plan
-        if history.outcome != "complete" or not (history.attempts and history.ruling):
+        """What must not delay the reply: the checks of a stream whose verdict is only recorded,
+        and the lookups and checks of shadow rules, of the candidate and of shadow mode's sample."""
+        history, trace = self.history, self.trace
+        if history.outcome != "complete" or not history.sides:
             return
-        attempt, policy = history.attempts[0], self._team.policy
-        if self._is_sampled:
-            ruling = await asking.judge(attempt.request, policy, self.trace, history.ruling.signals)
-            acted = await asking.rehearse(attempt.request, ruling.decision.rule, self.trace)
-            plan = Plan.of(ruling.decision.rule, policy) if history.status == 200 else NO_CHECKS
-            remarks = (*history.ruling.remarks, *ruling.remarks)
-            self.note(ruling=replace(ruling, remarks=remarks), acted=acted)
-            if isinstance(acted.result, Forward):
-                attempt = self.keep(replace(attempt, sent=acted.result, verdicts=plan.pending))
-        if plan.checks and (self._is_sampled or self._defers_checks):
-            self.keep(await answering.check(attempt, plan, self.trace))
-        if self._is_sampled and not self._is_closed:
+        if history.attempts and self.plan.checks and self._defers_checks:
+            self.keep(await answering.check(history.attempts[0], self.plan, trace))
+        if not self._rehearses:
+            return
+        sides = await rehearsal.looked_up(history.sides, trace, is_sampled=self._is_sampled)
+        self.note(sides=sides)
+        for first in self.history.attempts[:1]:
+            # A host may have shown the answer before.
+            enforced = replace(first, verdicts=first.verdicts[: len(self.plan.pending)])
+            is_answered = history.status == 200 or any(v.finding for v in first.verdicts)
+            attempt, reactions = await rehearsal.checked(
+                enforced, sides, trace, is_sampled=self._is_sampled, is_answered=is_answered
+            )
+            self.note(would_react=reactions)
+            self.keep(attempt)
+        if not self._is_closed:
             await self.save()
 
     async def _decide_and_act(self, prompt: Prompt, backend: Backend) -> tuple[Request, Acted]:
-        team, trace, resources = self._team, self.trace, self.guard.resources
-        policy, untouched = team.policy, Acted("pass", Forward(prompt))
+        team, trace = self._team, self.trace
         self.note(handled="pass")
-        if policy.settings.mode == "off":
-            self.note(ruling=Ruling(Signals(), Decision()))
-            unread = Question(""), Score("abstractive")
-            return asking.request_of(prompt, *unread, team, resources, backend), untouched
+        own = await policies.own_side(prompt, team, self.guard.resources, backend, trace)
+        self.note(request=None if team.policy.settings.mode == "off" else own.request)
+        sides = await policies.decided(own, team, self._caller(), trace)
+        shadows = [side.policy.settings for side in sides if side.origin != "candidate"]
+        share = max((each.shadow_sample for each in shadows if each.mode == "shadow"), default=0)
+        self._is_sampled = random.random() < share
+        self._rehearses = rehearsal.is_due(sides, is_sampled=self._is_sampled)
+        request = self.history.request or next((side.request for side in sides[1:]), None)
+        self.note(sides=sides, request=request)
+        if not (request and any(side.is_enforced for side in sides)):
+            return request or own.request, asking.untouched(prompt)
 
-        with trace.stage("score"):
-            request = await asking.read(prompt, team, resources, backend)
-        self.note(request=request)
-        is_shadow = policy.settings.mode == "shadow"
-        with trace.stage("decide", timed=False):
-            ruling = await asking.judge(request, policy, trace, looks_up=not is_shadow)
-        self.note(ruling=ruling)
-        if is_shadow:
-            self._is_sampled = random.random() < policy.settings.shadow_sample
-            return request, untouched
-
-        rule, key = ruling.decision.rule, question_key(request, team, self.history.user)
-        if rule and rule.check and prompt.body.get("background") and "input" in prompt.body:
+        plan = policies.plan_of(sides)
+        if plan.pending and prompt.body.get("background") and "input" in prompt.body:
+            rule = next(rule for rule in reversed(self.history.rules) if rule.check)
             message = f"The rule '{rule.name}' checks answers, and we never see one that is made "
             raise MalformedRequestError(f"{message}in the background.", param="background")
-        if ruling.decision.fails_closed:
-            acted = Acted("block", None)
-        else:
-            acted = await asking.act(request, rule, policy, trace) if rule else untouched
-        if self._runtime and policy.models:
+        acted = await policies.acted(sides, trace)
+        key = question_key(request, team, self.history.user)
+        if self._runtime and team.models:
             last_answered = partial(self._runtime.last_answered, team.name)
             acted = await with_earlier_model(acted, request, team, key, last_answered)
         self.note(acted=acted, question_key=key)
-        self.plan = Plan.of(rule, policy)
+        self.plan = plan
         return request, acted
 
+    def _caller(self) -> dict[str, Any]:
+        history = self.history
+        user = history.user or history.key_id or digest(self._secrets[0] or self._team.name).hex()
+        return {"user": user, "key": history.key_name, "tags": history.key_tags}
+
     def _to_come(self) -> Plan:
-        """The checks that the answer may get, which in shadow mode are chosen only after it."""
-        if not (self._is_sampled and (ruling := self.history.ruling)):
+        if not self._rehearses:
             return self.plan
-        rule = ruling.decision.awaits or ruling.decision.rule
-        return Plan(rule.check if rule else ())
+        later = rehearsal.checks_to_come(self.history.sides, is_sampled=self._is_sampled)
+        return replace(self.plan, checks=self.plan.checks + later.checks)
 
     async def recover(self, reply: Reply) -> Reply:
-        first, history = self._first, self.history
-        policy, rule = self._team.policy, history.ruling.decision.rule if history.ruling else None
-        with self.trace.stage("upstream"):
-            self._first, reply = await recover(first, self._sending, reply, policy, rule)
+        sides = [side for side in self.history.sides if side.is_enforced]
+        own, acted = self._first.request.prompt, self.history.acted
+        is_refused = was_refused(self._sending, own, reply)
+        if is_refused and acted and acted.is_joint and not blocks_on_error(sides[:1]):
+            # What the team changed must not cost the baseline its action.
+            reply, sides = await self._with_the_baseline_alone(sides[1], reply), sides[1:]
+        first, acted = self._first, self.history.acted
+        if reply.status >= 400:
+            with self.trace.stage("upstream"):
+                self._first, reply = await recover(first, self._sending, reply, sides)
         if self.keep(self._first).fails_closed:
             raise self.failed_closed()
-        if history.acted and self._first.sent is not first.sent:
-            self.note(acted=replace(history.acted, action="pass", result=self._first.sent))
+        if acted and self._first.sent is not first.sent:
+            action = "warn" if self._first.sent.warnings else "pass"
+            self.note(acted=replace(acted, action=action, result=self._first.sent))
         return reply
 
+    async def _with_the_baseline_alone(self, bound: Side, refusal: Reply) -> Reply:
+        cause = f"'{self._first.upstream}' refused the changed request (HTTP {refusal.status})"
+        self.remark(Failure("act", cause))
+        self.note(acted=(acted := await act_alone(bound, self.trace)))
+        if not isinstance(acted.result, Forward):
+            raise self.failed_closed()
+        request = self._first.request
+        self._sending = await self._delivery.begin(1, request, acted.result, self._to_come())
+        self._first = self.history.attempts[0]
+        with self.trace.stage("upstream"):
+            return await request.llm.backend.send(self._sending)
+
     async def _spend(self, check: str, score: float, share: float) -> bool:
-        rule = self.history.ruling and self.history.ruling.decision.rule
-        budget = ascii((self._team.name, rule and rule.name, check))
+        rule = self.history.rules[-1 if check.startswith("baseline ") else 0]
+        budget = ascii((self._team.name, rule.name, check))
         return not self._runtime or await self._runtime.rates.spend(budget, score, share)

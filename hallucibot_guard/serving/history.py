@@ -1,6 +1,6 @@
 """The values that a request's stages have returned."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.answer import Attempt
 from hallucibot_guard.context.request import Remark, Request
 from hallucibot_guard.errors import Failure
+from hallucibot_guard.pipeline.binding import Side
 from hallucibot_guard.pipeline.request import Acted, Ruling
+from hallucibot_guard.policy.schema import Rule
 
 
 class History(NamedTuple):
@@ -38,13 +40,26 @@ class History(NamedTuple):
     """The host's name for a call whose completion we never see."""
     request: Request | None = None
     question_key: str | None = None
-    ruling: Ruling | None = None
+    sides: tuple[Side, ...] = ()
+    """The team's comes first."""
+    would_react: Mapping[str, str] = {}
+    """To the failed checks of rules that are only recorded, by their origin and name."""
     acted: Acted | None = None
     attempts: tuple[Attempt, ...] = ()
     remarks: tuple[Remark, ...] = ()
     status: int | None = None
     outcome: Outcome = "complete"
     awaits_verdicts: bool = True
+
+    @property
+    def ruling(self) -> Ruling | None:
+        return self.sides[0].ruling if self.sides else None
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The team's rule that decided, and the baseline's."""
+        found = (side.ruling.decision.rule for side in self.sides if side.origin != "candidate")
+        return [rule for rule in found if rule]
 
     @property
     def delivered(self) -> Attempt | None:
@@ -56,7 +71,8 @@ class History(NamedTuple):
 
     @property
     def every_remark(self) -> list[Remark]:
-        stages = (self.request, self.ruling, self.acted, *self.attempts, self)
+        read = {id(each): each for each in (self.request, *(side.request for side in self.sides))}
+        stages = (*read.values(), *(s.ruling for s in self.sides), self.acted, *self.attempts, self)
         return [remark for stage in stages if stage for remark in stage.remarks]
 
     @property

@@ -72,7 +72,9 @@ class Ledger:
         is_shown = shown and isinstance(shown.response, Keep | Append)
         failed = [v.finding for v in shown.verdicts if v.fails] if shown and is_shown else []
         doubted = [d.text for f in failed if f for d in f.doubted]
-        is_given = shown and is_shown and self._saved.entry["mode"] != "shadow"
+        sent = self.history.acted and self.history.acted.result
+        is_rehearsed = shown and shown.number == 1 and not getattr(sent, "passages", ())
+        is_given = is_shown and not is_rehearsed
         passages = shown.sent.passages if shown and is_given else ()
         return decision_headers(self._saved.entry, doubted, passages)
 

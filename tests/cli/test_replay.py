@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from support.checked import ASKED, FALSE, TRUE, answering, checking
 from support.gateway import BLOCK, EASY, PASS, REROUTE, RETRIEVE, RISKY, chat, when_risky
 
 MAIL = "Who owns the address ann@rival.example?"
@@ -145,3 +146,26 @@ def test_a_block_on_words_around_the_question_is_no_change(start, replay, text):
     assert sorted(each["decided"] for each in gateway.records()) == ["block"] * 2 + ["pass"] * 2
     assert replay(*rules) == "0 of 4 decisions would change.\n"
     assert replay().startswith("2 of 4 decisions")
+
+
+@pytest.mark.parametrize("keeps", [True, False])
+def test_a_new_check_is_run_on_the_answers_that_were_kept(start, upstream, replay, keeps):
+    upstream.handlers["answer"] = answering({"m": FALSE, "right": TRUE})
+    gateway = start(audit={"text": "all", "answers": keeps})
+    for body in (chat(ASKED), chat(ASKED, model="right"), chat(EASY)):
+        gateway.post(body)
+    shown = replay(*checking(on_fail=BLOCK)["rules"])
+    assert f"{keeps:d} of 3 decisions" in shown and ("pass, then block" in shown) == keeps
+    assert f"ran on {3 * keeps} kept answers, and could not on {3 - 3 * keeps}." in shown
+    assert "could not on 3." in replay(*checking("judge", on_fail=BLOCK)["rules"])
+
+
+def test_the_baseline_and_a_rollout_decide_as_they_would_in_traffic(start, replay):
+    Path("company.yaml").write_text(json.dumps(when_risky(BLOCK)))
+    slowly = {"name": "slowly", "rollout": 0.5, **REROUTE}
+    gateway = start({"rules": [slowly]}, baseline="company.yaml")
+    for body in (chat(RISKY), chat(EASY), *(chat(EASY, user=f"u{n}") for n in range(12))):
+        gateway.post(body)
+    passed = sum(record["action"] == "pass" for record in gateway.records())
+    assert replay(slowly, {"name": "rest", **PASS}).startswith("0 of 14 decisions")
+    assert passed and replay(slowly | {"rollout": 1}).startswith(f"{passed} of 14 decisions")

@@ -157,7 +157,7 @@ def setup_for(
     if not acting_rules(policy):
         raise InputError(f"the policy '{policy.name}' has no rule that acts, so it changes nothing")
     policy = replace(policy, settings=policy.settings.model_copy(update={"mode": "enforce"}))
-    team = replace(setup.teams[name], policy=policy)
+    team = replace(setup.teams[name], policy=policy, baseline=None, candidate=None)
     if live:
         check_policy(policy, setup.config, team)
     return replace(setup, teams={name: team}), team

@@ -41,7 +41,7 @@ def fetch(
     if path := find_config(config):
         setup = load_setup(path, need_keys=False)
         checker = setup.config.checker
-        must_be_fetched([team.policy for team in setup.every_team], checker)
+        must_be_fetched([each for team in setup.every_team for each in team.binding], checker)
         embedders = {
             settings.embedder
             for settings in setup.config.retrievers.values()

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,32 +27,32 @@ from hallucibot_guard.config.setup import (
 from hallucibot_guard.config.teams import Setup, Team, Upstream
 from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
 from hallucibot_guard.context.request import Request
-from hallucibot_guard.errors import InputError, RequestError
+from hallucibot_guard.errors import ConfigError, InputError, RequestError
 from hallucibot_guard.guard import Guard, needs_checker
 from hallucibot_guard.offline.explain import (
-    Result,
-    checked,
     describe_decision,
     describe_lookups,
     describe_policy,
     question_reasons,
     retrievers_of,
-    run_tests,
+    rule_findings,
 )
 from hallucibot_guard.offline.json_schema import json_schema
-from hallucibot_guard.offline.reactions import reaction_due
-from hallucibot_guard.pipeline.plan import Plan
+from hallucibot_guard.offline.policy_tests import Result, run_tests
+from hallucibot_guard.offline.trying import judged, sides_of
+from hallucibot_guard.pipeline.binding import Side, stricter
 from hallucibot_guard.pipeline.request import Ruling
 from hallucibot_guard.policy.load import Policy, load_policy
+from hallucibot_guard.policy.reach import unreachable
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.policy.schema import NO_RULE
 from hallucibot_guard.question.types import Question
-from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.serving.history import History
 from hallucibot_guard.serving.record import record_of
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import decode_file, printable, read_file, shorten
 from hallucibot_guard.tools.yamlfile import YamlReader
+from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.formats import format_of
 from hallucibot_guard.wire.jsonbody import parse_body
 from hallucibot_guard.wire.prompt import Prompt
@@ -71,6 +71,8 @@ Policies = Annotated[
 def check(policies: Policies = None, config: ConfigOption = None) -> None:
     """Validate policies, or the config with all its policies. The keys need not be set."""
     setup, loaded = _load(policies, config)
+    if dead := dict.fromkeys(str(error) for policy in loaded for error in unreachable(policy)):
+        raise ConfigError("\n".join(dead))
     if must_be_fetched(loaded, setup.config.checker if setup else CheckerModel()):
         note("The checker is not on this machine yet. Before serving: hallucibot models fetch")
     if setup:
@@ -92,6 +94,10 @@ def test(policies: Policies = None, config: ConfigOption = None) -> None:
     """Run the tests in policy files. No LLM is called. Exits 1 if any fails."""
     setup, loaded = _load(policies, config)
     guard = _scoring_guard(setup)
+    company = setup and setup.every_team[0].baseline
+    # Each team's policy runs the baseline's tests, so the baseline need not run them by itself.
+    is_listed = policies or (setup and any(t.policy is company for t in setup.every_team))
+    loaded = [policy for policy in loaded if is_listed or policy is not company]
     results = [
         result for policy in loaded for result in run_tests(policy, guard, _user(setup, policy))
     ]
@@ -114,6 +120,8 @@ def explain(
     config: ConfigOption = None,
     team: Annotated[str | None, typer.Option(help="Use this team's policy.")] = None,
     model: Annotated[str, typer.Option(help="The model that the client asks for.")] = "",
+    user: Annotated[str | None, typer.Option(help="The end user, for a rollout.")] = None,
+    key: Annotated[str | None, typer.Option(help="The name of the caller's key.")] = None,
     request: Annotated[
         Path | None, typer.Option(help="A whole request body of any API, as JSON.")
     ] = None,
@@ -164,24 +172,32 @@ def explain(
         if has_answer:
             raise InputError("an answer needs its question, or --request")
         typer.echo(describe_policy(chosen), nl=False)
+        if member and member.baseline and member.baseline.hash != chosen.hash:
+            note(f"The baseline '{printable(member.baseline.name)}' binds beside it.")
         return
     try:
         prompt = _read_request(request) if request else Prompt.asking(question or "", model)
     except RequestError as error:
         raise InputError(f"{request or 'the question'}: {error}") from None
-    guard = guard_for(setup, chosen, looks_up=bool(retrievers_of(chosen))) if setup else Guard()
+    every = [chosen, *(member.deciding[1:] if member else ())]
+    guard = guard_for(setup, chosen, looks_up=any(map(retrievers_of, every))) if setup else Guard()
     if (
         has_answer
-        and needs_checker([chosen])
-        and not must_be_fetched([chosen], guard.setup.config.checker)
+        and needs_checker(every)
+        and not must_be_fetched(every, guard.setup.config.checker)
     ):
         guard.resources = replace(guard.resources, checker=OnnxChecker(guard.setup.config.checker))
-    found = guard.read(prompt, replace(member or guard.setup.team_named(""), policy=chosen))
-    ruling = guard.rule_on(found, chosen)
-    for failure in ruling.remarks:
+    member = replace(member or guard.setup.team_named(""), policy=chosen)
+    tags = tuple(
+        tag for each in member.settings.keys if key and each.name == key for tag in each.tags
+    )
+    sides = sides_of(guard, member, prompt, {"user": user, "key": key, "tags": tags})
+    found, ruling = sides[0].request, sides[0].ruling
+    for failure in (each for side in sides for each in side.ruling.remarks):
         note(printable(f"warning: {failure.cause}"))
     lines = [
         *describe_decision(ruling.signals, chosen, found.question, found.score),
+        *(line for side in sides[1:] for line in _describe_baseline(sides[0], side)),
         *_headed("why", question_reasons(found)),
     ]
     if guard.resources.retrievers:
@@ -192,7 +208,7 @@ def explain(
             if reply
             else text_reply(answer or "", _unstreamed(prompt), "", {}).body
         )
-        lines += _headed("answer", _describe_answer(found, ruling, chosen, body))
+        lines += _headed("answer", _describe_answer(sides, body))
     typer.echo("\n".join(map(printable, lines)))
 
 
@@ -211,13 +227,27 @@ def _setup_with_retrievers() -> Setup | None:
     return setup_of(path) if path and read_config(path).retrievers else None
 
 
-def _describe_answer(request: Request, ruling: Ruling, policy: Policy, reply: bytes) -> list[str]:
-    if not ((rule := ruling.decision.rule) and rule.check):
+def _describe_baseline(own: Side, bound: Side) -> list[str]:
+    ours, theirs = own.ruling.decision, bound.ruling.decision
+    held = stricter(ours, theirs) if own.is_enforced else theirs
+    whose = " of the baseline" * (held is theirs and theirs.rule is not None)
+    return [
+        f"baseline  {bound.policy.name}",
+        *(
+            f"  {rule.name}: {found}"
+            for rule, found in rule_findings(bound.ruling.signals, bound.policy)
+        ),
+        f"together  {held.action} (rule {held.rule_name}{whose})",
+    ]
+
+
+def _describe_answer(sides: Sequence[Side], reply: bytes) -> list[str]:
+    checking = [(s, rule) for s in sides if (rule := s.ruling.decision.rule) and rule.check]
+    if not checking:
         return ["No check runs on the answer to this request."]
-    attempt = asyncio.run(checked(request, rule, reply))
-    history = History("", datetime.now(UTC), "", ruling=ruling, attempts=(attempt,))
-    plan = Plan(rule.check, on_error=policy.on_error_of(rule))
-    due = reaction_due(plan, attempt.verdicts, range(len(rule.check)))
+    completion = Reader(sides[0].request.prompt.format).read(reply)
+    attempt, due = asyncio.run(judged(checking, completion))
+    history = History("", datetime.now(UTC), "", sides=tuple(sides), attempts=(attempt,))
     outcome = f"What follows: {due.action}." if due else "It is delivered as it is."
     return [*answer_reasons(record_of(history, {})._asdict()), outcome]
 
@@ -233,11 +263,12 @@ def _describe_record(setup: Setup, reference: str) -> list[str]:
         reasons = list(question_reasons(again))
         if not question.text or abs((again.score.risk or -1) - risk) > 0.01:
             reasons = ["The record lacks the text or the model that gave this risk."]
+    whose = " of the baseline" * (entry["rule_from"] == "baseline")
     return [
         f"policy    {entry['policy']} ({entry['mode']})",
         f"question  {shorten(entry['question'] or 'not kept', 200)}",
         f"risk      not scored: {entry['skipped']}" if risk is None else f"risk      {risk}",
-        f"decision  {entry['decided']} (rule {entry['rule'] or NO_RULE})",
+        f"decision  {entry['decided']} (rule {entry['rule'] or NO_RULE}{whose})",
         *_headed("why", reasons),
         *_headed("found", entry["passage_ids"] or ()),
         *_headed("answer", answer_reasons(entry)),
@@ -267,7 +298,7 @@ def _load(
     them against one."""
     setup = _load_setup(config, need_plugins=need_plugins) if config or not references else None
     if setup and not references:
-        return setup, list({team.policy.hash: team.policy for team in setup.every_team}.values())
+        return setup, list({p.hash: p for team in setup.every_team for p in team.policies}.values())
     registry = setup.registry if setup else _plugins(None, needed=need_plugins)
     policies = [load_policy(reference, registry=registry) for reference in references or ()]
     if setup:
@@ -301,7 +332,7 @@ def _load_setup(config: Path | None, *, need_plugins: bool) -> Setup:
 
 def _scoring_guard(setup: Setup | None) -> Guard:
     """The config's model, without the time that its retrievers take to build."""
-    return Guard(scorer=OnnxScorer(setup.config.scorer.bundle if setup else None))
+    return guard_for(setup, None) if setup else Guard()
 
 
 def _read_json(path: Path) -> bytes:
@@ -319,13 +350,11 @@ def _read_request(path: Path) -> Prompt:
 
 
 def _describe_result(result: Result) -> str:
-    test, signals, decision = result.test, result.signals, result.decision
+    test, signals = result.test, result.signals
     subject = shorten(test.name or signals.question or "given signals", 60)
     unscored = f"not scored: {signals.skipped}" if signals.skipped else "no risk given"
     score = unscored if signals.risk is None else f"risk {signals.risk:g}"
-    if result.assumes_match is not None:
-        score += f", if {'the' if result.assumes_match else 'no'} documents match"
-    got = printable(f"{decision.action}, rule {decision.rule_name} ({score})")
+    got = printable(f"{result.action}, rule {result.rule} ({', '.join((score, *result.remarks))})")
     if result.passed:
         return f"ok    {subject}: {got}"
     expected = f"{test.expect}, rule {test.rule}" if test.rule else test.expect

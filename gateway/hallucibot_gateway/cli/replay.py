@@ -29,10 +29,12 @@ class _Tally:
     changes: Counter[tuple[str, ...]] = field(default_factory=Counter)
     lacking: Counter[tuple[str, str]] = field(default_factory=Counter)
     looked_up: Counter[str] = field(default_factory=Counter)
+    rechecked: Counter[bool | None] = field(default_factory=Counter)
     assumed: Counter[str] = field(default_factory=Counter)
 
     def is_change(self, each: Replayed) -> bool:
         self.total += 1
+        self.rechecked[each.is_rechecked] += 1
         if each.lacks:
             self.lacking[each.lacks, each.after[1]] += 1
         elif each.before[0] == UNKNOWN:
@@ -49,6 +51,8 @@ class _Tally:
         lines = [f"{self.changes.total():,} of {self.total:,} decisions would change."]
         if self.other_rule:
             lines.append(f"{self.other_rule:,} more keep their action, under another rule.")
+        if (ran := self.rechecked[True]) + (unrun := self.rechecked[False]):
+            lines.append(f"The checks ran on {ran:,} kept answers, and could not on {unrun:,}.")
         for (what, rule), count in self.lacking.most_common():
             needs = f"{what} that the rule '{rule}' needs"
             lines.append(f"{count:,} records lack {needs}, and cannot be judged.")

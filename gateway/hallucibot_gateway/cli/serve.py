@@ -63,6 +63,8 @@ def serve(
             note(
                 f"  {team.name}: policy {team.policy.name} ({team.policy.settings.mode}) -> {urls}"
             )
+        if bound := setup.every_team[0].baseline:
+            note(f"  every team: baseline {bound.name} ({bound.settings.mode})")
         if link or has_keys(setup.config):
             note(f"Console: {origin}/console" + (f"?token={link.token}" if link else ""))
 
