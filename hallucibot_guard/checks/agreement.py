@@ -81,7 +81,7 @@ class Agreement(Check, name="agreement"):
             lambda: [check_agreement(text, samples, answer.question) for text in texts]
         )
         doubted = dict.fromkeys(doubt for each in found for doubt in each.doubted)
-        return Finding(max(each.score for each in found), tuple(doubted), note)
+        return Finding(max(each.score for each in found), tuple(doubted), note, (), samples)
 
     async def _reworded(self, answer: Answer) -> list[Prompt]:
         """The request with each faithful rewording."""

@@ -85,15 +85,16 @@ def check_grounding(
     scores = [round(sigmoid(checker.manifest.logit(each.measures)), 4) for each in weighed]
     doubted, supported = dict[str, Doubt](), dict[str, Support]()
     for each, score in zip(weighed, scores, strict=True):
-        text = each.claim.sentence
+        text, names = each.claim.sentence, sources.names
+        source = None if each.source is None or each.source >= len(names) else names[each.source]
         if score >= DOUBTED_FROM:
             if each.is_unreadable:
                 raise UncheckableError("a source is in another language")
             if sources.pages:
                 raise UncheckableError("the upstream read pages whose text we cannot see")
-            doubted[text] = Doubt(text, score, tuple(_in_sentence(each)))
-        elif each.source is not None and each.source < len(sources.names):
-            supported[text] = Support(text, sources.names[each.source])
+            doubted[text] = Doubt(text, score, tuple(_in_sentence(each)), source=source)
+        elif source is not None:
+            supported[text] = Support(text, source)
     kept = tuple(each for text, each in supported.items() if text not in doubted)
     return Finding(max(scores, default=0), tuple(doubted.values()), supported=kept)
 

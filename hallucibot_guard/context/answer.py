@@ -42,6 +42,10 @@ class Doubt:
     """A JSON Pointer into a JSON answer, or into the arguments of a call."""
     reason: str | None = None
     """Why, in fixed words that hold nothing of the exchange."""
+    source: str | None = None
+    """The source that bears on it most: a passage's id, or else its number."""
+    call: int | None = None
+    """Of a doubt about a tool call: its place among the answer's calls."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "score", _as_score(self.score))
@@ -62,6 +66,8 @@ class Finding:
     doubted: Sequence[Doubt] = ()
     note: str | None = None
     supported: Sequence[Support] = ()
+    samples: Sequence[str] = ()
+    """The other answers that it was compared with."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "score", _as_score(self.score))

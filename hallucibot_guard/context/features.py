@@ -168,6 +168,8 @@ class Check(PolicyFeature):
     """It can judge the start of an answer, as `stream: sentences` needs."""
     reads_calls: ClassVar[bool] = False
     """It checks tool calls, so its rule covers the tool turns of its question."""
+    reads_text: ClassVar[bool] = True
+    """If it does not, a stream's text need not wait for its verdict."""
 
     timeout: Seconds = 30
     """Seconds, the wait in a queue included."""

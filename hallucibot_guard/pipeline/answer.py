@@ -58,10 +58,10 @@ async def prepare(attempt: Attempt, plan: Plan) -> tuple[Attempt, Prompt]:
 
 async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
     """Runs the checks side by side, on one reading of the answer and its sources."""
-    answer = attempt.answer
+    answers = _answers(attempt, plan)
     with trace.stage("check"):
         verdicts = await asyncio.gather(
-            *(_verdict(step, answer, attempt.number) for step in plan.checks)
+            *(_verdict(step, answers[step.of_baseline], attempt.number) for step in plan.checks)
         )
     remarks: list[Remark] = [
         *(
@@ -76,9 +76,11 @@ async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
 
 async def check_start(attempt: Attempt, plan: Plan, text: str) -> dict[int, Verdict]:
     """The verdicts on an answer's first sentences, by the place of each check that wants them."""
-    answer = attempt.answered(Completion((text,))).answer
+    answers = _answers(attempt.answered(Completion((text,))), plan)
     steps = {n: step for n, step in enumerate(plan.checks) if step.stream_mode == "sentences"}
-    verdicts = await asyncio.gather(*(_verdict(s, answer, is_whole=False) for s in steps.values()))
+    verdicts = await asyncio.gather(
+        *(_verdict(step, answers[step.of_baseline], is_whole=False) for step in steps.values())
+    )
     return dict(zip(steps, verdicts, strict=True))
 
 
@@ -88,7 +90,7 @@ async def within_budgets(attempt: Attempt, plan: Plan, spend: Spend) -> list[int
     for place, (step, verdict) in enumerate(zip(plan.checks, attempt.verdicts, strict=False)):
         if step.at_most:
             score, share = bid(verdict, step, plan)
-            if not await spend(step.by, score, share) and share:
+            if not await spend(step.budget, score, share) and share:
                 continue
         places.append(place)
     return places
@@ -178,6 +180,12 @@ def is_prose(attempt: Attempt) -> bool:
     completion = attempt.completion
     is_data = attempt.sent.prompt.expects_json or any(map(is_json, completion.choices))
     return not (completion.calls_tool or is_data)
+
+
+def _answers(attempt: Attempt, plan: Plan) -> tuple[Answer, Answer]:
+    """As the team's checks read it, and as the baseline's do."""
+    own, request = attempt.answer, plan.baseline_request
+    return own, replace(attempt, request=request).answer if request else own
 
 
 async def _verdict(

@@ -65,7 +65,9 @@ class Delivery:
             attempt = self._ledger.keep(await answering.react(checked, plan, trace, asks_again))
             if isinstance(attempt.response, Retry):
                 try:
-                    second, reply, ending = await self._ask_again(attempt, attempt.response.forward)
+                    with trace.stage("second_answer"):
+                        again = await self._ask_again(attempt, attempt.response.forward)
+                    second, reply, ending = again
                 except (StageError, RequestError) as error:
                     cause = str(error).rstrip(".")
                     attempt = await answering.without_second_answer(checked, plan, trace, cause)
