@@ -171,6 +171,8 @@ class CheckStep(Slot):
             raise field_error("stream", f"'{self.by}' can judge only a whole answer")
         if self.stream == "sentences" and (not self.on_fail or self.on_fail.action == "pass"):
             raise field_error("stream", "'sentences' needs on_fail, with 'warn' or 'block'")
+        if self.stream == "verdict" and not self.feature.reads_text:
+            return self
         for at, step in self.reactions():
             if (
                 self.stream
@@ -199,7 +201,10 @@ class CheckStep(Slot):
     @property
     def stream_mode(self) -> StreamMode:
         acts = any("record" not in step.feature.streams for _, step in self.reactions())
-        return self.stream or ("hold" if acts else "record")
+        # Calls are held in every mode that acts, so the text around them need not wait.
+        return self.stream or (
+            ("hold" if self.feature.reads_text else "verdict") if acts else "record"
+        )
 
 
 class Rule(Step):

@@ -156,13 +156,20 @@ class Flow(Ledger):
     async def run_deferred(self) -> None:
         """What must not delay the reply: the checks of a stream whose verdict is only recorded,
         and the lookups and checks of shadow rules, of the candidate and of shadow mode's sample."""
+        history = self.history
+        has_checks = history.attempts and self.plan.checks and self._defers_checks
+        if history.outcome != "complete" or not (has_checks or self._rehearses):
+            return
+        with self.trace.stage("deferred"):
+            if has_checks:
+                self.keep(await answering.check(history.attempts[0], self.plan, self.trace))
+            if self._rehearses:
+                await self._rehearse()
+        if self._rehearses and not self._is_closed:
+            await self.save()
+
+    async def _rehearse(self) -> None:
         history, trace = self.history, self.trace
-        if history.outcome != "complete" or not history.sides:
-            return
-        if history.attempts and self.plan.checks and self._defers_checks:
-            self.keep(await answering.check(history.attempts[0], self.plan, trace))
-        if not self._rehearses:
-            return
         sides = await rehearsal.looked_up(history.sides, trace, is_sampled=self._is_sampled)
         self.note(sides=sides)
         for first in self.history.attempts[:1]:
@@ -174,8 +181,6 @@ class Flow(Ledger):
             )
             self.note(would_react=reactions)
             self.keep(attempt)
-        if not self._is_closed:
-            await self.save()
 
     async def _decide_and_act(self, prompt: Prompt, backend: Backend) -> tuple[Request, Acted]:
         team, trace = self._team, self.trace
