@@ -1,19 +1,21 @@
-"""The console's queries. They read the index `records_by_time`, and the table only for a page."""
+"""The console's queries. They read indexes, and the table only for the records that they return."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
-from typing import Any
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from hallucibot_guard.audit.entry import Entry, timestamp
+from hallucibot_guard.audit.kinds import MAX_NAME, Kind, decoded
 from hallucibot_guard.audit.store import AuditStore, Clause, Filter, Place, before, place_of
-from hallucibot_guard.audit.tables import records
+from hallucibot_guard.audit.tables import fill_in, records
 
-PAGE, STRIDE, SEARCH_SECONDS = 50, 50_000, 0.3
-RISK_BINS, LATENCY_SAMPLE = 10, 5000
+PAGE, STRIDE, SEARCH_SECONDS = 50, 100_000, 0.4
+RISK_BINS, LATENCY_SAMPLE, KINDS_AT_ONCE = 10, 5000, 5000
 _NEWEST_FIRST = (records.c.time.desc(), records.c.id.desc())
 
 
@@ -24,25 +26,57 @@ class Page:
     """Where to go on from. A page can be short of that, when its time ran out."""
 
 
-def page(store: AuditStore, where: Filter, start: Place | None = None) -> Page:
+class Tally(NamedTuple):
+    """Of the requests of one kind."""
+
+    kind: Kind
+    requests: int
+    tokens: float
+    cost: float
+    ms: float
+    risks: tuple[int, ...]
+    """How many fall into each tenth."""
+
+
+def page(
+    store: AuditStore,
+    where: Filter,
+    start: Place | None = None,
+    size: int = PAGE,
+    also: Sequence[Clause] = (),
+) -> Page:
     """A stride at a time, so that a search for something rare answers before it has read all."""
+    if where.id:
+        return Page(list(islice(store.search(where), size)), None)
     found, deadline = list[Entry](), time.monotonic() + SEARCH_SECONDS
+    stride = STRIDE // 10 if where.text else STRIDE
+    if not where.text:
+        where, also = replace(where, team=None, teams=None), [*also, *of_the_teams(where)]
     indexed = Filter(where.team, where.user, since=where.since, until=where.until).parts()[0]
     while True:
         bounds = [before(start)] if start else []
         ahead = sa.select(records.c.time, records.c.id).where(*indexed, *bounds)
         with store.transaction() as connection:
             edge = connection.execute(
-                ahead.order_by(*_NEWEST_FIRST).offset(STRIDE).limit(1)
+                ahead.order_by(*_NEWEST_FIRST).offset(stride).limit(1)
             ).first()
         end = (edge.time, edge.id) if edge else None
         bounds += [~before(end)] if end else []
-        within, room = sa.and_(sa.true(), *bounds), PAGE + 1 - len(found)
-        found += islice(store.search(where, newest_first=True, also=within, at_once=room), room)
-        if len(found) > PAGE:
-            return Page(found[:PAGE], place_of(found[PAGE - 1]))
+        within, room = sa.and_(sa.true(), *bounds, *also), size + 1 - len(found)
+        # Given two bounds on one side, SQLite may seek by the looser.
+        part = replace(where, since=None if end else where.since)
+        part = replace(part, until=None if start else where.until)
+        found += islice(store.search(part, newest_first=True, also=within, at_once=room), room)
+        if len(found) > size:
+            return Page(found[:size], place_of(found[size - 1]))
         if not (start := end) or time.monotonic() > deadline:
             return Page(found, end)
+
+
+def of_the_teams(where: Filter) -> list[Clause]:
+    """Compared through an expression, which keeps the planner off the index by team."""
+    teams = [where.team] if where.team is not None else where.teams
+    return [] if teams is None else [records.c.team.concat("").in_(teams)]
 
 
 def first_time(store: AuditStore, where: Filter) -> str | None:
@@ -52,34 +86,44 @@ def first_time(store: AuditStore, where: Filter) -> str | None:
         return found
 
 
-def tallies(
-    store: AuditStore, where: Filter, start: datetime, end: datetime
-) -> list[dict[str, Any]]:
-    """Of the guarded requests in one stretch of time, a row for each kind."""
-    c = records.c
-    scaled = c.risk * RISK_BINS
-    # PostgreSQL's cast rounds, and some builds of SQLite have no floor.
-    tenth = sa.cast(scaled if store.is_sqlite else sa.func.floor(scaled), sa.Integer).label("bin")
-    kinds = (c.team, c.action, c.decided, c.rule, c.verdict, tenth)
-    spent = sa.cast(c.extra_tokens, sa.Double)  # SQLite fails when a sum of integers overflows.
-    sums = (sa.func.sum(spent).label("tokens"), sa.func.sum(c.guard_ms).label("ms"))
-    query = sa.select(*kinds, sa.func.count().label("requests"), *sums)
-    query = query.where(*_guarded(replace(where, since=start, until=end)))
+def kinds_in(store: AuditStore, where: Filter) -> list[str]:
+    """Those of its teams, at any time. Each is one step along the index."""
+    kind = records.c.kind
+    found = sa.select(sa.func.min(kind).label("kind")).cte("kinds", recursive=True)
+    following = sa.select(sa.func.min(kind)).where(kind > found.c.kind).scalar_subquery()
+    found = found.union_all(sa.select(following).where(found.c.kind.is_not(None)))
     with store.transaction() as connection:
-        rows = connection.execute(query.group_by(*kinds[:-1], sa.text("bin"))).mappings()
-        return [
-            {**row, "tokens": int(row["tokens"] or 0), "time": timestamp(start)} for row in rows
-        ]
+        fill_in(connection)  # Of a replica that still ran an earlier release.
+        kinds = [each for each in connection.scalars(sa.select(found.c.kind)) if each]
+    teams = [where.team] if where.team is not None else where.teams
+    names = None if teams is None else {team[:MAX_NAME] for team in teams}
+    return [each for each in kinds if names is None or decoded(each).team in names]
+
+
+def tallies(store: AuditStore, kinds: Sequence[str], start: datetime, end: datetime) -> list[Tally]:
+    """The index `records_by_kind` has each kind's records in a row, so nothing is sorted."""
+    c = records.c
+    scaled = c.risk * (RISK_BINS - 1e-4) + 9.5e-5  # A risk has four decimals, and 1 is in the last.
+    # PostgreSQL's cast rounds, and some builds of SQLite have no floor.
+    tenth = sa.cast(scaled if store.is_sqlite else sa.func.floor(scaled), sa.Integer)
+    tokens = sa.cast(c.extra_tokens, sa.Double)  # SQLite fails when a sum of integers overflows.
+    sums = sa.func.sum(tokens), sa.func.sum(c.extra_cost), sa.func.sum(c.guard_ms)
+    digits = sa.func.aggregate_strings(sa.cast(tenth, sa.Text), "")
+    query = sa.select(c.kind, sa.func.count(), *sums, digits).group_by(c.kind)
+    query = query.where(c.time >= timestamp(start), c.time < timestamp(end))
+    found = []
+    with store.transaction() as connection:
+        for first in range(0, len(kinds), KINDS_AT_ONCE):
+            rows = connection.execute(query.where(c.kind.in_(kinds[first : first + KINDS_AT_ONCE])))
+            for kind, count, spent, cost, ms, bins in rows:
+                risks = tuple(map((bins or "").count, "0123456789"))
+                found.append(Tally(decoded(kind), count, spent or 0, cost or 0, ms or 0, risks))
+    return found
 
 
 def latest_latencies(store: AuditStore, where: Filter) -> list[float]:
-    query = sa.select(records.c.guard_ms).where(*_guarded(where), records.c.guard_ms.is_not(None))
+    span = replace(where, team=None, teams=None).clauses()
+    query = sa.select(records.c.guard_ms).where(*span, *of_the_teams(where))
+    query = query.where(records.c.decided.is_not(None), records.c.guard_ms.is_not(None))
     with store.transaction() as connection:
         return sorted(connection.scalars(query.order_by(*_NEWEST_FIRST).limit(LATENCY_SAMPLE)))
-
-
-def _guarded(where: Filter) -> list[Clause]:
-    """The team is compared through an expression, which keeps the planner on the wide index."""
-    teams = [where.team] if where.team is not None else where.teams
-    own = [] if teams is None else [records.c.team.concat("").in_(teams)]
-    return [*replace(where, team=None, teams=None).clauses(), records.c.action != "relay", *own]

@@ -21,10 +21,13 @@ MAX_LABEL = 1000
 MIN_SECRET = 8
 # PostgreSQL indexes no longer value.
 MAX_LABEL_BYTES = 2000
-_TEXTS = ("question", "rewritten_question", "candidates", "answer", "passages", "attempts")
-_REMARKS = ("error", "note", "verdicts", "signals")
+_TEXTS = (
+    *("question", "rewritten_question", "candidates", "answer", "passages", "attempts"),
+    *("calls", "sources", "samples", "delivered"),
+)
+_REMARKS = ("error", "note", "verdicts", "signals", "session_id")
 _NAMES = (
-    *("user", "other_users", "key_name", "key_owner", "session_id"),
+    *("user", "other_users", "key_name", "key_owner"),
     *("route", "model", "model_used", "completion_id", "passage_ids"),
 )
 _FROM_OUTSIDE = (
@@ -60,16 +63,20 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
     values["candidates"] = [asdict(candidate) for candidate in record.candidates]
 
     checked = any(each["verdict"] == "fail" or "acted" in each for each in record.verdicts)
-    flagged = checked or record.decided not in (None, "pass", UNKNOWN)
+    decided = [record.decided, *(each["action"] for each in record.trials)]
+    decided.append(record.candidate_decision and record.candidate_decision["decided"])
+    flagged = checked or any(each not in (None, "pass", UNKNOWN) for each in decided)
     keep = retention.text == "all" or (retention.text == "flagged" and flagged)
     if not keep:
         values["question"] = values["rewritten_question"] = None
         values["candidates"] = [{**candidate, "text": None} for candidate in values["candidates"]]
         values["passages"] = []
+        values["attempts"] = [{**attempt, "passages": []} for attempt in record.attempts]
     if not (keep and retention.answers):
-        values["answer"] = None
+        values |= _without_answer(values)
         values["verdicts"] = list(map(without_text, record.verdicts))
-        values["attempts"] = [{**attempt, "answer": None} for attempt in record.attempts]
+        values["attempts"] = [attempt | _without_answer(attempt) for attempt in values["attempts"]]
+        values["delivered"] = record.delivered and {**record.delivered, "text": None}
 
     masked = [secret for secret in secrets if len(secret) >= MIN_SECRET]
     for names, limit, kinds in (
@@ -83,6 +90,17 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
                 values[name] = storable(value, clean)
     values.update((name, storable(values[name])) for name in _FROM_OUTSIDE)
     return Entry(values)
+
+
+def _without_answer(attempt: dict[str, Any]) -> dict[str, Any]:
+    """The names and the counts stay, so that a reader sees what there was."""
+    return {
+        "answer": None,
+        "calls": [{**call, "arguments": None} for call in attempt.get("calls", ())],
+        "sources": [{**source, "text": None} for source in attempt.get("sources", ())],
+        "samples": [None] * len(attempt.get("samples", ())),
+        **({"correction": None} if "correction" in attempt else {}),
+    }
 
 
 def as_label(text: str) -> str:
@@ -103,7 +121,7 @@ def _clean(secrets: list[str], limit: int, kinds: Collection[Kind], value: str, 
     text = value[: (read := limit + limit // 8)]
     for secret in secrets:
         text = text.replace(secret, "[key]")
-    if kinds and key != "id" and key not in _NAMES:
+    if kinds and key not in ("id", "source") and key not in _NAMES:
         text = redacted(text, kinds)
     elif len(value) <= limit and text.isascii() and text.isprintable():
         return text

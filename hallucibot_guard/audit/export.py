@@ -6,11 +6,16 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.labels import with_labels
 from hallucibot_guard.audit.record import FIELDS, latest
+from hallucibot_guard.audit.store import AuditStore
 
 BOM = "\ufeff"
+LABEL_FIELDS = ("label", "first_label", "feedback_label", "label_source", "label_time")
+_WORDS = {True: "wrong", False: "right", None: None}
 # Also after a semicolon, tab or line break, where a spreadsheet of another locale starts a cell.
 _FORMULA = re.compile(
     r"""\A(?=[\t\r]|[\s"\ufeff]*+[-=+@\uff1d\uff0b\uff0d\uff20])"""
@@ -24,7 +29,8 @@ def why(entry: Entry) -> str:
     if entry["rule"]:
         risk = "" if entry["risk"] is None else f", risk {entry['risk']:g}"
         threshold = f" ({entry['threshold']})" if entry["threshold"] else ""
-        reasons.append(f"rule {entry['rule']}{threshold}{risk}")
+        whose = "the baseline's " * (entry["rule_from"] == "baseline")
+        reasons.append(f"{whose}rule {entry['rule']}{threshold}{risk}")
     for verdict in entry["verdicts"] or []:
         if verdict["verdict"] == "fail" or (
             "acted" in verdict and verdict in latest(entry["verdicts"])
@@ -36,6 +42,16 @@ def why(entry: Entry) -> str:
     return "; ".join(filter(None, [*reasons, entry["note"], entry["error"]]))
 
 
+def labelled_entries(store: AuditStore, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """A record that has a label gains the fields of `LABEL_FIELDS`."""
+    for entry, label in with_labels(store, entries):
+        if label:
+            words = (_WORDS[label[name]] for name in ("wrong", "first_wrong", "feedback_wrong"))
+            values = (*words, label["source"], label["time"])
+            entry = Entry(entry | dict(zip(LABEL_FIELDS, values, strict=True)))
+        yield entry
+
+
 def json_lines(entries: Iterable[Entry]) -> Iterator[str]:
     return (f"{json.dumps(entry)}\n" for entry in entries)
 
@@ -43,8 +59,11 @@ def json_lines(entries: Iterable[Entry]) -> Iterator[str]:
 def csv_lines(entries: Iterable[Entry]) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line, quoting=csv.QUOTE_ALL)
-    rows = ([*(entry[name] for name in FIELDS), why(entry)] for entry in entries)
-    for row in chain([[*FIELDS, "why"]], rows):
+    rows: Iterable[list[Any]] = (
+        [*(entry[name] for name in FIELDS), why(entry), *map(entry.get, LABEL_FIELDS)]
+        for entry in entries
+    )
+    for row in chain([[*FIELDS, "why", *LABEL_FIELDS]], rows):
         writer.writerow(map(_cell, row))
         yield line.getvalue()
         line.seek(0)

@@ -1,7 +1,7 @@
 """Whether answers were right, as a person or a grader said. Our own verdicts are never labels."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, Literal
@@ -10,11 +10,14 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
+from hallucibot_guard.audit.kinds import was_helped
 from hallucibot_guard.audit.record import latest
 from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import insert_into, labels, records
 
-Source = Literal["feedback", "import", "console"]
+Source = Literal["feedback", "import", "console", "random", "flagged"]
+"""The last two are the review queue's: drawn from all answers, or from those that were flagged."""
+ENOUGH = 30
 _IS_WRONG = {"wrong": True, "incorrect": True, "right": False, "correct": False}
 _IS_TRUE = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -54,6 +57,7 @@ class Labelled:
     source: str
     model: str
     """The one whose answer was judged."""
+    first_wrong: bool | None = None
 
 
 def records_named(store: AuditStore, reference: str, team: str | None) -> list[str]:
@@ -69,14 +73,69 @@ def records_named(store: AuditStore, reference: str, team: str | None) -> list[s
         return list(connection.scalars(query.limit(2)))
 
 
-def put_labels(store: AuditStore, wrong_by_id: Mapping[str, bool], source: Source) -> None:
-    """All or none. A record's latest label stands."""
-    now = timestamp(datetime.now(UTC))
-    rows = [{"id": i, "wrong": w, "source": source, "time": now} for i, w in wrong_by_id.items()]
+def put_labels(
+    store: AuditStore,
+    wrong_by_id: Mapping[str, bool],
+    source: Source,
+    first_wrong: bool | None = None,
+) -> set[str]:
+    """All or none. The latest label stands, but a client's feedback replaces only feedback.
+
+    Returns the ids whose label stayed for that reason. The feedback is kept beside it.
+    `first_wrong` is of an answer that was asked again; `wrong` is of the second.
+    """
+    is_feedback, now = source == "feedback", timestamp(datetime.now(UTC))
+    same = {"source": source, "time": now, "first_wrong": first_wrong}
+    rows = [
+        {"id": record_id, "wrong": wrong, "feedback_wrong": wrong if is_feedback else None, **same}
+        for record_id, wrong in wrong_by_id.items()
+    ]
     with store.transaction() as connection:
-        insert = insert_into(labels, connection.dialect)
-        changed = {name: insert.excluded[name] for name in ("wrong", "source", "time")}
+        insert, c = insert_into(labels, connection.dialect), labels.c
+        new = insert.excluded
+        if is_feedback:
+            changed = {
+                name: sa.case((c.source == source, new[name]), else_=c[name])
+                for name in ("wrong", "time")
+            } | {"feedback_wrong": new.wrong}
+        else:
+            # A record stays in the random sample when a reviewer thinks again.
+            kept = sa.case((c.source == "random", c.source), else_=new.source)
+            first = sa.func.coalesce(new.first_wrong, c.first_wrong)
+            changed = {"wrong": new.wrong, "time": new.time, "source": kept, "first_wrong": first}
         connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=changed), rows)
+        stayed = sa.select(c.id).where(c.id.in_(wrong_by_id), c.source != source)
+        return set(connection.scalars(stayed)) if is_feedback else set()
+
+
+def remove_label(store: AuditStore, record_id: str) -> bool:
+    """Whether there was one. A client's feedback that it had overruled stands again."""
+    c = labels.c
+    overruled = labels.update().where(c.source != "feedback", c.feedback_wrong.is_not(None))
+    restoring = overruled.values(source="feedback", wrong=c.feedback_wrong, first_wrong=None)
+    with store.transaction() as connection:
+        changes = (each.where(c.id == record_id) for each in (restoring, labels.delete()))
+        return any(connection.execute(change).rowcount for change in changes)
+
+
+def fair_sources(counts: Mapping[str, int]) -> tuple[Source, ...]:
+    """Those whose labels may stand for all answers, given how many there are from each.
+
+    The queue's flagged answers never do. What people chose to label serves only until there is a
+    random sample.
+    """
+    if counts.get("random", 0) >= ENOUGH:
+        return "random", "import"
+    return "random", "import", "console", "feedback"
+
+
+def with_labels(
+    store: AuditStore, entries: Iterable[Entry]
+) -> Iterator[tuple[Entry, dict[str, Any] | None]]:
+    found = iter(entries)
+    while batch := list(islice(found, BATCH)):
+        given = labels_of(store, [entry["id"] for entry in batch])
+        yield from ((entry, given.get(entry["id"])) for entry in batch)
 
 
 def labels_of(store: AuditStore, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
@@ -86,13 +145,15 @@ def labels_of(store: AuditStore, ids: Sequence[str]) -> dict[str, dict[str, Any]
 
 
 def judged(store: AuditStore, where: Filter) -> Iterator[Labelled]:
+    return judged_among(store, store.search(replace(where, label="any")))
+
+
+def judged_among(store: AuditStore, entries: Iterable[Entry]) -> Iterator[Labelled]:
     """A label is of the record's last answer, and counts if anybody could read that."""
-    found = store.search(where, also=sa.exists().where(labels.c.id == records.c.id))
-    while batch := list(islice(found, BATCH)):
-        given = labels_of(store, [entry["id"] for entry in batch])
-        for entry in filter(_could_be_read, batch):
-            if label := given.get(entry["id"]):
-                yield Labelled(entry, label["wrong"], label["source"], entry["model_used"] or "")
+    for entry, label in with_labels(store, filter(_could_be_read, entries)):
+        if label:
+            model = entry["model_used"] or ""
+            yield Labelled(entry, label["wrong"], label["source"], model, label["first_wrong"])
 
 
 def labelled(store: AuditStore, where: Filter) -> Iterator[Labelled]:
@@ -110,15 +171,6 @@ def was_redone(entry: Entry) -> bool:
     return any(verdict["attempt"] > 1 for verdict in entry["verdicts"] or [])
 
 
-def was_helped(entry: Entry) -> bool:
-    """Whether the question went to the LLM in other words, or with passages."""
-    was_rewritten = entry["decided"] == "rewrite" and any(
-        not candidate["refused"] for candidate in entry["candidates"]
-    )
-    had_passages = entry["decided"] != "pass" and entry["passage_ids"] and entry["mode"] != "shadow"
-    return bool(was_rewritten or had_passages)
-
-
 def _last_was_withheld(entry: Entry) -> bool:
     """A plugin's reaction may have put any text in its place."""
     return any(
@@ -129,5 +181,5 @@ def _last_was_withheld(entry: Entry) -> bool:
 
 def _could_be_read(entry: Entry) -> bool:
     if _last_was_withheld(entry):
-        return bool(entry["answer"])
+        return bool(entry["answer"] or any(call["arguments"] for call in entry["calls"] or ()))
     return bool(entry["model_used"] or entry["upstream"]) and entry["status"] == 200

@@ -1,5 +1,6 @@
 """The audit record. `serving/record.py` builds it, and docs/audit.md describes its fields."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,6 +15,7 @@ UNKNOWN = "unknown"
 Outcome = Literal["complete", "streaming", "disconnected", "failed"]
 VerdictRow = dict[str, Any]
 _GRAVEST_FIRST = ("fail", "error", "pending", "skipped", "pass")
+_FIELD = re.compile(r"[a-z_][A-Za-z_-]{0,38}\d{0,2}|\d{0,3}")
 NOT_SAMPLED = "it was not sampled"
 SIDECAR_ROUTE = "/beta/litellm_basic_guardrail_api"
 """Its records hold a call id of the client's choice as `completion_id`, which proves nothing."""
@@ -91,14 +93,27 @@ class AuditRecord(NamedTuple):
     key_name: str | None = None
     key_owner: str | None = None
     session_id: str | None = None
+    actions: Sequence[str] = []
+    """All that was done to the request and its answers, in order."""
+    would_react: str | None = None
+    """In shadow mode, the reaction that the rule's failed check would have caused."""
+    calls: Sequence[dict[str, Any]] = []
+    sources: Sequence[dict[str, Any]] = []
+    samples: Sequence[str | None] = []
+    delivered: Mapping[str, Any] | None = None
+    """Our own words, if the client got any after the answer or in its place."""
 
 
 FIELDS = AuditRecord._fields
 
 
 def users_of(entry: Mapping[str, Any]) -> list[str]:
-    """Every name that a record has for its user. One of an older schema may lack the fields."""
-    names = [entry.get("user"), *(entry.get("other_users") or ())]
+    """Every name that a record has for who asked. One of an older schema may lack the fields.
+
+    A key's owner counts only where no user is named, since one key may serve many people.
+    """
+    user = entry.get("key_owner") if entry.get("user") is None else entry["user"]
+    names = [user, *(entry.get("other_users") or ()), entry.get("session_id")]
     return [name for name in names if name is not None]
 
 
@@ -131,6 +146,7 @@ def overall(verdicts: Sequence[VerdictRow]) -> str | None:
     """A check that broke is `error` here, so that nobody takes it for a verdict of `fail`."""
     if not (own := latest(verdicts)):
         return None
+    own = [verdict for verdict in own if not verdict.get("shadow")] or own
     sampled = [verdict for verdict in own if verdict.get("reason") != NOT_SAMPLED] or own
     found = {each["verdict"] or each["status"].replace("failed", "error") for each in sampled}
     return next((name for name in _GRAVEST_FIRST if name in found), None)
@@ -138,4 +154,12 @@ def overall(verdicts: Sequence[VerdictRow]) -> str | None:
 
 def without_text(verdict: VerdictRow) -> VerdictRow:
     quoting = (key for key in ("doubted", "supported") if key in verdict)
-    return verdict | {key: [{**each, "text": None} for each in verdict[key]] for key in quoting}
+    return verdict | {key: list(map(_unquoted, verdict[key])) for key in quoting}
+
+
+def _unquoted(part: dict[str, Any]) -> dict[str, Any]:
+    """A model may use any words as a key, so a pointer keeps only what reads as a field's name."""
+    part = {name: value for name, value in part.items() if name != "words"} | {"text": None}
+    if pointer := part.get("pointer"):
+        part["pointer"] = "/".join(s if _FIELD.fullmatch(s) else "…" for s in pointer.split("/"))
+    return part

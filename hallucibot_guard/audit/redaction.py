@@ -1,7 +1,9 @@
 """Take secrets and personal numbers out of text. Time is linear in it."""
 
+import json
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Literal, get_args
 
 Kind = Literal["key", "email", "iban", "card", "ssn", "phone"]
@@ -106,9 +108,31 @@ _NAMED_PHONE = re.compile(
     re.I,
 )
 _HAS_DIGIT = re.compile(r"\d")
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+\\?"?', re.S)
+MAX_NESTING = 3
 
 
-def redacted(text: str, kinds: Collection[Kind] = KINDS) -> str:
+def redacted(text: str, kinds: Collection[Kind] = KINDS, depth: int = 0) -> str:
+    """JSON's escapes would hide a value from the patterns, so such strings are read first."""
+
+    def inside(found: re.Match[str]) -> str:
+        if "\\" not in found[0]:
+            return found[0]
+        # The text may have been cut within the string, or within an escape.
+        cut = (found[0], found[0].rpartition("\\")[0]) if found.end() == len(text) else ()
+        for whole in (found[0], *(f'{each}"' for each in cut if len(each) > len(found[0]) - 7)):
+            with suppress(ValueError):
+                value = json.loads(whole, strict=False)
+                cleaned = redacted(value, kinds, depth + 1)
+                return found[0] if cleaned == value else json.dumps(cleaned, ensure_ascii=False)
+        return found[0]
+
+    if "\\" in text and depth < MAX_NESTING:
+        text = _JSON_STRING.sub(inside, text)
+    return _redacted(text, kinds)
+
+
+def _redacted(text: str, kinds: Collection[Kind]) -> str:
     has_digits = _HAS_DIGIT.search(text)
     if "iban" in kinds and has_digits:
         text = _IBAN.sub(lambda m: "[iban]" if sum(map(str.isdigit, m[0])) > 9 else m[0], text)

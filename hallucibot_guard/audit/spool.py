@@ -77,18 +77,18 @@ class Spool:
                 total += path.stat().st_size
         return total
 
-    def remove(self, matches: Callable[[Row], bool]) -> int:
-        """How many different records it removed."""
+    def remove(self, matches: Callable[[Row], bool], mend: Callable[[Row], Row] = dict) -> int:
+        """How many different records it removed. The others stay as `mend` returns them."""
         removed = set()
         for path in self._files():
             with self._locked():
                 rows = self.read(path)
-                if found := {row.get("id") for row in rows if matches(row)}:
+                if (kept := [mend(row) for row in rows if not matches(row)]) != rows:
                     (part := self.folder / "rewritten").unlink(missing_ok=True)
-                    _add(part, "\n".join(json.dumps(r) for r in rows if not matches(r)).encode())
+                    _add(part, "\n".join(map(json.dumps, kept)).encode())
                     part.replace(path)
                     _sync_folder(self.folder)
-                    removed |= found
+                    removed |= {row.get("id") for row in rows if matches(row)}
         return len(removed)
 
     def prune(self, by_team: Mapping[str, int | None], others: int | None) -> int:

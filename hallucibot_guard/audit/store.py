@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from operator import itemgetter
 from pathlib import Path
+from typing import Literal
 
 import sqlalchemy as sa
 
@@ -20,13 +21,16 @@ from hallucibot_guard.audit.database import (
     store_errors,
 )
 from hallucibot_guard.audit.entry import Entry, as_label, days_ago, timestamp
+from hallucibot_guard.audit.kinds import DONE, TRIED, WOULD
 from hallucibot_guard.audit.record import SIDECAR_ROUTE
+from hallucibot_guard.audit.searching import holding
 from hallucibot_guard.audit.sqlite_files import SqliteFiles, require_back
 from hallucibot_guard.audit.tables import (
     ENTRIES,
     POLICY_FILES,
     Upsert,
     fitted,
+    labels,
     naming,
     policies,
     records,
@@ -36,6 +40,7 @@ from hallucibot_guard.errors import EntryRejectedError, InputError, StoreError
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 Clause = sa.ColumnElement[bool]
 BATCH = 500
+Label = Literal["right", "wrong", "any", "none"]
 Place = tuple[str, str]
 """A record's time and id."""
 place_of = itemgetter("time", "id")
@@ -46,48 +51,82 @@ _PLACE = sa.tuple_(records.c.time, records.c.id)
 class Filter:
     team: str | None = None
     user: str | None = None
-    """A record's `user`, or one of its `other_users`."""
+    """Any name that a record has for who asked."""
     actions: Sequence[str] = ()
+    """One of them was done, at any step. `failed` and `left` are those of `kinds.py`."""
     rule: str | None = None
+    """It decided, or matched and was only recorded."""
     min_risk: float | None = None
     since: datetime | None = None
     until: datetime | None = None
     max_risk: float | None = None
     text: str | None = None
-    """Searched for in the question, its rewrite and the answer, in any ASCII case."""
+    """Searched for in the question, its rewrite and the answer, in any case and spacing."""
     verdict: str | None = None
     teams: Sequence[str] | None = None
     """Those that the reader may see."""
     min_answer_risk: float | None = None
+    decided: str | None = None
+    would: Sequence[str] = ()
+    """One of them would have been done, but for shadow mode or a rollout."""
+    label: Label | None = None
+    id: str | None = None
+    """Ours, the start of it, or the upstream's completion id."""
 
     def clauses(self) -> Iterator[Clause]:
         if self.user is not None:
             yield sa.or_(*naming(as_label(self.user)))
-        for name in ("team", "rule", "verdict"):
+        for name in ("team", "decided", "verdict"):
             if (value := getattr(self, name)) is not None:
                 yield records.c[name] == as_label(value)
         if self.teams is not None:
             yield records.c.team.in_(self.teams)
+        if self.rule is not None:
+            yield (records.c.rule == as_label(self.rule)) | tagged(TRIED + self.rule)
         if self.actions:
-            yield records.c.action.in_(map(as_label, self.actions))
+            is_last = records.c.tags.is_(None) & records.c.action.in_(map(as_label, self.actions))
+            yield sa.or_(*(tagged(DONE + action) for action in self.actions), is_last)
+        if self.would:
+            yield sa.or_(*(tagged(WOULD + action) for action in self.would))
+        if self.label:
+            yield _labelled(self.label)
+        if self.id:
+            yield _named(self.id)
         if self.min_risk is not None:
             yield records.c.risk >= self.min_risk
         if self.min_answer_risk is not None:
             yield records.c.answer_risk >= self.min_answer_risk
         if self.max_risk is not None:
             yield records.c.risk <= self.max_risk
-        if self.text:
+        if words := as_label(self.text or "").strip():
             texts = (records.c.question, records.c.rewritten_question, records.c.answer)
-            yield sa.or_(*(text.icontains(as_label(self.text), autoescape=True) for text in texts))
+            yield sa.or_(*(holding(text, words) for text in texts))
         if self.since:
             yield records.c.time >= timestamp(self.since)
         if self.until:
             yield records.c.time < timestamp(self.until)
 
     def parts(self) -> list[list[Clause]]:
-        """The same records by one query or two, since no index serves both kinds of name."""
+        """The same records by several queries, since no index serves every kind of name."""
         rest = list(replace(self, user=None).clauses())
         return [rest] if self.user is None else [[*rest, by] for by in naming(as_label(self.user))]
+
+
+def tagged(tag: str) -> Clause:
+    return records.c.tags.contains(f"|{as_label(tag)}|", autoescape=True)
+
+
+def _labelled(label: Label) -> Clause:
+    own = sa.exists().where(labels.c.id == records.c.id)
+    if label in ("any", "none"):
+        return own if label == "any" else ~own
+    return own.where(labels.c.wrong == (label == "wrong"))
+
+
+def _named(reference: str) -> Clause:
+    reference = as_label(reference)
+    ours = reference.lower()
+    return records.c.id.between(ours, ours.ljust(32, "f")) | (records.c.completion_id == reference)
 
 
 def parse_time(text: str | None, flag: str, *, whole_day: bool = False) -> datetime | None:
@@ -189,10 +228,7 @@ class AuditStore:
 
     def find(self, reference: str) -> list[Entry]:
         """By our id, the start of it, or the upstream's completion id."""
-        reference = as_label(reference)
-        by_prefix = records.c.id.between(reference, reference.ljust(32, "f"))
-        matches = sa.or_(by_prefix, records.c.completion_id == reference)
-        return self.fetch(ENTRIES.where(matches).limit(2))
+        return self.fetch(ENTRIES.where(_named(reference)).limit(2))
 
     def is_own_completion(self, team: str, completion_id: str) -> bool:
         has_it = records.c.completion_id == as_label(completion_id)

@@ -14,6 +14,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.compiler import compiles
 
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
+from hallucibot_guard.audit.kinds import encoded, kind_of, tags_of
 from hallucibot_guard.audit.record import FIELDS, overall, users_of
 from hallucibot_guard.audit.values import MAX_NUMBER, storable
 
@@ -27,11 +28,18 @@ _OLDER_SCHEMAS: dict[str, Any] = {
     "other_users": [],
     "answer_risk": None,
     "answered": None,
-    "trials": [],
+    **{name: [] for name in ("trials", "actions", "calls", "sources", "samples")},
     **dict.fromkeys(("rule_from", "candidate_decision", "baseline_decision", "extra_cost")),
-    **dict.fromkeys(("key_name", "key_owner", "session_id")),
+    **dict.fromkeys(("key_name", "key_owner", "session_id", "would_react", "delivered")),
 }
 _HAS_OTHER_USERS = sa.text("CAST(other_users AS TEXT) <> '[]'")
+IS_READABLE = sa.text("readable")
+FILL_BATCH = 2000
+_OF_A_KIND = """
+    id team mode rule rule_from decided action actions would_react trials candidate_decision status
+    outcome failed_stage model model_used upstream verdicts candidates passage_ids extra_tokens
+    extra_cost answered calls
+""".split()  # noqa: SIM905
 
 
 class Timestamp(sa.TypeDecorator[str]):
@@ -45,6 +53,10 @@ class Timestamp(sa.TypeDecorator[str]):
 
     def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> str | None:
         return timestamp(value.replace(tzinfo=UTC)) if value else None
+
+
+def _only(condition: sa.TextClause) -> dict[str, Any]:
+    return {"sqlite_where": condition, "postgresql_where": condition}
 
 
 metadata = sa.MetaData()
@@ -85,23 +97,30 @@ records = sa.Table(
     sa.Column("baseline_decision", sa.JSON(none_as_null=True)),
     sa.Column("extra_cost", sa.Double),
     *(sa.Column(name, sa.Text) for name in ("key_name", "key_owner", "session_id")),
-    # The store's own: which version of the record this is, and two sums for the console.
+    sa.Column("actions", sa.JSON, server_default="[]"),
+    sa.Column("would_react", sa.Text),
+    *(sa.Column(name, sa.JSON, server_default="[]") for name in ("calls", "sources", "samples")),
+    sa.Column("delivered", sa.JSON(none_as_null=True)),
+    # The store's own: which version of the record this is, and summaries for the console.
     sa.Column("revision", sa.BigInteger, server_default="0"),
     sa.Column("verdict", sa.Text),
     sa.Column("guard_ms", sa.Double),
+    *(sa.Column(name, sa.Text) for name in ("kind", "tags")),
+    sa.Column("readable", sa.Boolean),
     sa.Index("records_by_question", "question_key", "time"),
     sa.Index(
         "records_by_time",
         *("time", "id", "team", "action", "decided", "rule", "risk"),
-        *("verdict", "extra_tokens", "guard_ms"),
+        *("verdict", "answer_risk", "guard_ms", "tags"),
     ),
+    sa.Index("records_by_kind", "kind", "time", "extra_tokens", "extra_cost", "guard_ms", "risk"),
+    sa.Index("records_to_review", "id", "team", "time", "tags", "readable", **_only(IS_READABLE)),
     sa.Index("records_by_team", "team", "time", "id"),
     sa.Index("records_by_user", "user", "time", "id"),
-    sa.Index(
-        "records_with_other_users",
-        *("time", "id"),
-        sqlite_where=_HAS_OTHER_USERS,
-        postgresql_where=_HAS_OTHER_USERS,
+    sa.Index("records_with_other_users", "time", "id", **_only(_HAS_OTHER_USERS)),
+    *(
+        sa.Index(f"records_by_{name}", name, "time", "id", **_only(sa.text(f"{name} IS NOT NULL")))
+        for name in ("key_owner", "session_id")
     ),
     sa.Index("records_by_completion", "completion_id"),
 )
@@ -116,6 +135,9 @@ labels = sa.Table(
     sa.Column("wrong", sa.Boolean, nullable=False),
     sa.Column("source", sa.Text, nullable=False),
     sa.Column("time", Timestamp, nullable=False),
+    sa.Column("first_wrong", sa.Boolean),
+    sa.Column("feedback_wrong", sa.Boolean),
+    sa.Index("labels_by_source", "source", "time"),
 )
 
 erasures = sa.Table(
@@ -162,13 +184,38 @@ def _as_rows(_element: _OtherUsers, compiler: Any, **_: Any) -> str:
 
 
 def naming(user: str) -> list[sa.ColumnElement[bool]]:
-    """The two ways in which a record names a user. Each has its index, and no record fits both."""
-    others = _OtherUsers().table_valued("value", name="others")
-    is_other = sa.exists().where(others.c.value == user)
+    """The ways in which a record names who asked. Each has its index, and no record fits two."""
+    c, others = records.c, _OtherUsers().table_valued("value", name="others")
+    is_other, is_not_user = sa.exists().where(others.c.value == user), c.user.is_distinct_from(user)
+    is_neither = is_not_user & c.session_id.is_distinct_from(user)
+    # Through an expression, so that the planner takes the owner's index.
+    has_no_user = c.user.concat("").is_(None)
     return [
-        records.c.user == user,
-        sa.and_(_HAS_OTHER_USERS, records.c.user.is_distinct_from(user), is_other),
+        c.user == user,
+        sa.and_(c.session_id == user, is_not_user),
+        sa.and_(_HAS_OTHER_USERS, is_neither, is_other),
+        sa.and_(c.key_owner == user, has_no_user, is_neither, ~is_other),
     ]
+
+
+def summaries(entry: Mapping[str, Any]) -> dict[str, Any]:
+    kind = kind_of(entry)
+    is_kept = entry["answer"] or any(call["arguments"] for call in entry["calls"] or ())
+    tags = tags_of(kind, entry)
+    return {"kind": encoded(kind), "tags": tags, "readable": bool(is_kept and kind.fate)}
+
+
+def fill_in(connection: sa.Connection, after: str | None = None) -> str | None:
+    """Summarises a batch of the records that an earlier release wrote. Returns its last id."""
+    c, has_answer = records.c, records.c.answer.is_not(None).label("answer")
+    query = sa.select(*(c[name] for name in _OF_A_KIND), has_answer).where(c.kind.is_(None))
+    if after is not None:
+        query = query.where(c.id > after).order_by(c.id)
+    if not (rows := connection.execute(query.limit(FILL_BATCH)).mappings().all()):
+        return None
+    values = [{"own": row["id"], **summaries(dict(row))} for row in rows]
+    connection.execute(records.update().where(c.id == sa.bindparam("own")), values)
+    return str(rows[-1]["id"])
 
 
 def user_hash(receipt_id: str, user: str) -> str:
@@ -214,19 +261,22 @@ class Upsert:
             if POLICY_FILES in entry:
                 connection.execute(self._remember, entry)
                 continue
-            spent = entry["timings_ms"] or {}
-            latest[entry["id"]] = {
+            row = latest[entry["id"]] = {
                 **_OLDER_SCHEMAS,
                 "revision": now,
                 **entry,
                 "verdict": overall(entry["verdicts"]) if entry["verdicts"] else None,
-                "guard_ms": spent.get("score", 0) + spent.get("act", 0) + spent.get("check", 0),
+                "guard_ms": _delay(entry["timings_ms"] or {}),
             }
+            row.update(summaries(row))
         # In one order, so that two writers of the same records cannot deadlock.
         rows = [latest[record_id] for record_id in sorted(latest)]
-        if named := [row["time"] for row in rows if users_of(row)]:
+        if named := [row["time"] for row in rows if users_of(row) or row["key_owner"]]:
             for receipt in connection.execute(self._erased, {"since": min(named)}).mappings():
-                rows = [row for row in rows if not _is_erased(row, dict(receipt))]
+                rows = [row for row in rows if not _erases(dict(receipt), row, users_of(row))]
+                for row in rows:
+                    if row["key_owner"] and _erases(dict(receipt), row, [row["key_owner"]]):
+                        row["key_owner"] = None
         if rows and self._direct:
             connection.exec_driver_sql(self._direct.sql, list(map(self._direct.values, rows)))
         elif rows:
@@ -248,8 +298,14 @@ def fitted(entry: Entry) -> Entry:
     return Entry(row)
 
 
-def _is_erased(row: Mapping[str, Any], receipt: Mapping[str, Any]) -> bool:
+def _delay(spent: Mapping[str, float]) -> float:
+    """What the client waited for. The lookups and checks after its reply are `deferred`."""
+    later = sum(spent.get(stage, 0) for stage in ("act", "check")) - spent.get("deferred", 0)
+    return spent.get("score", 0) + max(later, 0) + spent.get("second_answer", 0)
+
+
+def _erases(receipt: Mapping[str, Any], row: Mapping[str, Any], names: Sequence[str]) -> bool:
     """A request that was in flight, or waiting on another machine, when its user was erased."""
     in_scope = row["time"] <= receipt["time"] and receipt["team"] in (None, row["team"])
-    hashes = (user_hash(receipt["id"], name) for name in users_of(row))
+    hashes = (user_hash(receipt["id"], name) for name in names)
     return bool(in_scope and receipt["user_hash"] in hashes)

@@ -114,10 +114,13 @@ class Outline:
         earlier rule did not, if nothing else stood in its way."""
         shown, all_hold = dict[str, bool](), assuming(recorded, [w.key for w in self.words])
         is_carried = keeps_earlier_model(entry)
-        for rule in self.policy.rules if self.words and entry["mode"] != "off" else ():
+        is_own = entry["mode"] != "off" and entry["rule_from"] != "baseline"
+        for rule in self.policy.rules if self.words and is_own else ():
             keys = [each.key for each in rule.when if isinstance(each, Assumed)]
             if rule.name == entry["rule"] and not is_carried:
                 return shown | dict.fromkeys(keys, True)
+            if rule.mode != "enforce" or rule.rollout < 1:
+                continue
             if not obstacles(rule, all_hold, self.policy):
                 if is_carried and not rule.feature.refuses:
                     break

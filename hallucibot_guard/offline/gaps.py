@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,21 @@ class Gap:
     def count(self) -> int:
         return self.questions.total()
 
+    @property
+    def wording(self) -> str:
+        """The first that it was given."""
+        return next(iter(self.questions))
+
+    def as_row(self) -> dict[str, Any]:
+        return {
+            "topic": self.questions.most_common(1)[0][0],
+            "count": self.count,
+            "failed_check": self.failed_check,
+            "last_asked": self.last_asked,
+            "nearest": next((name for name, _ in self.nearest.most_common(1)), None),
+            "questions": dict(self.questions.most_common()),
+        }
+
     def add(self, other: "Gap") -> None:
         self.questions.update(other.questions)
         self.nearest.update(other.nearest)
@@ -43,7 +59,7 @@ def unanswered(entries: Iterable[Entry]) -> tuple[list[Gap], Counter[str]]:
             continue
         text = " ".join((entry["question"] or "").split())
         key = text.casefold().rstrip("?!. ")
-        if entry["mode"] == "shadow":
+        if entry["mode"] == "shadow" and entry["rule_from"] != "baseline":
             left_out["from shadow mode, in which the LLM is shown no passages"] += 1
         elif not text:
             left_out["whose text was not kept; see audit.text"] += 1
@@ -59,7 +75,7 @@ def unanswered(entries: Iterable[Entry]) -> tuple[list[Gap], Counter[str]]:
 def by_topic(gaps: Sequence[Gap], embed: Callable[[str], Vectors]) -> list[Gap]:
     """The commonest wordings found the topics. A topic's first question is its most typical."""
     ordered = sorted(gaps, key=lambda gap: -gap.count)
-    vectors = np.array([embed(next(iter(gap.questions))) for gap in ordered])
+    vectors = np.array([embed(gap.wording) for gap in ordered])
     means, groups = np.zeros_like(vectors), list[list[int]]()
     for place, vector in enumerate(vectors):
         cosines = means[: len(groups) + 1] @ vector

@@ -1,15 +1,16 @@
 """The one function that makes an audit record of a request's history."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 from hallucibot_guard.audit.record import AuditRecord, VerdictRow
-from hallucibot_guard.context.answer import Append, Attempt, Verdict
+from hallucibot_guard.context.answer import Append, Attempt, Doubt, Verdict
 from hallucibot_guard.context.features import Signal
-from hallucibot_guard.context.request import Refuse, Request
+from hallucibot_guard.context.request import Forward, Refuse, Request
 from hallucibot_guard.errors import Failure
 from hallucibot_guard.pipeline.answer import Measured, Unfinished
+from hallucibot_guard.serving import exchange
 from hallucibot_guard.serving.cost import of_the_cost
 from hallucibot_guard.serving.decided import of_the_decision
 from hallucibot_guard.serving.declining import is_declined
@@ -22,6 +23,7 @@ NO_ANSWER = "no whole answer reached the client"
 def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
     remarks, policy = history.every_remark, history.team.policy if history.team else None
     failures = [each for each in remarks if isinstance(each, Failure)]
+    decided = of_the_decision(history)
     return AuditRecord(
         id=history.id,
         time=history.time,
@@ -38,6 +40,9 @@ def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
         policy_hash=policy.hash if policy else None,
         mode=policy.settings.mode if policy else None,
         action=_action(history),
+        actions=_actions(history),
+        would_react=history.would_react.get(f"{decided.get('rule_from')} {decided.get('rule')}"),
+        delivered=exchange.delivered(history),
         note="; ".join(each for each in remarks if isinstance(each, str)) or None,
         status=history.status,
         outcome=history.outcome,
@@ -47,15 +52,16 @@ def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
         question_key=history.question_key,
         answered=_answered(history),
         **_of_the_question(history.request),
-        **of_the_decision(history),
+        **decided,
         **of_the_cost(history),
         **_of_the_answer(history),
     )
 
 
-def verdict_rows(history: History) -> list[VerdictRow]:
+def verdict_rows(history: History, *, in_full: bool = False) -> list[VerdictRow]:
+    """A client gets them without the marks that a record's page shows."""
     return [
-        _verdict_row(verdict, attempt, history.awaits_verdicts)
+        _verdict_row(verdict, attempt, history.awaits_verdicts, in_full=in_full)
         for attempt in history.attempts
         for verdict in attempt.verdicts
     ]
@@ -72,14 +78,31 @@ def _action(history: History) -> str:
     return action
 
 
+def _actions(history: History) -> list[str]:
+    """With a baseline, two rules may have acted on the request."""
+    acted, done = history.acted, list[str]()
+    if acted and isinstance(sent := acted.result, Forward):
+        done += ["rewrite"] * bool(sent.rewritten_question) + ["warn"] * bool(sent.warnings)
+    done += [acted.action] if acted else []
+    for attempt in history.attempts:
+        done += [verdict.acted for verdict in attempt.verdicts if verdict.acted]
+        done += ["block"] * (attempt.fails_closed or isinstance(attempt.response, Refuse))
+    return [each for each in dict.fromkeys(done) if each != "pass"]
+
+
+def _in_earnest(attempt: Attempt) -> Sequence[Verdict]:
+    """Those of rules on trial count only where there are no others."""
+    return [each for each in attempt.verdicts if not each.is_shadow] or attempt.verdicts
+
+
 def _answered(history: History) -> bool | None:
     """Of a question that was looked up or whose answer was checked, once that answer is whole."""
-    rule = history.ruling.decision.rule if history.ruling else None
-    is_looked_up = any(isinstance(c, Signal) and c.looks_up for c in rule.when) if rule else False
+    when = (condition for rule in history.rules for condition in rule.when)
+    is_looked_up = any(isinstance(each, Signal) and each.looks_up for each in when)
     if (last := history.delivered) is None:
         is_refused = history.acted and isinstance(history.acted.result, Refuse)
         return False if is_looked_up and is_refused else None
-    if any(verdict.fails for verdict in last.verdicts):
+    if any(verdict.fails for verdict in _in_earnest(last)):
         return False
     completion = last.completion
     if not (is_looked_up or last.sent.passages or last.verdicts) or history.outcome != "complete":
@@ -111,21 +134,41 @@ def _of_the_answer(history: History) -> dict[str, Any]:
         upstream, used = history.upstream, history.model if history.upstream else None
         relayed = {"upstream": upstream, "model_used": used}
         return relayed | {"completion_id": history.call_id}
-    others = [each for each in history.attempts if each is not delivered]
-    return _attempt_row(delivered, history) | {
+    attempts = [
+        _attempt_row(each, history)
+        | ({} if each is delivered else _of_the_exchange(each, history))
+        | (exchange.correction(history.attempts[0], each) if each.number > 1 else {})
+        for each in (history.attempts if len(history.attempts) > 1 else ())
+    ]
+    return {
+        **_attempt_row(delivered, history),
+        **_of_the_exchange(delivered, history),
         "completion_id": history.call_id or delivered.completion.id,
-        "passages": [asdict(passage) for passage in delivered.sent.passages],
-        "verdicts": verdict_rows(history),
-        "attempts": [_attempt_row(each, history) for each in history.attempts] if others else [],
+        "verdicts": verdict_rows(history, in_full=True),
+        "attempts": attempts,
+    }
+
+
+def _of_the_exchange(attempt: Attempt, history: History) -> dict[str, Any]:
+    """Sources are read only for a team that keeps them."""
+    is_kept = history.team and history.team.retention.answers
+    findings = [each.finding for each in attempt.verdicts if each.finding]
+    return {
+        "passages": [asdict(passage) for passage in attempt.sent.passages],
+        "sources": exchange.sources_in(attempt) if is_kept else [],
+        "calls": exchange.calls_of(attempt),
+        "samples": [sample for each in findings for sample in each.samples],
     }
 
 
 def answer_risk_of(attempt: Attempt, history: History) -> float | None:
     """The highest, if a rule has several checks that give one."""
-    rule = history.ruling.decision.rule if history.ruling else None
-    names = {step.by for step in rule.check if step.feature.weighs} if rule else ()
-    found = (each.finding for each in attempt.verdicts if each.by in names)
-    return max((each.score for each in found if each), default=None)
+    weighed = (
+        each.finding
+        for each in _in_earnest(attempt)
+        if isinstance(each, Measured) and each.raw_score is not None
+    )
+    return max((each.score for each in weighed if each), default=None)
 
 
 def _attempt_row(attempt: Attempt, history: History) -> dict[str, Any]:
@@ -142,26 +185,36 @@ def _attempt_row(attempt: Attempt, history: History) -> dict[str, Any]:
     }
 
 
-def _verdict_row(verdict: Verdict, attempt: Attempt, may_come: bool) -> VerdictRow:
+def _verdict_row(
+    verdict: Verdict, attempt: Attempt, may_come: bool, *, in_full: bool
+) -> VerdictRow:
     if verdict.status == "pending" and not may_come:
-        verdict = Verdict(verdict.by, "skipped", NO_ANSWER)
+        verdict = replace(verdict, status="skipped", reason=NO_ANSWER)
     row = {"by": verdict.by, "attempt": attempt.number, "status": verdict.status, "verdict": None}
     if finding := verdict.finding:
         text = attempt.completion.text
-        doubted = [
-            {**_placed(each.text, text), "score": each.score}
-            for each in finding.doubted[:MAX_QUOTED]
-        ]
+        doubted = [_doubt(each, text, in_full=in_full) for each in finding.doubted[:MAX_QUOTED]]
         row |= {"verdict": "fail" if verdict.fails else "pass", "score": finding.score}
         row |= {"threshold": verdict.threshold, "doubted": doubted}
         if supported := finding.supported[:MAX_QUOTED]:
             row["supported"] = [{**_placed(s.text, text), "source": s.source} for s in supported]
     rest: VerdictRow = {"reason": verdict.reason or None, "acted": verdict.acted}
+    rest |= {"from": "baseline" if verdict.of_baseline else None}
+    rest |= {"shadow": verdict.is_shadow or None}
     if isinstance(verdict, Measured):
         rest |= {"raw_score": verdict.raw_score, "cut": verdict.is_cut or None}
     elif isinstance(verdict, Unfinished):
         rest["unfinished"] = True
     return row | {name: value for name, value in rest.items() if value is not None}
+
+
+def _doubt(doubt: Doubt, answer: str, *, in_full: bool) -> dict[str, Any]:
+    rest: dict[str, Any] = {"pointer": doubt.pointer, "reason": doubt.reason}
+    if in_full:
+        words = [doubt.text[start:end] for start, end in doubt.spans[:MAX_QUOTED]]
+        rest |= {"words": words or None, "source": doubt.source}
+    known = {name: value for name, value in rest.items() if value is not None}
+    return {**_placed(doubt.text, answer), "score": doubt.score, **known}
 
 
 def _placed(part: str, answer: str) -> dict[str, Any]:

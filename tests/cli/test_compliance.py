@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from hallucibot_guard.audit.browsing import page, tallies
+from hallucibot_guard.audit.browsing import kinds_in, page, tallies
 from hallucibot_guard.audit.labels import labels_of, put_labels
 from hallucibot_guard.audit.record import FIELDS
 from hallucibot_guard.audit.spool import REJECTED, Spool
@@ -64,7 +64,9 @@ def test_any_of_a_users_names_finds_and_erases_their_records(store, cli, name):
     store.write([*own, other])
     put_labels(store, {own[1]["id"]: True}, "feedback")
     (spool := Spool(Path("audit.db-waiting"))).append([waiting])
-    assert list(map(json.loads, cli("audit", "export", "--user", name).out.splitlines())) == own
+    found = list(map(json.loads, cli("audit", "export", "--user", name).out.splitlines()))
+    assert [{field: each[field] for field in FIELDS} for each in found] == own
+    assert [each.get("label") for each in found] == [None, "wrong", None, None]
     assert page(store, Filter(user=name)).entries == own[::-1]
     receipt = json.loads(cli("audit", "erase", "--user", name).out)
     assert receipt["removed"] == {"records": 4, "labels": 1, "waiting": 1}
@@ -138,4 +140,6 @@ def test_odd_values_that_a_release_stored_are_read(store, cli):
     for record in exported(cli):
         assert (record["usage"]["?"], record["usage"]["total_tokens"]) == (1, 7)
     now = datetime.now(UTC)
-    assert tallies(store, Filter(), now - timedelta(days=1), now)[0]["tokens"] == 2**63
+    assert (
+        tallies(store, kinds_in(store, Filter()), now - timedelta(days=1), now)[0].tokens == 2**63
+    )

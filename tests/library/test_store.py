@@ -32,7 +32,8 @@ def test_the_migrations_the_tables_and_the_record_agree():
         upgrade(connection)
         context = MigrationContext.configure(connection, opts={"compare_server_default": True})
         assert compare_metadata(context, metadata) == []
-    assert tuple(records.c.keys()) == (*FIELDS, "revision", "verdict", "guard_ms")
+    own = ("revision", "verdict", "guard_ms", "kind", "tags", "readable")
+    assert tuple(records.c.keys()) == (*FIELDS, *own)
     assert Path("audit.db").stat().st_mode & 0o077 == 0
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -14,10 +14,12 @@ from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note, print_
 from hallucibot_gateway.cli.records import (
     Actions,
     Exact,
+    Labelled,
     MinRisk,
     Month,
     Since,
     Until,
+    Verdict,
     Words,
     config_of,
     during,
@@ -27,7 +29,8 @@ from hallucibot_gateway.cli.records import (
 )
 from hallucibot_guard.audit import erasure
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.export import BOM, csv_lines, json_lines, why
+from hallucibot_guard.audit.export import BOM, csv_lines, json_lines, labelled_entries, why
+from hallucibot_guard.audit.kinds import kind_of
 from hallucibot_guard.audit.reasons import answer_reasons
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
@@ -57,10 +60,14 @@ def list_records(
     as_json: JsonOption = False,
     month: Month = None,
     text: Words = None,
+    decided: Annotated[str | None, typer.Option(help="What the policy chose.")] = None,
+    verdict: Verdict = None,
+    label: Labelled = None,
 ) -> None:
     """The newest records, a line each."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
     where = replace(where, rule=rule, min_risk=min_risk, min_answer_risk=min_answer_risk, text=text)
+    where = replace(where, decided=decided, verdict=verdict, label=label)
     with opened(settings := config_of(config)) as store:
         entries = list(itertools.islice(store.search(where, newest_first=True), limit + 1))
     if as_json:
@@ -110,6 +117,9 @@ def export(
     until: Until = None,
     month: Month = None,
     text: Words = None,
+    decided: Annotated[str | None, typer.Option(help="What the policy chose.")] = None,
+    verdict: Verdict = None,
+    label: Labelled = None,
     kind: Annotated[
         Literal["jsonl", "csv"] | None,
         typer.Option("--format", case_sensitive=False, help="Default: jsonl, or as --out ends."),
@@ -119,9 +129,10 @@ def export(
     """Every matching record, oldest first, as JSON Lines or CSV."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
     where = replace(where, rule=rule, min_risk=min_risk, min_answer_risk=min_answer_risk, text=text)
+    where = replace(where, decided=decided, verdict=verdict, label=label)
     is_csv = kind == "csv" if kind else bool(out and out.suffix.lower() == ".csv")
     with opened(settings := config_of(config)) as store:
-        lines = (csv_lines if is_csv else json_lines)(store.search(where))
+        lines = (csv_lines if is_csv else json_lines)(labelled_entries(store, store.search(where)))
         if out is None:
             sys.stdout.writelines(lines)
         else:
@@ -156,7 +167,7 @@ def gaps(
     if not found:
         note("No unanswered question is on record.")
     elif as_json:
-        sys.stdout.writelines(f"{json.dumps(_gap_row(gap))}\n" for gap in found)
+        sys.stdout.writelines(f"{json.dumps(gap.as_row())}\n" for gap in found)
     else:
         typer.echo(f"Unanswered: {sum(gap.count for gap in found):,}. Topics: {len(found):,}.")
         typer.echo("\n".join(line for gap in found[:limit] for line in _gap_lines(gap)))
@@ -167,19 +178,8 @@ def gaps(
     _note_waiting(settings)
 
 
-def _gap_row(gap: "Gap") -> dict[str, Any]:
-    return {
-        "topic": gap.questions.most_common(1)[0][0],
-        "count": gap.count,
-        "failed_check": gap.failed_check,
-        "last_asked": gap.last_asked,
-        "nearest": next((name for name, _ in gap.nearest.most_common(1)), None),
-        "questions": dict(gap.questions.most_common()),
-    }
-
-
 def _gap_lines(gap: "Gap") -> Iterator[str]:
-    row = _gap_row(gap)
+    row = gap.as_row()
     topic, *others = row["questions"]
     yield f"\n{gap.count:>5,}  {shorten(topic, 120)}"
     yield from (f"       {shorten(other, 120)}" for other in others[:3])
@@ -204,7 +204,7 @@ def prune(config: ConfigOption = None) -> None:
 
 @app.command()
 def erase(
-    user: Annotated[str, typer.Option(help="The end user, by any name that records have.")],
+    user: Annotated[str, typer.Option(help="A user, a key's owner or a session id.")],
     config: ConfigOption = None,
     team: Annotated[str | None, typer.Option(help="Only in this team. Default: in all.")] = None,
 ) -> None:
@@ -241,13 +241,14 @@ def _note_waiting(config: Config) -> None:
 
 
 def _cells(entry: Entry) -> list[str]:
-    action, decided = entry["action"], entry["decided"]
+    kind, decided = kind_of(entry), entry["decided"]
+    action = ", ".join(dict.fromkeys([*kind.done, kind.shown]))
     cells = [
         entry["time"][:19].replace("T", " "),
         entry["id"] if not sys.stdout.isatty() else entry["id"][:8],
         entry["team"],
         entry["user"],
-        action if decided in (None, action) else f"{action} (decided: {decided})",
+        action if decided in (None, "pass", *kind.done) else f"{action} (decided: {decided})",
         str(entry["status"]),
         entry["skipped"] if entry["risk"] is None else f"{entry['risk']:.2f}",
         None if entry["answer_risk"] is None else f"{entry['answer_risk']:.2f}",

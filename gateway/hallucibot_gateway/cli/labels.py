@@ -9,8 +9,14 @@ from typing import Annotated
 import typer
 
 from hallucibot_gateway.cli.common import ConfigOption, note
-from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, setup_of
-from hallucibot_guard.audit.labels import GivenLabel, labelled, put_labels, records_named
+from hallucibot_gateway.cli.records import Exact, Since, Until, during, one_record, opened, setup_of
+from hallucibot_guard.audit.labels import (
+    GivenLabel,
+    labelled,
+    put_labels,
+    records_named,
+    remove_label,
+)
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_guard.tools.schema import parsed
@@ -48,6 +54,20 @@ def import_labels(
     typer.echo(
         f"Labelled {len(wrong_by_id):,} records, {sum(wrong_by_id.values()):,} as wrong.{skipped}"
     )
+
+
+@app.command()
+def remove(
+    reference: Annotated[
+        str, typer.Argument(metavar="ID", help="Our id, its start, or the upstream's id.")
+    ],
+    config: ConfigOption = None,
+) -> None:
+    """Take a record's label away. A client's feedback that it had overruled stands again."""
+    with opened(setup_of(config).config) as store:
+        if not remove_label(store, one_record(store, reference)["id"]):
+            raise InputError("that record has no label")
+    typer.echo("Removed the label.")
 
 
 @app.command()

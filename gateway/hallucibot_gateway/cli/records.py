@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated, Literal, TextIO
 
 import typer
 
@@ -25,7 +25,7 @@ from hallucibot_guard.tools.text import printable
 
 def _actions(names: list[str] | None) -> list[str]:
     """A plugin's action can have any name, whether or not that plugin is here."""
-    ours = ("pass", "block", "rewrite", "escalate", "warn", "relay", "reject")
+    ours = ("pass", "block", "rewrite", "escalate", "warn", "repair", "relay", "reject", "failed")
     for name in (names := [name.strip().lower() for name in names or ()]):
         if name not in ours and (meant := near_miss(name, ours)):
             raise typer.BadParameter(f"did you mean '{meant}'?")
@@ -36,6 +36,14 @@ Exact = Annotated[str | None, typer.Option(help="Only records with this value.")
 Actions = Annotated[
     list[str] | None,
     typer.Option(callback=_actions, help="What was done, such as block. May be repeated."),
+]
+Verdict = Annotated[
+    Literal["pass", "fail", "skipped", "error", "pending"] | None,
+    typer.Option(case_sensitive=False, help="Of the checks on the answer that was delivered."),
+]
+Labelled = Annotated[
+    Literal["right", "wrong", "any", "none"] | None,
+    typer.Option(case_sensitive=False, help="Only records with this label."),
 ]
 MinRisk = Annotated[float | None, typer.Option(min=0, max=1, help="At least this risk.")]
 Since = Annotated[str | None, typer.Option(help="From: 2026-03-01, an ISO time, or 2h, 7d.")]

@@ -69,7 +69,11 @@ def viewer_for(key: str, config: Config, link: Link | None) -> Viewer:
     if not has_keys(config):
         if link and keys.is_among(presented, [keys.digest(link.session)]):
             return Viewer()
-        hint = "Open the link that the gateway printed; it works once. Or set" if link else "Set"
+        hint = "Set"
+        if link and link.is_spent:
+            hint = "The link has been used. Restart the gateway for a new one, or set"
+        elif link:
+            hint = "Open the link that the gateway printed; it works once. Or set"
         raise admission.unauthorized(f"{hint} admin_key in the config.")
     if config.admin_key and keys.is_among(presented, [keys.configured_digest(config.admin_key)]):
         return Viewer()

@@ -1,9 +1,9 @@
-"""The figures of the overview page."""
+"""The figures of the overview page. What was done is never added to what would have been."""
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from typing import Any
@@ -11,10 +11,14 @@ from typing import Any
 from cachetools import TTLCache
 
 from hallucibot_guard.audit import browsing
+from hallucibot_guard.audit.browsing import Tally
 from hallucibot_guard.audit.entry import timestamp
+from hallucibot_guard.audit.kinds import FAILED, Kind
+from hallucibot_guard.audit.record import UNKNOWN
 from hallucibot_guard.audit.store import AuditStore, Filter
+from hallucibot_guard.config.teams import Setup
 
-MAX_STEPS, MAX_KEPT, KEEP_SECONDS, TOP = 48, 2000, 300, 50
+MAX_STEPS, MAX_KEPT, KEEP_SECONDS, WORTH_KEEPING, TOP = 48, 500, 300, 2500, 50
 _HOUR, _DAY = 3600, 86_400
 _STEPS = (60, 120, 600, _HOUR, 6 * _HOUR, _DAY, 7 * _DAY, 28 * _DAY, 364 * _DAY, 36_400 * _DAY)
 # A stream or a record that waited on disk is written after the time that it bears.
@@ -22,90 +26,170 @@ _SETTLED = timedelta(minutes=2)
 Row = dict[str, Any]
 
 
-class Overview:
-    """It keeps the sums of past stretches for a while, so that a look costs little."""
+@dataclass(frozen=True, slots=True)
+class Counts:
+    step: int
+    """In seconds."""
+    stretches: dict[datetime, list[Tally]]
+    """Of the guarded requests."""
+    guarded: list[Tally]
+    relayed: list[Tally]
+    latency: Row
+
+
+class Counting:
+    """It keeps the sums of past stretches for a while, so that a second look costs little."""
 
     def __init__(self, store: AuditStore) -> None:
         self._store = store
-        self._kept = TTLCache[object, list[Row]](MAX_KEPT, KEEP_SECONDS)
+        self._kept = TTLCache[object, list[Tally]](MAX_KEPT, KEEP_SECONDS)
         self._one_at_a_time = threading.Lock()
 
-    def figures(self, where: Filter) -> Row:
+    def counts(self, where: Filter) -> Counts:
         scope, now = Filter(where.team, teams=where.teams), datetime.now(UTC)
         end = min(where.until or now, now)
         first = where.since or browsing.first_time(self._store, scope)
         start = datetime.fromisoformat(first) if isinstance(first, str) else first or end
-        start = max(start, datetime.fromtimestamp(0, UTC))
+        start = min(max(start, datetime.fromtimestamp(0, UTC)), end)
         step = next(s for s in _STEPS if (end - start).total_seconds() <= s * MAX_STEPS)
         numbers = range(int(start.timestamp()) // step, int(end.timestamp()) // step + 1)
         edges = [datetime.fromtimestamp(n * step, UTC) for n in (*numbers, numbers.stop)]
+        kinds, stretches = browsing.kinds_in(self._store, scope), {}
         with self._one_at_a_time:
-            stretches = [
-                self._tallies(scope, max(low, start), min(high, end), now)
-                for low, high in pairwise(edges)
-            ]
-        rows = [row for stretch in stretches for row in stretch]
+            for low, high in pairwise(edges):
+                span = max(low, start), min(high, end)
+                if (found := self._kept.get((scope, span))) is None:
+                    found = browsing.tallies(self._store, kinds, *span)
+                    # A small sum is cheap, and is never stale.
+                    if span[1] < now - _SETTLED and requests(found) > WORTH_KEEPING:
+                        self._kept[scope, span] = found
+                stretches[low] = found
         spent = browsing.latest_latencies(self._store, replace(scope, since=start, until=end))
-        by_team, by_rule = _grouped(rows, "team"), _grouped(rows, "team", "rule", "decided")
-        return {
-            "step": step,
-            "series": [
-                {"time": timestamp(t), **_sums(s)} for t, s in zip(edges, stretches, strict=False)
-            ],
-            "total": _sums(rows),
-            "latency": {f"p{p}": spent[len(spent) * p // 100] if spent else None for p in (50, 99)},
-            "teams": _largest({"team": team, **_sums(own)} for (team,), own in by_team.items()),
-            "rules": _largest(
-                {"team": team, "rule": rule, "decided": decided, "requests": _requests(own)}
-                for (team, rule, decided), own in by_rule.items()
-                if rule
-            ),
-        }
-
-    def _tallies(self, scope: Filter, start: datetime, end: datetime, now: datetime) -> list[Row]:
-        key = (scope, start, end)
-        if (rows := self._kept.get(key)) is None:
-            rows = browsing.tallies(self._store, scope, start, end)
-            # A small sum is cheap, and is never stale.
-            if end < now - _SETTLED and _requests(rows) > browsing.PAGE**2:
-                self._kept[key] = rows
-        return rows
+        every = _grouped((each for found in stretches.values() for each in found), lambda k: k)
+        totals = [_added(own) for own in every.values()]
+        return Counts(
+            step,
+            {time: [t for t in own if t.kind.action != "relay"] for time, own in stretches.items()},
+            [each for each in totals if each.kind.action != "relay"],
+            [each for each in totals if each.kind.action == "relay"],
+            {f"p{p}": spent[len(spent) * p // 100] if spent else None for p in (50, 99)},
+        )
 
 
-def _sums(rows: list[Row]) -> Row:
-    def count(name: Callable[[Row], Any]) -> Counter[Any]:
-        found = Counter[Any]()
-        for row in rows:
-            if (value := name(row)) is not None:
-                found[value] += row["requests"]
-        return found
-
-    bins, last = count(lambda row: row["bin"]), browsing.RISK_BINS - 1
+def figures(counts: Counts, setup: Setup) -> Row:
+    guarded, relayed = counts.guarded, counts.relayed
+    by_team = _grouped(guarded, lambda kind: kind.team)
     return {
-        "requests": _requests(rows),
-        "actions": count(lambda row: row["action"]),
-        "would": count(_held_back),
-        "verdicts": count(lambda row: row["verdict"]),
-        "risk": [bins[n] + bins[n + 1] * (n == last) for n in range(last + 1)],
-        "tokens": sum(row["tokens"] for row in rows),
-        "ms": round(sum(row["ms"] or 0 for row in rows) / (_requests(rows) or 1), 2),
+        "step": counts.step,
+        "series": [{"time": timestamp(t), **_brief(own)} for t, own in counts.stretches.items()],
+        "total": sums(guarded),
+        "relayed": {
+            "requests": requests(relayed),
+            "failed": requests(relayed, lambda kind: kind.trouble == FAILED),
+        },
+        "unseen": unseen(guarded, setup),
+        "latency": counts.latency,
+        "teams": _largest({"team": team, **sums(own)} for team, own in by_team.items()),
+        "rules": _largest(_rules(guarded)),
     }
 
 
-def _held_back(row: Row) -> str | None:
-    """What was decided and not done: in shadow mode, or for want of a rewrite or passage."""
-    decided: str | None = row["decided"]
-    return decided if row["action"] == "pass" and decided != "pass" else None
+def sums(tallies: Sequence[Tally]) -> Row:
+    return _brief(tallies) | {
+        "done": _count(tallies, lambda kind: kind.done),
+        "acted": requests(tallies, lambda kind: bool(kind.done)),
+        "would_act": requests(tallies, lambda kind: bool(_would(kind))),
+        "mended": requests(tallies, lambda kind: kind.is_redone and kind.verdict == "pass"),
+        "guard_failed": requests(tallies, lambda kind: kind.guard_failed),
+        "cost": sum(each.cost for each in tallies),
+        "unpriced": requests(tallies, lambda kind: kind.is_unpriced),
+    }
 
 
-def _requests(rows: list[Row]) -> int:
-    return sum(row["requests"] for row in rows)
+def unseen(tallies: Sequence[Tally], setup: Setup) -> Row:
+    """Why the figures for what would have been done, and for failed checks, may be too low."""
+
+    def has_checks(kind: Kind) -> bool:
+        rules = setup.team_named(kind.team or "").policy.rules
+        return any(rule.name == kind.rule and rule.check for rule in rules)
+
+    def is_undecided(kind: Kind) -> bool:
+        return kind.decided == UNKNOWN or UNKNOWN in kind.would
+
+    shadowed = [each for each in tallies if each.kind.is_shadow and each.kind.fate]
+    checking = {(each.kind.team, each.kind.rule) for each in shadowed if each.kind.verdict}
+    return {
+        "not_looked_up": requests(tallies, is_undecided),
+        "not_checked": requests(
+            shadowed,
+            lambda k: not k.verdict and ((k.team, k.rule) in checking or has_checks(k)),
+        ),
+        "not_sampled": requests(tallies, lambda kind: kind.is_unsampled),
+    }
 
 
-def _grouped(rows: list[Row], *names: str) -> dict[tuple[Any, ...], list[Row]]:
+def requests(tallies: Iterable[Tally], fits: Callable[[Kind], bool] | None = None) -> int:
+    return sum(each.requests for each in tallies if fits is None or fits(each.kind))
+
+
+def _brief(tallies: Sequence[Tally]) -> Row:
+    count = requests(tallies)
+    return {
+        "requests": count,
+        "outcomes": _count(tallies, lambda kind: [kind.shown]),
+        "would": _count(tallies, _would),
+        "verdicts": _count(tallies, lambda kind: [kind.verdict] if kind.verdict else ()),
+        "risk": _added(tallies).risks if tallies else [0] * browsing.RISK_BINS,
+        "tokens": int(sum(each.tokens for each in tallies)),
+        "ms": round(sum(each.ms for each in tallies) / (count or 1), 2),
+    }
+
+
+def _would(kind: Kind) -> Sequence[str]:
+    if not (kind.rule_would or kind.trials):
+        return ()
+    return [each for each in kind.would if each != UNKNOWN]
+
+
+def _rules(tallies: Sequence[Tally]) -> Iterator[Row]:
+    rows = defaultdict[tuple[str | None, ...], Row](
+        lambda: {"requests": 0, "done": Counter(), "would": Counter(), "gave_way": 0, "why": None}
+    )
+    for kind, count, *_ in tallies:
+        if kind.rule:
+            row = rows[kind.team, kind.rule, kind.rule_from or "team"]
+            row["requests"] += count
+            row["gave_way"] += count * kind.gave_way
+            row["done"].update(dict.fromkeys(() if kind.is_shadow else kind.done, count))
+            row["would"].update(dict.fromkeys(kind.rule_would, count))
+            row["why"] = "shadow" if kind.is_shadow else row["why"]
+        for trial in kind.trials:
+            row = rows[kind.team, trial.rule, trial.origin]
+            row["requests"] += count
+            row["would"].update(dict.fromkeys(trial.would, count))
+            row["why"] = "rollout" if trial.is_rollout else "shadow"
+    for (team, rule, origin), row in rows.items():
+        yield {"team": team, "rule": rule, "from": origin, **row}
+
+
+def _count(tallies: Sequence[Tally], names: Callable[[Kind], Iterable[str]]) -> Counter[str]:
+    found = Counter[str]()
+    for each in tallies:
+        for name in names(each.kind):
+            found[name] += each.requests
+    return found
+
+
+def _added(tallies: Sequence[Tally]) -> Tally:
+    kinds, counts, tokens, costs, ms, risks = zip(*tallies, strict=True)
+    bins = tuple(map(sum, zip(*risks, strict=True)))
+    return Tally(kinds[0], sum(counts), sum(tokens), sum(costs), sum(ms), bins)
+
+
+def _grouped(tallies: Iterable[Tally], key: Callable[[Kind], object]) -> dict[Any, list[Tally]]:
     groups = defaultdict(list)
-    for row in rows:
-        groups[tuple(row[name] for name in names)].append(row)
+    for each in tallies:
+        groups[key(each.kind)].append(each)
     return groups
 
 

@@ -1,37 +1,42 @@
-"""The audit page: the filter that its query string asks for, and the records as it shows them."""
+"""The audit and review pages: the filter that a query string asks for, and their records."""
 
-import re
+from collections import Counter
 from collections.abc import Mapping
-from difflib import SequenceMatcher
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from hallucibot_gateway.console.access import Viewer
-from hallucibot_guard.audit import browsing
+from hallucibot_gateway.console.story import View, outline, story
+from hallucibot_guard.audit import browsing, review
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
-from hallucibot_guard.audit.export import why
-from hallucibot_guard.audit.labels import labels_of
-from hallucibot_guard.audit.reasons import answer_reasons
-from hallucibot_guard.audit.record import overall
-from hallucibot_guard.audit.store import AuditStore, Filter, Place, parse_time
+from hallucibot_guard.audit.labels import Source, labels_of, with_labels
+from hallucibot_guard.audit.store import AuditStore, Filter, Label, Place, parse_time
 from hallucibot_guard.audit.tables import ENTRIES, records
+from hallucibot_guard.config.teams import Setup, Team
 from hallucibot_guard.errors import RequestError
 from hallucibot_guard.tools.schema import parsed
 
 Words = Annotated[str | None, Field(max_length=1000)]
 Risk = Annotated[float | None, Field(ge=0, le=1)]
-MAX_DIFF_WORDS = 2000
-_LISTED = ("id", "time", "team", "user", "action", "decided", "rule", "risk", "skipped", "status")
-View = dict[str, Any]
+_LISTED = (
+    *("id", "time", "team", "user", "route", "action", "decided", "rule", "rule_from"),
+    *("risk", "answer_risk", "skipped", "status"),
+)
+_NOT_FILTERS = {"action", "would", "since", "until", "after", "format", "threshold"}
 
 
 class Query(BaseModel, frozen=True, extra="forbid"):
     team: Words = None
     user: Words = None
     action: Words = None
+    would: Words = None
+    decided: Words = None
     rule: Words = None
     verdict: Words = None
+    label: Label | None = None
+    id: Words = None
     text: Words = None
     min_risk: Risk = None
     max_risk: Risk = None
@@ -40,28 +45,20 @@ class Query(BaseModel, frozen=True, extra="forbid"):
     until: Words = None
     after: Words = None
     format: Literal["csv", "jsonl"] = "csv"
+    threshold: Words = None
 
     @classmethod
     def of(cls, given: Mapping[str, str]) -> "Query":
-        return parsed(cls, {name: value for name, value in given.items() if value})
+        return parsed(cls, {name: value.strip() for name, value in given.items() if value.strip()})
 
     @property
     def filter(self) -> Filter:
-        same = {
-            "team",
-            "user",
-            "rule",
-            "verdict",
-            "text",
-            "min_risk",
-            "max_risk",
-            "min_answer_risk",
-        }
         return Filter(
-            actions=self.action.split(",") if self.action else (),
+            actions=_names(self.action),
+            would=_names(self.would),
             since=parse_time(self.since, "since"),
             until=parse_time(self.until, "until", whole_day=True),
-            **self.model_dump(include=same),
+            **self.model_dump(exclude=_NOT_FILTERS),
         )
 
     @property
@@ -71,14 +68,30 @@ class Query(BaseModel, frozen=True, extra="forbid"):
         return (timestamp(moment), as_label(record_id)) if moment else None
 
 
+class Draw(BaseModel, frozen=True, extra="forbid"):
+    """What the review page asks for. Even turns are drawn from all answers."""
+
+    turn: int = 0
+    skipped: Annotated[list[Annotated[str, Field(max_length=64)]], Field(max_length=1000)] = []
+
+
+class Marking(BaseModel, frozen=True, extra="forbid"):
+    id: Annotated[str, Field(max_length=1000)]
+    wrong: bool
+    first_wrong: bool | None = None
+    source: Literal["console", "random", "flagged"] = "console"
+
+
+def _names(listed: str | None) -> list[str]:
+    return [name.strip().lower() for name in listed.split(",")] if listed else []
+
+
 def listing(store: AuditStore, where: Filter, start: Place | None) -> View:
     page = browsing.page(store, where, start)
-    labels = labels_of(store, [entry["id"] for entry in page.entries])
     rows = [
-        {name: entry[name] for name in (*_LISTED, "answer_risk")}
-        | {"question": (entry["question"] or "")[:200], "verdict": overall(entry["verdicts"] or [])}
-        | {"wrong": labels.get(entry["id"], {}).get("wrong")}
-        for entry in page.entries
+        {name: entry[name] for name in _LISTED}
+        | {"question": (entry["question"] or "")[:200], "label": label, **outline(entry)}
+        for entry, label in with_labels(store, page.entries)
     ]
     return {"records": rows, "next": "_".join(page.next) if page.next else None}
 
@@ -86,30 +99,40 @@ def listing(store: AuditStore, where: Filter, start: Place | None) -> View:
 def entry_for(store: AuditStore, viewer: Viewer, record_id: str) -> Entry:
     found = store.fetch(ENTRIES.where(records.c.id == as_label(record_id)))
     if not (found and viewer.sees(found[0]["team"])):
-        raise RequestError(404, "unknown_id", "There is no such record.")
+        message = "There is no such record. It may have been erased, or be older than keep_days."
+        raise RequestError(404, "unknown_id", message)
     return found[0]
 
 
 def detail(store: AuditStore, viewer: Viewer, record_id: str) -> View:
     entry = entry_for(store, viewer, record_id)
-    before, after = entry["question"], entry["rewritten_question"]
+    return story(entry) | {"label": labels_of(store, [entry["id"]]).get(entry["id"])}
+
+
+def to_review(store: AuditStore, setup: Setup, viewer: Viewer, where: Filter, draw: Draw) -> View:
+    """A draw counts as random only among teams that keep every answer."""
+    teams = [setup.team_named(where.team)] if where.team else setup.every_team
+    partial = [team.name for team in teams if not _keeps_all(team)]
+    whole = replace(where, teams=None if not partial else [t.name for t in teams if _keeps_all(t)])
+    whole = replace(whole, team=None) if partial else whole
+
+    def drawn(source: Source) -> str | None:
+        if source == "random":
+            return review.next_at_random(store, whole, draw.skipped) if whole.teams != [] else None
+        if source == "console" and not partial:
+            return None
+        return review.next_unreviewed(store, where, draw.skipped, flagged=source == "flagged")
+
+    order: tuple[Source, ...] = ("flagged", "random") if draw.turn % 2 else ("random", "flagged")
+    found = next(((s, own) for s in (*order, "console") if (own := drawn(s))), None)
     return {
-        "record": entry,
-        "why": why(entry),
-        "reasons": list(answer_reasons(entry)),
-        "label": labels_of(store, [entry["id"]]).get(entry["id"]),
-        "diff": diff(before, after) if before and after else None,
+        "source": found and found[0],
+        "story": found and detail(store, viewer, found[1]),
+        "labels": Counter(each.source for each in review.latest_labels(store, where)),
+        "partial": partial,
+        "keeps_answers": any(team.retention.answers for team in teams),
     }
 
 
-def diff(before: str, after: str) -> list[tuple[str, str]]:
-    """Runs of text, each with the element that shows it."""
-    old, new = (re.findall(r"\s*(?:\w+|\S)", text) for text in (before, after))
-    if max(len(old), len(new)) > MAX_DIFF_WORDS:
-        return [("del", before), ("ins", after)]
-    matcher = SequenceMatcher(None, list(map(str.strip, old)), list(map(str.strip, new)))
-    runs = []
-    for kind, low, high, start, end in matcher.get_opcodes():
-        gone, come = "".join(old[low:high]), "".join(new[start:end])
-        runs += [("span", come)] if kind == "equal" else [("del", gone), ("ins", come)]
-    return [run for run in runs if run[1]]
+def _keeps_all(team: Team) -> bool:
+    return team.retention.text == "all" and team.retention.answers

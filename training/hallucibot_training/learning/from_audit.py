@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -209,7 +209,7 @@ def groups(store: AuditStore, setup: Setup, bundle: Bundle, where: Filter) -> li
         return found.setdefault(key, Group(*key))
 
     bundle_id, sifted = bundle.id, cache(partial(_sifted_rules, store, where))
-    for label in labelled(store, where):
+    for label in _fair(labelled(store, where)):
         if (entry := label.entry)["risk"] is None:
             continue
         if entry["bundle_id"] != bundle_id or not entry["raw_outputs"]:
@@ -218,7 +218,7 @@ def groups(store: AuditStore, setup: Setup, bundle: Bundle, where: Filter) -> li
             group_of(label).left_out[SIFTED] += 1
         else:
             group_of(label).add(label, features(entry["raw_outputs"], entry["scenario"]))
-    for label in judged(store, where):
+    for label in _fair(judged(store, where)):
         entry, is_second = label.entry, was_redone(label.entry)
         scores = {each["by"]: each.get("raw_score") for each in latest(entry["verdicts"] or [])}
         for by, raw in scores.items():
@@ -230,6 +230,11 @@ def groups(store: AuditStore, setup: Setup, bundle: Bundle, where: Filter) -> li
             else:
                 group.add(label, {"raw": raw})
     return [group for _, group in sorted(found.items())]
+
+
+def _fair(labels: Iterable[Labelled]) -> Iterator[Labelled]:
+    """The review queue's flagged answers are wrong more often than others of their score."""
+    return (label for label in labels if label.source != "flagged")
 
 
 def _rule_of(entry: Entry) -> tuple[str, ...]:
@@ -247,7 +252,7 @@ def _sifted_rules(store: AuditStore, where: Filter, check: str) -> set[tuple[str
         return was_withheld(entry) and not own
 
     traffic, labels = (defaultdict[tuple[str, ...], Counter[bool]](Counter) for _ in range(2))
-    for label in judged(store, where):
+    for label in _fair(judged(store, where)):
         if not was_redone(label.entry):
             labels[_rule_of(label.entry)][is_lost(label.entry)] += 1
     for entry in store.search(where):

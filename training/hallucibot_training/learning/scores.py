@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from hallucibot_guard.audit.entry import Entry
-from hallucibot_guard.audit.labels import judged, was_helped, was_redone, was_withheld
+from hallucibot_guard.audit.kinds import was_helped
+from hallucibot_guard.audit.labels import Labelled, fair_sources, judged, was_redone, was_withheld
 from hallucibot_guard.audit.record import on_attempt
 from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.context.features import Check, Signal
@@ -82,6 +84,12 @@ class Target:
         # Down to a threshold's four decimals, which leaves each score on its side.
         return math.floor(max(scores) * 1e4 + 1e-6) / 1e4 if scores else None
 
+    def if_passed(self, label: Labelled) -> bool | None:
+        """Whether the answer that an unflagged request gets is wrong, if the label tells."""
+        if self.is_of_answers and was_redone(label.entry):
+            return label.first_wrong
+        return label.wrong if self.is_as_if_passed(label.entry) else None
+
     def is_as_if_passed(self, entry: Entry) -> bool:
         """Whether the record's answer is the one that a request gets when it is not flagged."""
         if was_redone(entry):
@@ -100,19 +108,55 @@ class Target:
         return was_withheld(entry) or entry["action"] == "block" or not self.is_as_if_passed(entry)
 
 
+class Gathered(NamedTuple):
+    traffic: Traffic
+    sources: Counter[str]
+    """How many labels each gave."""
+    notes: list[str]
+    """On what could not be used."""
+    scored: list[tuple[Entry, float]]
+
+
 def gather(
     store: AuditStore, guard: Guard, where: Filter, model: str | None, target: Target
 ) -> tuple[Traffic, Counter[str], list[str]]:
-    """With the count of labels by source, and remarks on what could not be used."""
+    entries, labels = store.search(where, newest_first=True), list(judged(store, where))
+    traffic, sources, notes, _ = traffic_of(store, guard, entries, labels, model, target, listed=0)
+    if not len(traffic.risks) and target.name not in target.known:
+        raise InputError(
+            f"--on: no score is named '{target.name}'; {nearest(target.name, target.known)}"
+        )
+    if not len(traffic.risks):
+        raise InputError(
+            f"no scored record matches, so there is nothing to tune on: none has '{target.name}'"
+        )
+    return traffic, sources, notes
+
+
+def traffic_of(
+    store: AuditStore,
+    guard: Guard,
+    entries: Iterable[Entry],
+    labels: Sequence[Labelled],
+    model: str | None,
+    target: Target,
+    listed: int = 10_000,
+) -> Gathered:
+    """`entries` come newest first, and may be only the latest of those that have labels.
+    The first `listed` are returned with their scores."""
     scores, withheld, pairs = list[float](), list[float](), list[tuple[float, bool]]()
     sources, bundle, requests, left_out, in_doubt = Counter[str](), None, 0, 0, 0
     replay = Replay(target.policy, guard, store) if target.policy else None
-    marks = {
-        label.entry["id"]: (label.wrong, label.source)
-        for label in judged(store, where)
-        if target.is_as_if_passed(label.entry)
-    }
-    for entry in store.search(where, newest_first=True):
+    scored: list[tuple[Entry, float]] = []
+    fair = fair_sources(Counter(label.source for label in labels))
+    marks = {label.entry["id"]: label for label in labels if label.source in fair}
+    unfair = len(labels) - len(marks)
+
+    def each_record() -> Iterator[tuple[Entry, Labelled | None, bool]]:
+        yield from ((entry, marks.pop(entry["id"], None), True) for entry in entries)
+        yield from ((label.entry, label, False) for label in marks.values())
+
+    for entry, label, counts in each_record():
         if entry["decided"] is None or model not in (None, entry["model"]):
             continue
         bundle = bundle or entry["bundle_id"]
@@ -121,28 +165,24 @@ def gather(
             continue
         signals = signals_today(entry, guard, target.policy)
         score = target.value(entry, signals, guard)
-        requests += target.name == "risk" or (target.name == "retrieval" and score is not None)
+        is_counted = target.name == "risk" or (target.name == "retrieval" and score is not None)
+        requests += counts and is_counted
         if score is None:
             continue
         reaches, is_sure = _may_reach(replay, entry, signals, target) if replay else (True, True)
         in_doubt += not is_sure
         if not reaches:
             continue
-        scores.append(score)
-        if mark := marks.get(entry["id"]):
-            pairs.append((score, mark[0]))
-            sources[mark[1]] += 1
-        elif target.is_unseen(entry):
+        if counts:
+            scores.append(score)
+            scored += [(entry, score)] * (len(scored) < listed)
+        if label and (is_wrong := target.if_passed(label)) is not None:
+            pairs.append((score, is_wrong))
+            sources[label.source] += 1
+        elif counts and target.is_unseen(entry):
             withheld.append(score)
-    if not scores and target.name not in target.known:
-        raise InputError(
-            f"--on: no score is named '{target.name}'; {nearest(target.name, target.known)}"
-        )
-    if not scores:
-        raise InputError(
-            f"no scored record matches, so there is nothing to tune on: none has '{target.name}'"
-        )
     notes = [f"Left out {left_out:,} records that an earlier bundle scored."] * bool(left_out)
+    notes += [f"Left out {unfair:,} labels that were not drawn at random."] * bool(unfair)
     notes += [
         f"{in_doubt:,} records lack the text to show whether they reach the rule. "
         "A question_matches that cannot be judged is taken not to hold."
@@ -151,19 +191,24 @@ def gather(
     traffic = Traffic(
         np.array(scores), requests or len(scores), labelled, wrong, np.array(withheld)
     )
-    return traffic, sources, notes
+    return Gathered(traffic, sources, notes, scored)
 
 
 def _may_reach(replay: Replay, entry: Entry, signals: Signals, target: Target) -> tuple[bool, bool]:
     """Whether the request reaches the rule, and whether its record is enough to be sure."""
     (holding, doubtful), policy = replay.evidence(entry), replay.outline.policy
     cases = [holding, *([*holding, words.key] for words in doubtful)]
-    found = [_reaches(assuming(signals, keys), policy, target) for keys in cases]
+    left_out = {each["rule"] for each in entry["trials"] or () if each["from"] == "team"}
+    found = [_reaches(assuming(signals, keys), policy, target, left_out) for keys in cases]
     return found[0], len(set(found)) == 1
 
 
-def _reaches(signals: Signals, policy: Policy, target: Target) -> bool:
+def _reaches(signals: Signals, policy: Policy, target: Target, left_out: set[str]) -> bool:
+    """A rule in shadow mode stands in nobody's way, nor one whose rollout left this user out."""
     for rule in policy.rules:
+        is_idle = rule.mode != "enforce" or (rule.rollout < 1 and rule.name in left_out)
+        if is_idle and rule.name != target.rule:
+            continue
         failed = obstacles(rule, signals).keys()
         if rule.name == target.rule or not failed:
             return rule.name == target.rule and failed <= {target.name}

@@ -6,6 +6,7 @@ A request is flagged from the threshold up.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -111,6 +112,7 @@ def at_most(wrong: int, count: int, rate: float) -> float:
     return float(np.exp(np.logaddexp.reduce(logs)))
 
 
+@lru_cache(maxsize=4096)
 def upper_bound(wrong: int, count: int, error: float) -> float:
     """Clopper and Pearson's."""
     low, high = 0.0, 1.0

@@ -1,71 +1,64 @@
+// Charts are laid out by CSS, so their words keep their size on a narrow screen.
+
 import { h, number, sum } from "./dom.js";
+import { nameOf, paint } from "./words.js";
 
-const LEFT = 46, TOP = 8, BOTTOM = 22;
+const TICKS = 6;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 2 });
+const share = (value) => `${100 * value}%`;
 
-// Four gridlines then fall on round numbers.
+// The middle gridline then falls on a round number.
 function ceiling(most) {
   const power = 10 ** Math.floor(Math.log10(most || 1));
-  return [2, 4, 8, 12].map((each) => each * power).find((each) => each >= most);
+  return [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].map((each) => each * power).find((each) => each >= most);
 }
 
-function frame(name, labels, { width = 560, height = 190 }, draw) {
-  const step = (width - LEFT) / labels.length, plot = height - TOP - BOTTOM;
-  const every = Math.ceil((7 * labels.at(-1).length + 3) / step + (step < 40)), x = (place) => LEFT + place * step;
-  const ticks = labels.map((label, place) =>
-    place % every === 0 && x(place + 0.5) < width - 3.5 * label.length &&
-    h("text", { x: x(place + 0.5), y: height - 5, "text-anchor": "middle" }, label));
-  const y = (share) => TOP + plot * (1 - share);
-  const side = (share, text) => h("text", { x: LEFT - 8, y: y(share) + 4, "text-anchor": "end" }, text);
-  const attributes = { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name };
-  return h("svg", attributes, draw({ x, y, step, plot, side, width }), ticks);
+// `ticks` are [share of the width, text].
+export function frame(name, heights, ticks, ...marks) {
+  return h("div", { class: "chart", role: "img", "aria-label": name },
+    h("div", { class: "heights" }, heights.map((text) => h("span", {}, text))),
+    h("div", { class: "plot" }, marks),
+    h("div", { class: "ticks" }, ticks.map(([at, text]) => h("span", { style: { left: share(at) } }, text))));
+}
+
+function ticksOf(labels) {
+  const all = labels.map((text, place) => [(place + 0.5) / labels.length, text]).filter(([, text], place) => text !== labels[place - 1]);
+  return all.filter(([at], place) => place % Math.ceil(all.length / TICKS) === (all.length > TICKS ? 1 : 0) && (at < 0.96 || place === 0));
 }
 
 // Each column is a list of [kind, value], stacked from the bottom.
-export function bars(name, labels, columns, size = {}) {
-  const most = Math.max(...columns.map((parts) => sum(parts.map(([, value]) => value))));
-  const top = size.fractions ? ceiling(most) : Math.max(4, ceiling(most));
-  return frame(name, labels, size, ({ x, y, step, plot, side, width }) => [
-    [0, 0.25, 0.5, 0.75, 1].map((share) => [
-      h("line", { x1: LEFT, x2: width, y1: y(share), y2: y(share) }),
-      side(share, compact.format(top * share)),
-    ]),
-    columns.map((parts, place) => {
-      let below = 0;
-      return parts.filter(([, value]) => value > 0).map(([kind, value]) => {
-        below += value;
-        const box = { x: x(place + 0.12), y: y(below / top), width: step * 0.76, height: (plot * value) / top };
-        return h("rect", { ...box, rx: 1, "data-kind": kind }, h("title", {}, `${labels[place]}, ${kind}: ${number(value)}`));
-      });
-    }),
-  ]);
+export function bars(name, labels, columns, { isWould, fractions, word = nameOf, ticks = ticksOf(labels) } = {}) {
+  const most = Math.max(...columns.map((parts) => sum(parts.map(([, value]) => Math.max(value ?? 0, 0)))));
+  const top = fractions ? ceiling(most) : 2 * Math.ceil(ceiling(most) / 2);
+  const part = (place) => ([kind, value]) => {
+    const painted = paint(kind), title = `${labels[place]}, ${kind === "measure" ? name : word(kind)}: ${number(value)}`;
+    return value > 0 && h("i", { ...painted, class: isWould && "would", title, style: { ...painted.style, height: share(value / top) } });
+  };
+  const heights = [top, top / 2, 0].map(compact.format);
+  return frame(name, heights, ticks, columns.map((parts, place) => h("div", { class: "column" }, parts.map(part(place)))));
 }
 
 export const tenth = (bin) => `${bin / 10}–${(bin + 1) / 10}`;
+export const SCALE = [0, 0.25, 0.5, 0.75, 1].map((at) => [at, String(at)]);
 
 // Shades are shares of their own column, so a quiet hour reads as well as a busy one.
 export function heat(name, labels, columns) {
-  return frame(name, labels, {}, ({ x, y, step, plot, side }) => [
-    [0, 0.5, 1].map((share) => side(share, String(share))),
-    columns.map((bins, place) => bins.map((count, bin) => {
-      const box = { x: x(place), y: y((bin + 1) / 10), width: step - 1, height: plot / 10 - 1 };
-      const opacity = 0.04 + (count && Math.min(0.96, (2.4 * count) / sum(bins)));
-      const title = h("title", {}, `${labels[place]}, risk ${tenth(bin)}: ${number(count)}`);
-      return h("rect", { ...box, opacity, "data-kind": "requests" }, title);
-    })),
-  ]);
+  const column = (bins, place) => h("div", { class: "column heat" }, bins.map((value, bin) => h("i", {
+    "data-kind": "measure", title: `${labels[place]}, risk ${tenth(bin)}: ${number(value)}`,
+    style: { opacity: 0.05 + (value && Math.min(0.95, (2.4 * value) / sum(bins))) },
+  })));
+  return frame(name, ["1", "0.5", "0"], ticksOf(labels), columns.map(column));
 }
 
-export function spark(bins) {
-  const most = Math.max(1, ...bins);
-  const bar = (count, bin) => {
-    const height = 1 + (21 * count) / most;
-    return h("rect", { x: bin * 9, y: 22 - height, width: 7, height, "data-kind": "requests" });
-  };
-  return h("svg", { class: "spark", viewBox: "0 0 90 22", role: "img", "aria-label": "Risk from 0 to 1" }, bins.map(bar));
+// Points are [x, y], both from 0 to 1.
+export function line(kind, points, isDashed) {
+  const path = points.filter(([, y]) => y != null).map(([x, y]) => `${100 * x},${100 - 100 * y}`).join(" ");
+  return h("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, h("polyline", { points: path, "data-kind": kind, class: isDashed && "dashed" }));
 }
 
-export function legend(kinds, counts) {
-  const item = (kind) => counts[kind] > 0 && h("li", { "data-kind": kind }, `${kind} `, h("b", {}, number(counts[kind])));
-  return h("ul", { class: "legend" }, kinds.map(item));
+// Items are [kind, text, value, address].
+export function legend(items, isWould) {
+  const item = ([kind, text, value, href]) => value !== 0 &&
+    h("li", { ...paint(kind), class: isWould && "would" }, href ? h("a", { href }, text) : text, value && h("b", {}, number(value)));
+  return h("ul", { class: "legend" }, items.map(item));
 }

@@ -1,79 +1,55 @@
 import { api, link } from "./api.js";
-import { badge, clock, empty, facts, fill, fixed, h, meter, notice, row, table } from "./dom.js";
+import { button, card, clock, facts, failure, h, hint, number, refill } from "./dom.js";
+import { story } from "./story.js";
+import { labelBadge, money, outcome, sourceOf } from "./words.js";
 
-const part = (title, ...body) => h("section", {}, h("h3", {}, title), body);
-const quote = (...text) => h("p", { class: "quote", dir: "auto" }, text);
+const STAGES = { score: "scoring", act: "acting", check: "checking", upstream: "the LLM", second_answer: "of all that, the second answer", deferred: "of all that, after the reply" };
 
-export async function openRecord(id, session, signal, labelled = () => {}) {
-  const body = h("div", {}, empty("Loading…"));
-  const close = h("button", { type: "button", click: () => dialog.close() }, "Close");
-  const dialog = h("dialog", { "aria-label": "Record", close: () => dialog.remove(), click: (event) => event.target === dialog && dialog.close() },
-    h("div", {}, h("div", { class: "title" }, h("h1", {}, "Record"), close), body));
-  signal.addEventListener("abort", () => dialog.close());
-  document.body.append(dialog);
-  dialog.showModal();
-  try {
-    const found = await api(`records/${encodeURIComponent(id)}`, { signal });
-    fill(body, summary(found), marking(found, session, labelled), texts(found), details(found.record));
-  } catch (error) {
-    fill(body, notice(error.message));
-  }
-}
+export const title = "Record";
 
-function summary({ record, why }) {
-  const risk = (name, value) => value != null && [h("small", {}, name), meter(value)];
-  return [h("p", {}, badge(record.action), risk("Question's risk", record.risk), risk("Answer's risk", record.answer_risk)), why && h("p", { class: "why" }, why)];
-}
-
-function marking({ record, label }, session, labelled) {
-  const line = h("div", { class: "buttons marking" });
-  function draw(marked, failure) {
-    const button = (word, wrong) => h("button", {
-      type: "button", "data-kind": word.toLowerCase(), "aria-pressed": String(marked === wrong), disabled: !session.admin,
-      click: () => api("labels", { body: { id: record.id, wrong } })
-        .then(() => (draw(wrong), labelled(wrong)), (error) => draw(marked, error.message)),
-    }, word);
-    fill(line, "The answer was", button("Right", false), button("Wrong", true), failure && notice(failure));
-  }
-  draw(label?.wrong);
-  return line;
-}
-
-function texts({ record, diff, reasons }) {
-  const { question, candidates, verdicts, answer } = record;
-  const passages = record.passages?.length ? record.passages : record.passage_ids.map((id) => ({ id }));
-  const candidate = (each) => row([each.text ?? "not kept", fixed(each.risk),
-    each.refused ?? (each.text && each.text === record.rewritten_question ? badge("rewrite", "chosen") : "")]);
-  const passage = (each) => [h("small", {}, [each.id, each.title, each.score != null && `score ${fixed(each.score)}`].filter(Boolean).join(" · ")), each.text && quote(each.text)];
-  const attempt = (each, place) => [
-    h("p", {}, h("small", {}, `${place + 1}. ${each.model_used ?? ""}`), each.answer_risk != null && meter(each.answer_risk)), each.answer && quote(each.answer)];
+export async function draw({ id = "" }, { session, signal }) {
+  const found = await api(`records/${encodeURIComponent(id || "-")}`, { signal });
+  const { record } = found, hasAnswer = found.attempts.length > 0 && !["failed", "left"].includes(found.outline.shown);
   return [
-    part("Question", question ? quote(question) : empty("Not kept: see audit.text.")),
-    diff && part("Rewrite", quote(diff.map(([tag, text]) => h(tag, {}, text)))),
-    candidates.length > 0 && part("Candidates", table(["Text", "Risk", "Outcome"], candidates.map(candidate))),
-    passages.length > 0 && part("Passages", passages.map(passage)),
-    answer && part("Answer", quote(answer)),
-    record.attempts?.length > 0 && part("Attempts", record.attempts.map(attempt)),
-    verdicts.length > 0 && part("Checks", reasons.map((line) => h("p", { dir: "auto" }, line)), verdicts.map(check)),
+    h("p", { class: "line" }, outcome(found.outline, record.status), h("small", {}, `${clock(record.time)} UTC · ${record.team ?? "no team"}`)),
+    h("div", { class: "sided" }, story(found), h("div", { class: "stack" }, (hasAnswer || found.label) && marking(found, session), details(record))),
   ];
 }
 
-function check(verdict) {
-  const said = [`by ${verdict.by}`, verdict.attempt > 1 && `answer ${verdict.attempt}`, verdict.score != null && `score ${fixed(verdict.score)}`,
-    verdict.threshold != null && `threshold ${verdict.threshold}`, verdict.reason, verdict.acted && `then: ${verdict.acted}`];
-  const missing = (at) => `${at ? `Characters ${at.join(" to ")}; the` : "The"} text needs audit.answers.`;
-  const doubt = ({ text, at, score }) => quote(text ? h("mark", {}, text) : missing(at), h("small", {}, `doubt ${fixed(score)}`));
-  const support = ({ text, at, source }) => quote(text || missing(at), h("small", {}, `supported by ${source}`));
-  return [h("p", {}, badge(verdict.verdict ?? verdict.status), said.filter(Boolean).join(" · ")),
-    (verdict.doubted ?? []).map(doubt), (verdict.supported ?? []).map(support)];
+function marking({ record, label: given, attempts }, session) {
+  const body = h("div", { class: "stack" }), isRedone = attempts.some((each) => each.is_last && each.number > 1);
+  function show(label, error) {
+    const send = (path, options) => api(path, options).then((found) => show(found.label), (cause) => show(label, cause.message));
+    const choices = (name, key, isOpen) => h("div", { class: "buttons", role: "group", "aria-label": name }, isRedone && h("span", { class: "caption" }, name),
+      [["Right", false], ["Wrong", true]].map(([text, wrong]) => button(text, () => send("labels", { body: { id: record.id, wrong: label?.wrong, [key]: wrong } }),
+        { "data-key": `${key} ${text}`, "data-kind": text.toLowerCase(), "aria-pressed": String(label?.[key] === wrong), disabled: !(session.admin && isOpen) })));
+    const isReviewed = label && label.source !== "feedback";
+    refill(body,
+      choices(isRedone ? "Second answer" : "The answer", "wrong", true),
+      isRedone && choices("First answer", "first_wrong", isReviewed),
+      label && hint(`From ${sourceOf(label.source)}, ${clock(label.time)} UTC.`),
+      isReviewed && label.feedback_wrong != null && h("p", { class: "line" }, h("small", {}, "A client’s feedback says"), labelBadge(label.feedback_wrong)),
+      label && session.admin && h("div", {}, button("Remove the label", async () => {
+        await send(`labels/${encodeURIComponent(record.id)}`, { method: "DELETE" });
+        body.querySelector("button").focus();
+      })),
+      !session.admin && hint("Only the admin can change labels."),
+      error && failure(`The label was not saved. ${error}`));
+  }
+  show(given);
+  return card("Was it right?", body);
 }
 
 function details(record) {
-  const spent = Object.entries(record.timings_ms ?? {}).map(([stage, ms]) => `${stage} ${ms} ms`).join(", ");
-  return part("Details", facts([
-    ["Id", h("a", { href: link("audit", { id: record.id }) }, record.id)], ["Time (UTC)", clock(record.time)],
-    ["Team", record.team], ["User", [record.user, ...(record.other_users ?? [])].filter(Boolean).join(", ") || null], ["Policy", record.policy && `${record.policy} (${record.mode})`],
-    ["Decided", record.decided], ["Scenario", record.scenario], ["Not scored", record.skipped], ["Model asked for", record.model],
-    ["Model used", record.model_used], ["Status", `${record.status} (${record.outcome})`], ["Extra tokens", record.extra_tokens], ["Time spent", spent],
-  ]), h("details", {}, h("summary", {}, "The whole record"), h("pre", {}, JSON.stringify(record, null, 2))));
+  const spent = Object.entries(record.timings_ms ?? {}).map(([stage, ms]) => h("div", {}, `${STAGES[stage] ?? stage}: ${number(ms)} ms`));
+  const toAudit = (name, value) => value && h("a", { href: link("audit", { [name]: value }) }, value);
+  const cost = record.extra_cost != null ? money(record.extra_cost) : (record.extra_tokens > 0 || record.model_used && record.model_used !== record.model) && "Unknown";
+  return card("Details", facts([
+    ["Id", record.id], ["User", toAudit("user", record.user)], ["Also known as", record.other_users?.join(", ")],
+    ["Session", toAudit("user", record.session_id)], ["Key", record.key_name], ["Key’s owner", record.key_owner],
+    ["Policy", record.policy && `${record.policy}, ${record.policy_hash} (${record.mode})`],
+    ["Baseline", record.baseline_decision && `${record.baseline_decision.policy}, ${record.baseline_decision.policy_hash}`],
+    ["Route", record.route], ["Model asked for", record.model], ["Model used", record.model_used], ["Upstream", record.upstream],
+    ["Status", `${record.status ?? "–"} (${record.outcome})`], ["Extra tokens", number(record.extra_tokens)], ["Extra cost", cost], ["Time spent", spent.length > 0 && spent],
+  ]), h("details", {}, h("summary", {}, "The record as JSON"), h("pre", { tabindex: 0 }, JSON.stringify(record, null, 2))));
 }
