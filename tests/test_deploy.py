@@ -36,6 +36,9 @@ def test_the_manifests_fit_the_schemas_of_kubernetes_and_each_other():
     assert kinds["ConfigMap"]["data"]["hallucibot.yaml"] == CONFIG.read_text()
     assert kinds["HorizontalPodAutoscaler"]["spec"]["scaleTargetRef"]["kind"] == "StatefulSet"
     (claim,) = kinds["StatefulSet"]["spec"]["volumeClaimTemplates"]
+    assert {*kinds["StatefulSet"]["spec"]["persistentVolumeClaimRetentionPolicy"].values()} == {
+        "Retain"
+    }
     (container,) = template["spec"]["containers"]
     assert {"name": claim["metadata"]["name"], "mountPath": "/data"} in container["volumeMounts"]
 
@@ -46,6 +49,16 @@ def test_the_manifests_fit_the_schemas_of_kubernetes_and_each_other():
     assert endpoint["port"] == container["ports"][0]["name"]
     assert key["name"] == container["envFrom"][0]["secretRef"]["name"]
     assert f"admin_key: ${{{key['key']}}}" in CONFIG.read_text()
+
+
+def test_the_alert_rules_pass_their_own_tests():
+    assert "SUCCESS" in output_of("promtool", "check", "rules", DEPLOY / "alerts.yml")
+    assert "SUCCESS" in output_of("promtool", "test", "rules", DEPLOY / "alerts.test.yml")
+
+
+def test_the_alert_rules_read_only_metrics_that_exist_from_the_start(start):
+    named = re.findall(r"(?<![:\w])hallucibot_\w+", (DEPLOY / "alerts.yml").read_text())
+    assert named and {*named} <= {*re.findall(r"^\w+", start().metrics(), re.M)}
 
 
 def test_compose_gives_the_config_its_variables_and_nginx_its_replicas():

@@ -7,6 +7,7 @@ spec:
     matchLabels: {app: hallucibot}
   serviceName: hallucibot
   podManagementPolicy: Parallel
+  persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain, whenScaled: Retain}
   volumeClaimTemplates:
     - metadata: {name: data}
       spec:

@@ -10,10 +10,12 @@ from starlette.requests import Request
 from hallucibot_gateway import dialects, headers, sdk
 from hallucibot_gateway.services import Services
 from hallucibot_gateway.upstream import UpstreamResponse, named
+from hallucibot_guard.config.prices import rate_among
 from hallucibot_guard.config.teams import Setup, Team, Upstream
 from hallucibot_guard.errors import Failure, RequestError, StageError, StoreError
 from hallucibot_guard.llm import binding
 from hallucibot_guard.llm.backend import Backend
+from hallucibot_guard.llm.bill import Rate
 from hallucibot_guard.tools import tracing
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.wire.format import WireFormat
@@ -76,6 +78,13 @@ class UpstreamBackend(Backend):
 
     def upstream_name(self, model: str) -> str | None:
         return upstream.name if (upstream := self.team.upstream_for(model)) else None
+
+    def rate(self, model: str) -> Rate | None:
+        if own := rate_among(self.setup.config.prices, model):
+            return own
+        upstream = self.team.upstream_for(model)
+        is_litellm = upstream and upstream.settings.protocol == "litellm"
+        return sdk.rate(upstream, model) if upstream and is_litellm else None
 
     def own_format(self, model: str) -> WireFormat:
         upstream = self._team_for(model).upstream_for(model)

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from hallucibot_guard.config.teams import Setup
+from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.serving.flow import Host
 from hallucibot_guard.serving.reload import ConfigWatch
+from hallucibot_guard.signals.key import KeyTagged
 
 SIDECAR = Host("LiteLLM's sidecar", ("change the model", "ask again", "speak"), hands_over=True)
 
@@ -50,4 +52,14 @@ def require_workable(setup: Setup) -> None:
     if setup.config.litellm and setup.config.litellm.keys:
         for team in setup.every_team:
             if not (setup.config.upstreams and (team.digests or setup.is_open)):
-                SIDECAR.require(team.policy)
+                for policy in team.binding:
+                    SIDECAR.require(policy)
+                    if not team.digests:
+                        _refuse_tags(policy)
+
+
+def _refuse_tags(policy: Policy) -> None:
+    """Such a rule would never match, in silence."""
+    for file, location, feature in policy.features() if policy.settings.mode != "off" else ():
+        if isinstance(feature, KeyTagged):
+            raise file.error(location, "LiteLLM tells its sidecar no tags; go by `key`, its alias")

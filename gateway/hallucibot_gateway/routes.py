@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from starlette.requests import Request
@@ -10,19 +10,20 @@ from starlette.requests import Request
 from hallucibot_gateway import admission, dialects
 from hallucibot_gateway.backend import UpstreamBackend
 from hallucibot_gateway.upstream import upstream_error
-from hallucibot_guard.audit.labels import GivenLabel, put_labels, records_named
+from hallucibot_guard.audit.labels import GivenLabel
+from hallucibot_guard.config.keys import digest
 from hallucibot_guard.config.teams import Team, Upstream
 from hallucibot_guard.errors import (
-    Failure,
     MalformedRequestError,
     RequestError,
-    StoreError,
     UpstreamError,
 )
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.pipeline.request import Ruling, judge, read
+from hallucibot_guard.pipeline.binding import stricter
+from hallucibot_guard.pipeline.request import Ruling, judge, read, signals_of
 from hallucibot_guard.question.finder import GivenQuestion
+from hallucibot_guard.serving.feedback import take_feedback
 from hallucibot_guard.serving.flow import Flow
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.tracing import Trace
@@ -66,24 +67,36 @@ class Call:
 
 async def score(call: Call) -> Reply:
     flow, body = call.flow, await call.parse(parse_body)
-    found, ruling = await preview(flow.guard, call.backend.team, body, flow.trace)
+    history, named = flow.history, body.get("user")
+    user = history.user or (named if isinstance(named, str) else None)
+    user = user or digest(call.backend.key or call.backend.team.name).hex()
+    caller = {"user": user, "key": history.key_name, "tags": history.key_tags}
+    found, ruling = await preview(flow.guard, call.backend.team, body, flow.trace, caller)
     flow.note(handled="score", remarks=ruling.remarks)
     return await flow.commit(json_reply(found))
 
 
-async def preview(guard: Guard, team: Team, body: Json, trace: Trace) -> tuple[Json, Ruling]:
-    policy = team.policy
-    if (scope := body.get("score") or policy.settings.score) not in ("factual", "all"):
+async def preview(
+    guard: Guard, team: Team, body: Json, trace: Trace, caller: Json | None = None
+) -> tuple[Json, Ruling]:
+    """The team's own score, and the stricter of its decision and the baseline's."""
+    if (scope := body.get("score") or None) not in (None, "factual", "all"):
         raise MalformedRequestError("'score' must be 'factual' or 'all'.", param="score")
     prompt, given = await asyncio.to_thread(_asked, body)
-    request = await read(prompt, team, guard.resources, Backend(), given, scope)
-    for failure in request.remarks:
-        message = f"Scoring failed: {failure.cause}."
-        raise RequestError(503, "guard_unavailable", message, failure=failure)
-    ruling = await judge(request, policy, trace)
-    decision = ruling.decision
+    sides = []
+    for policy in team.deciding:
+        reader = replace(team, policy=policy)
+        request = await read(prompt, reader, guard.resources, Backend(), given, scope)
+        for failure in request.remarks:
+            message = f"Scoring failed: {failure.cause}."
+            raise RequestError(503, "guard_unavailable", message, failure=failure)
+        ruling = await judge(request, policy, trace, signals_of(request, caller))
+        sides.append((policy, request.score, ruling))
+    decision = stricter(sides[0][2].decision, sides[-1][2].decision)
+    policy, _, ruling = next(side for side in sides if side[2].decision is decision)
     chosen = {"policy": policy.name, "rule": decision.rule_name, "action": decision.action}
-    return request.score.as_dict() | ruling.signals.measured | chosen, ruling
+    measured = sides[-1][2].signals.measured | sides[0][2].signals.measured
+    return sides[0][1].as_dict() | measured | chosen, ruling
 
 
 def _asked(body: Json) -> tuple[Prompt, GivenQuestion | None]:
@@ -95,33 +108,7 @@ def _asked(body: Json) -> tuple[Prompt, GivenQuestion | None]:
 
 async def feedback(call: Call) -> Reply:
     given = admission.body_as(GivenLabel, await call.parse(parse_body))
-    services, team = call.backend.services, call.backend.team.name
-
-    def label() -> list[str]:
-        found = records_named(services.store, given.id, team)
-        if len(found) == 1:
-            put_labels(services.store, {found[0]: given.wrong}, "feedback")
-        elif not found and (services.writer.outage or services.spool.oldest()):
-            raise StoreError("its record may still be waiting on disk")
-        return found
-
-    try:
-        found = await services.read(label)
-    except StoreError as error:
-        call.flow.remark(Failure("audit", str(error)))
-        message = "The audit store is away. Send the label again later."
-        raise RequestError(
-            503, "audit_unavailable", message, headers={"retry-after": "5"}
-        ) from None
-    if not found:
-        raise RequestError(404, "unknown_id", "This team has no request with that id.", param="id")
-    if len(found) > 1:
-        message = "The upstream gave several answers that id. Use the header x-hallucibot-id."
-        raise RequestError(409, "ambiguous_id", message, param="id")
-    word = "wrong" if given.wrong else "right"
-    call.flow.note(handled="feedback")
-    services.metrics.labels.labels(team, word).inc()
-    return await call.flow.commit(json_reply({"id": found[0], "label": word}))
+    return await take_feedback(given, call.backend.team.name, call.flow, call.backend.services)
 
 
 async def relay(call: Call) -> Reply:

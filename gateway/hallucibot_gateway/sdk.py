@@ -9,6 +9,7 @@ from typing import Any
 from hallucibot_gateway.upstream import upstream_error
 from hallucibot_guard.config.teams import Upstream
 from hallucibot_guard.errors import MalformedRequestError, RequestError, importing_for
+from hallucibot_guard.llm.bill import Rate, listed_rate, litellm_rate
 from hallucibot_guard.wire.formats import CHAT, FORMATS
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty
 from hallucibot_guard.wire.litellm_objects import DONE, as_events, as_json
@@ -90,6 +91,11 @@ async def send(upstream: Upstream, path: str, raw: bytes | None) -> SdkResponse:
         return SdkResponse(upstream, 200, reply.headers, reply.body)
     headers, ending = [(b"content-type", EVENT_STREAM.encode())], DONE * ("chat" in path)
     return SdkResponse(upstream, 200, headers, items=result, ending=ending)
+
+
+def rate(upstream: Upstream, model: str) -> Rate | None:
+    name = _arguments(upstream, {"model": model})["model"]
+    return litellm_rate(upstream.settings.params) or listed_rate(import_litellm().model_cost, name)
 
 
 def _arguments(upstream: Upstream, body: Json) -> Json:

@@ -26,9 +26,10 @@ from hallucibot_guard.context.answer import Append, Attempt, Keep, Replace, Verd
 from hallucibot_guard.context.request import Forward, Refuse
 from hallucibot_guard.errors import Failure, FinalError, RequestError, StageError
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.pipeline.answer import react
+from hallucibot_guard.pipeline.answer import is_prose, react
 from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.pipeline.request import request_of
+from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import Rule
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Score
@@ -48,7 +49,11 @@ _UNCHANGED = {"action": "NONE"}
 
 
 class Caller(BaseModel):
+    """LiteLLM strips what a client sends under these names. It tells no tags."""
+
     user_api_key_hash: str | None = None
+    user_api_key_alias: str | None = None
+    user_api_key_user_id: str | None = None
     user_api_key_team_id: str | None = None
     user_api_key_team_alias: str | None = None
     user_api_key_end_user_id: str | None = None
@@ -59,6 +64,8 @@ class GuardrailCall(BaseModel):
 
     input_type: Literal["request", "response"]
     litellm_call_id: str | None = None
+    litellm_trace_id: str | None = None
+    request_headers: dict[str, Any] | None = None
     request_data: Caller | None = None
     texts: list[Any] | None = None
     structured_messages: list[Any] | None = None
@@ -68,6 +75,19 @@ class GuardrailCall(BaseModel):
     @property
     def caller(self) -> Caller:
         return self.request_data or Caller()
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """LiteLLM's own logs file a request that names no session under its trace id."""
+        who, token = self.caller, self.caller.user_api_key_hash
+        headers = {name.lower(): value for name, value in (self.request_headers or {}).items()}
+        session = headers.get("x-litellm-session-id") or self.litellm_trace_id
+        return {
+            "key_name": who.user_api_key_alias,
+            "key_id": keys.digest(token).hex() if token else None,
+            "key_owner": who.user_api_key_user_id,
+            "session_id": session if isinstance(session, str) else None,
+        }
 
     @property
     def strings(self) -> list[str]:
@@ -130,7 +150,9 @@ class Sidecar:
 
         flow = Flow(guard, services, SIDECAR, PATH, request.headers, key)
         backend = _SidecarBackend(services, guard.setup, team.on(CHAT.path), None, CHAT.path, key)
-        flow.note(team=team, call_id=shown.litellm_call_id)
+        flow.note(team=team, call_id=shown.litellm_call_id, **shown.identity)
+        if named := fixed and fixed.key_given(key):
+            flow.note(key_name=flow.history.key_name or named.name, key_tags=named.tags)
         if is_answer:
             outcome = await _on_stray_answer(flow, team, shown, backend)
             if outcome["action"] != "BLOCKED":
@@ -186,9 +208,15 @@ async def _on_answer(flow: Flow, shown: GuardrailCall, body: bytes) -> Response:
     return response
 
 
-def _checking_rules(team: Team, shown: GuardrailCall) -> list[Rule]:
-    is_checked = team.policy.settings.mode == "enforce" and shown.answer.strip()
-    return [rule for rule in team.policy.rules if rule.check] if is_checked else []
+def _checking_rules(team: Team, shown: GuardrailCall) -> list[tuple[Rule, Policy]]:
+    enforced = [each for each in team.binding if each.settings.mode == "enforce"]
+    rules = [(rule, policy) for policy in enforced for rule in policy.rules if rule.check]
+    has_answer = shown.answer.strip() or shown.tool_calls
+    return [
+        (rule, policy)
+        for rule, policy in (rules if has_answer else ())
+        if rule.applies_to(None) and (shown.answer.strip() or rule.covers_tool_turns)
+    ]
 
 
 async def _on_stray_answer(flow: Flow, team: Team, shown: GuardrailCall, backend: Backend) -> Json:
@@ -199,8 +227,8 @@ async def _on_stray_answer(flow: Flow, team: Team, shown: GuardrailCall, backend
         prompt, unread = shown.prompt(), (Question(""), Score("abstractive"))
         request = request_of(prompt, *unread, team, flow.guard.resources, backend)
         answer, attempts = Completion((shown.answer,), calls_tool=bool(shown.tool_calls)), []
-        for rule in _checking_rules(team, shown):
-            plan = replace(Plan.of(rule, team.policy), checks=rule.check)
+        for rule, policy in _checking_rules(team, shown):
+            plan = replace(Plan.of(rule, policy), checks=rule.check)
             verdicts = tuple(Verdict(step.by, "failed", FORGOTTEN) for step in rule.check)
             attempt = Attempt(1, request, Forward(prompt), "litellm", verdicts, answer)
             attempts.append(await react(attempt, plan, flow.trace))
@@ -230,9 +258,13 @@ def _withholding(attempt: Attempt) -> str | None:
 def _as_delivered(shown: GuardrailCall, flow: Flow) -> Json:
     """LiteLLM drops other texts on a stream, so an answer is only ever replaced by a block."""
     texts, attempt = shown.strings, flow.history.delivered
-    if not (texts and attempt and isinstance(attempt.response, Append)):
+    if not (texts and attempt):
         return _UNCHANGED
-    texts[-1] += f"\n\n{attempt.response.text}"
+    added = [*attempt.sent.warnings] if attempt.completion.text and is_prose(attempt) else []
+    added += [attempt.response.text] if isinstance(attempt.response, Append) else []
+    if not added:
+        return _UNCHANGED
+    texts[-1] = "\n\n".join([texts[-1], *added])
     return {"action": "GUARDRAIL_INTERVENED", "texts": texts}
 
 

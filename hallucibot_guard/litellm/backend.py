@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from statistics import fmean
 from typing import Any
 
+import litellm
 from litellm.proxy import proxy_server
 from litellm.proxy.auth.auth_checks import can_key_call_resolved_model
 from litellm.proxy.route_llm_request import route_request
 
-from hallucibot_guard.config.schema import LiteLLMSettings
+from hallucibot_guard.config.prices import rate_among
+from hallucibot_guard.config.schema import Config
 from hallucibot_guard.errors import StageError
 from hallucibot_guard.litellm.conversion import Converter, metadata_key, status_of
 from hallucibot_guard.llm.backend import Backend
+from hallucibot_guard.llm.bill import Rate, listed_rate, litellm_rate
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Reply
@@ -28,17 +32,28 @@ class RouterBackend(Backend):
         data: Json,
         identity: Any,
         converter: Converter,
-        settings: LiteLLMSettings | None,
+        config: Config,
     ) -> None:
         """`prompt` is the client's, as it stands in LiteLLM's `data`."""
         self._data, self._identity, self._converter = data, identity, converter
         self._model, self._handed_over = prompt.model, prompt
         self._metadata: Json = data[metadata_key(prompt.format)]
-        self._honours_allow_lists = not settings or settings.honour_allow_lists
+        self._honours_allow_lists = not config.litellm or config.litellm.honour_allow_lists
+        self._prices = config.prices
         self._is_resending = False
 
     def upstream_name(self, model: str) -> str:
         return "litellm"
+
+    def rate(self, model: str) -> Rate | None:
+        """The router may pick any of a model's deployments, so this is their mean."""
+        if own := rate_among(self._prices, model):
+            return own
+        rates = [_rate(each) for each in self._deployments(model)]
+        known = [each for each in rates if each]
+        if not known or len(known) < len(rates):
+            return None
+        return Rate(fmean(each.input for each in known), fmean(each.output for each in known))
 
     async def require_reach(self, model: str) -> None:
         """LiteLLM has checked only the model that the client named."""
@@ -101,11 +116,23 @@ class RouterBackend(Backend):
         payer.pop("user_api_key_budget_reservation", None)
         return {**prompt.body, metadata_key(prompt.format): payer, "caching": False}
 
-    def _accounts(self, model: str) -> set[tuple[object, ...]]:
+    def _deployments(self, model: str) -> list[Json]:
         router = proxy_server.llm_router
         found = router.get_model_list(model, team_id=self._identity.team_id) if router else None
-        every = [deployment["litellm_params"] for deployment in found or ()]
+        return found or []
+
+    def _accounts(self, model: str) -> set[tuple[object, ...]]:
+        every = [deployment["litellm_params"] for deployment in self._deployments(model)]
         return {(_provider(each["model"]), *map(each.get, _ACCOUNT)) for each in every}
+
+
+def _rate(deployment: Json) -> Rate | None:
+    """The operator's own price, which may be 0, or else the listed one."""
+    params, info = deployment["litellm_params"], deployment.get("model_info") or {}
+    for own in (params, info):
+        if own.get("input_cost_per_token") is not None:
+            return litellm_rate(own) or Rate(0, 0)
+    return listed_rate(litellm.model_cost, str(info.get("base_model") or params["model"]))
 
 
 def _provider(model: str) -> str:

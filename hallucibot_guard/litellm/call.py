@@ -42,13 +42,13 @@ class Call:
     async def request(self) -> None:
         """Edits LiteLLM's data, or raises what LiteLLM turns into our error."""
         flow, wire, data, start = self.flow, self._wire, self._data, time.time()
-        settings = flow.guard.setup.config.litellm
+        config = flow.guard.setup.config
         try:
             # LiteLLM does not say how large the body was.
             prompt = await asyncio.to_thread(read_prompt, wire, data, self._who)
         except RequestError as error:
             raise self._error(await flow.refuse(error)) from None
-        self._backend = RouterBackend(prompt, data, self._who, self._converter, settings)
+        self._backend = RouterBackend(prompt, data, self._who, self._converter, config)
         sent = await flow.request(prompt, self._backend)
         self._report("pre_call", start)
         if isinstance(sent, Prompt):

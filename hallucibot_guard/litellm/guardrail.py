@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -17,18 +17,21 @@ from hallucibot_guard.errors import RequestError
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.litellm.backend import IS_OWN_CALL
 from hallucibot_guard.litellm.call import Call, proxy_error
+from hallucibot_guard.litellm.caller import of_the_key, session_of
 from hallucibot_guard.litellm.conversion import metadata_key
+from hallucibot_guard.litellm.endpoints import PLUGIN, add_endpoints
 from hallucibot_guard.litellm.logs import CallLog
 from hallucibot_guard.litellm.options import read_options
 from hallucibot_guard.litellm.routes import BYPASS, GENERATING, acts, guarded_format
-from hallucibot_guard.serving.flow import Flow, Host
+from hallucibot_guard.litellm.workers import forget_the_dead, shared_folder
+from hallucibot_guard.serving.flow import Flow
+from hallucibot_guard.serving.log import Log
 from hallucibot_guard.serving.runtime import Runtime
 from hallucibot_guard.serving.waiting import Waiting
 from hallucibot_guard.wire.formats import FORMATS
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.reply import error_reply
 
-PLUGIN = Host("the LiteLLM plugin", has_limits=False, hands_over=True)
 ID, SEEN, WAITING_SECONDS = "hallucibot_id", "hallucibot_seen", 7200
 _PRE_CALL = GuardrailEventHooks.pre_call
 Send = Callable[..., Awaitable[Any]]
@@ -43,13 +46,17 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
 
     def __init__(self, **options: Any) -> None:
         self._watch, self._unguarded = read_options(options)
-        self._runtime = Runtime(Guard(self._watch.load()))
+        guard, shared = Guard(self._watch.load()), shared_folder()
+        self._runtime = Runtime(guard, Log(shared=shared), shared)
         self._calls = Waiting[Call](WAITING_SECONDS, lambda call: call.flow.close())
         self._chores: list[asyncio.Task[None]] = []
         self._router: object = None
         super().__init__(**options)
         litellm.callbacks[:0] = [self, _LastHook(self.on_request)]
         assistants.run_thread = partial(self._run_thread, assistants.run_thread)
+        add_endpoints(self._runtime)
+        with suppress(RuntimeError):  # With no loop yet, the first request starts them.
+            self._start_chores()
 
     def __deepcopy__(self, memo: object) -> "HallucibotGuardrail":
         return self
@@ -76,13 +83,14 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
             raise proxy_error(error_reply(error)) from None
         if wire is None:
             is_allowed = self._unguarded.allows(call_type, data, who.request_route or "")
-            if not is_allowed and acts(team.policy):
+            if not is_allowed and any(map(acts, team.binding)):
                 raise proxy_error(error_reply(RequestError(400, "unguarded_route", BYPASS)))
             return
         headers = (arrived or {}).get("headers") or {}
         flow = Flow(guard, self._runtime, PLUGIN, f"/v1{wire.path}", headers)
         call = Call(flow, wire, data, who, CallLog(self, data, who))
         data.setdefault(metadata_key(wire), {})[ID] = flow.history.id
+        flow.note(**of_the_key(who), session_id=session_of(data, data[metadata_key(wire)]))
         try:
             user = headers.get((team.settings.user_header or "").lower()) or who.end_user_id
             await flow.admit(team, user)
@@ -140,13 +148,18 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
         self._close(call)
         return call.headers()
 
+    def _start_chores(self) -> None:
+        loop, runtime = asyncio.get_running_loop(), self._runtime
+        if self._chores and self._chores[0].get_loop() is loop:
+            return
+        chores = [runtime.do_chores(), self._watch.watch(runtime), self._calls.watch()]
+        chores += [forget_the_dead(runtime.shared)] if runtime.shared else []
+        self._chores = [loop.create_task(chore) for chore in chores]
+
     def _start(self) -> None:
         """LiteLLM has no hook that can answer a provider's error, so we wrap its router's calls.
         It may make its router late, and make another when its models change."""
-        if not self._chores:
-            runtime = self._runtime
-            chores = runtime.do_chores(), self._watch.watch(runtime), self._calls.watch()
-            self._chores = [asyncio.create_task(chore) for chore in chores]
+        self._start_chores()
         if (router := proxy_server.llm_router) not in (None, self._router):
             self._router = router
             for name in (wire.litellm_call for wire in FORMATS.values()):
@@ -168,7 +181,7 @@ class HallucibotGuardrail(CustomGuardrail):  # type: ignore[misc]
         if self.default_on and isinstance(arrived, dict) and SEEN not in arrived:
             url, teams = arrived.get("url"), self._runtime.guard.setup.every_team
             is_allowed = not url or self._unguarded.allows("", {}, unquote(urlsplit(url).path))
-            if not is_allowed and any(acts(team.policy) for team in teams):
+            if not is_allowed and any(acts(each) for team in teams for each in team.binding):
                 raise litellm.BadRequestError(BYPASS, kwargs.get("model") or "", "")
 
     def _call(self, data: Json) -> Call | None:

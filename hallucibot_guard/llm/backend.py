@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from hallucibot_guard.errors import RequestError, StageError
 from hallucibot_guard.llm import binding, derive
+from hallucibot_guard.llm.bill import Bill, Rate
 from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.completion import Completion, Reader
 from hallucibot_guard.wire.format import WireFormat
@@ -41,6 +42,10 @@ class Backend:
     def upstream_name(self, model: str) -> str | None:
         return None
 
+    def rate(self, model: str) -> Rate | None:
+        """None when its price is unknown."""
+        return None
+
     def own_format(self, model: str) -> WireFormat:
         """The API on which the guard asks that model questions of its own."""
         return CHAT
@@ -51,12 +56,12 @@ class _RejectedError(StageError):
 
 
 class LLM:
-    """One request's own calls. It counts the tokens of those that are made on the side."""
+    """One request's own calls. It keeps the bills of those that are made on the side."""
 
     def __init__(self, backend: Backend, model: str, lacking: MutableMapping[object, bool]) -> None:
         """`lacking` remembers what each model has lately refused."""
         self.backend, self._model, self._lacking = backend, model, lacking
-        self.tokens = 0
+        self.bills: list[Bill] = []
 
     def fitted(self, prompt: Prompt, own: Prompt | None = None, *, tunes: bool = True) -> Prompt:
         """A request of our making, without what its model is known to refuse.
@@ -103,11 +108,14 @@ class LLM:
             prompt, reply = await self.mend(prompt, await self.backend.send(prompt))
         except RequestError as error:
             raise StageError(str(error).rstrip(".")) from None
+        except asyncio.CancelledError:  # The provider has read the prompt all the same.
+            self.bills.append(Bill.of(prompt, Completion()))
+            raise
         if reply.status != 200:
             kind = _RejectedError if reply.status in _MAY_MEAN_NO_N else StageError
             raise kind(f"'{self.backend.upstream_name(prompt.model)}' answered HTTP {reply.status}")
         completion = await Reader(prompt.format).read_gently(reply.body)
-        self.tokens += completion.tokens
+        self.bills.append(Bill.of(prompt, completion))
         return completion
 
     async def complete_all(self, prompts: Sequence[Prompt], seconds: float) -> list[str]:

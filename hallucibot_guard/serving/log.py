@@ -19,8 +19,19 @@ _LOGGED = """
     schema_version id time team route stream policy policy_hash mode rule threshold decided action
     status outcome failed_stage risk factual scenario skipped raw_outputs bundle_id calibration_id
     model model_used upstream completion_id retriever extra_tokens timings_ms answer_risk answered
+    rule_from trials candidate_decision extra_cost key_name
 """.split()  # noqa: SIM905
-_OF_A_VERDICT = ("by", "attempt", "status", "verdict", "score", "threshold", "acted")
+_OF_A_VERDICT = (
+    "by",
+    "attempt",
+    "status",
+    "verdict",
+    "score",
+    "threshold",
+    "acted",
+    "from",
+    "shadow",
+)
 _COUNTS = ("prompt_tokens", "completion_tokens", "input_tokens", "output_tokens", "total_tokens")
 # In the other stages a plugin, a retriever or an LLM may have worded the cause.
 _IN_OUR_WORDS = ("upstream", "audit", "gateway")

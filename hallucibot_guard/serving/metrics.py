@@ -1,12 +1,13 @@
 """What `/metrics` shows. No label takes a value that a client chooses."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from hallucibot_guard.audit.record import AuditRecord, overall
+from hallucibot_guard.audit.record import AuditRecord, latest, overall
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 MAX_TEAMS = 500
@@ -28,11 +29,18 @@ class Metrics:
         )
         self._failures = self._counter("failures", "Requests with a failure", "team", "stage")
         self._checks = self._counter("checks", "Checks of answers", "team", "by", "result")
-        self._tokens = self._counter("extra_tokens", "Tokens that the guard spent", "team")
+        self._answers = self._counter("answers", "Answers that had checks", "team", "result")
+        self._tokens = self._counter("extra_tokens", "Tokens that the guard added", "team")
+        self._cost = self._counter("extra_cost", "Money that the guard added", "team")
+        self._saved = self._counter("saved_cost", "Money that cheaper models saved", "team")
+        self._unpriced = self._counter("unpriced", "Requests whose extra cost is unknown", "team")
         self._reloads = self._counter("reloads", "Attempts to reload the config", "result")
-        self.labels = self._counter("feedback", "Labels from the feedback route", "team", "label")
+        self._labels = self._counter("feedback", "Labels from the feedback route", "team", "label")
         self.lost = self._counter("audit_lost", "Records that could be kept nowhere")
         self.limiter_errors = self._counter("limiter_errors", "Times that Redis did not answer")
+        self.webhook_errors = self._counter(
+            "webhook_errors", "Alerts that the webhook did not take"
+        )
         self._risk = self._histogram("risk", "Scores", "team", _TENTHS)
         self._answer_risk = self._histogram("answer_risk", "Of answers", "team", _TENTHS)
         self._stages = self._histogram("stage_seconds", "Time in each stage", "stage", _SECONDS)
@@ -43,6 +51,16 @@ class Metrics:
         self.drift = self._gauge(
             "drift", "Stability index against the calibration", "livemostrecent", "team", "model"
         )
+        for gauge in (self.open, self._refused):  # A worker may have the number of an earlier one.
+            gauge.set(0)
+
+    def expect(self, teams: Iterable[str]) -> None:
+        """Prometheus sees no rise in a series' first sample, so those of alerts start at 0."""
+        for team in map(self._bounded, teams):
+            for action in ("pass", "block"):
+                self._child(self._requests, team, action)
+            for result in ("pass", "fail", "unchecked"):
+                self._child(self._answers, team, result)
 
     def count(self, record: AuditRecord) -> None:
         team, of = self._bounded(record.team or ""), self._child
@@ -56,6 +74,12 @@ class Metrics:
             of(self._answer_risk, team).observe(record.answer_risk)
         if record.extra_tokens > 0:
             of(self._tokens, team).inc(record.extra_tokens)
+        if record.extra_cost is None:
+            of(self._unpriced, team).inc()
+        elif cost := record.extra_cost:
+            of(self._cost if cost > 0 else self._saved, team).inc(abs(cost))
+        if result := _result(record):
+            of(self._answers, team, result).inc()
         for stage, spent in record.timings_ms.items():
             of(self._stages, stage).observe(spent / 1000)
         for verdict in record.verdicts:
@@ -67,12 +91,18 @@ class Metrics:
         self._reloads.labels("accepted" if accepted else "refused").inc()
         self._refused.set(not accepted)
 
-    def render(self) -> bytes:
-        """With several workers, the sum over all of them."""
+    def count_label(self, team: str, label: str) -> None:
+        self._child(self._labels, self._bounded(team), label).inc()
+
+    def collect(self) -> list[Metric]:
+        """With several workers, the sum over all of them. LiteLLM's own may be in that folder."""
         if not os.environ.get(SHARED_FOLDER):
-            return generate_latest(self._registry)
+            return list(self._registry.collect())
         MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]
-        return generate_latest(registry)
+        return [each for each in registry.collect() if each.name.startswith("hallucibot_")]
+
+    def render(self) -> bytes:
+        return generate_latest(self)
 
     def _bounded(self, team: str) -> str:
         """LiteLLM can name any number of teams."""
@@ -97,3 +127,14 @@ class Metrics:
         return Gauge(
             f"hallucibot_{name}", text, labels, registry=self._registry, multiprocess_mode=mode
         )
+
+
+def _result(record: AuditRecord) -> str | None:
+    """Of the last answer, by the checks in force. None if none of them applied."""
+    verdicts = [each for each in latest(record.verdicts) if not each.get("shadow")]
+    found = {each["verdict"] for each in verdicts}
+    if "fail" in found:
+        return "fail"
+    if any(each["status"] == "failed" or each.get("unfinished") for each in verdicts):
+        return "unchecked"
+    return "pass" if "pass" in found else None

@@ -23,6 +23,7 @@ from hallucibot_guard.serving.drift import Drift, drifts
 from hallucibot_guard.serving.log import Log, request_line
 from hallucibot_guard.serving.metrics import Metrics
 from hallucibot_guard.serving.rates import Rates
+from hallucibot_guard.serving.webhook import LOOK_SECONDS, Webhook
 from hallucibot_guard.tools.tracing import Tracing
 
 PRUNE_SECONDS, DELIVER_SECONDS, DRIFT_SECONDS = 3600, 0.5, 60
@@ -61,6 +62,7 @@ class Runtime:
         """Each team's completions whose records wait on disk."""
         self.metrics = Metrics()
         self.rates = Rates(config.limits.redis, shared, self.metrics, self.log)
+        self._webhook = Webhook(self.metrics, self.log, shared)
         self._in_flight = 0
         self.drifts: list[Drift] = []
         self._told: str | None = None
@@ -72,15 +74,15 @@ class Runtime:
 
     def adopt(self, guard: Guard) -> None:
         """A policy's text is stored before any record can name its hash."""
-        for team in guard.setup.every_team:
+        for policy in _policies(guard):
             try:
                 if self.writer.outage:
                     raise StoreAwayError(self.writer.outage)
-                if self.store.policy_files(team.policy.hash) is None:
-                    self.store.write([policy_row(team.policy)])
+                if self.store.policy_files(policy.hash) is None:
+                    self.store.write([policy_row(policy)])
             except StoreAwayError as error:
                 self.writer.outage = str(error)
-                self.spool.append([policy_row(team.policy)])
+                self.spool.append([policy_row(policy)])
         for fit in guard.setup.fits:
             if fit.bundle_id != guard.scorer.bundle_id:
                 self.log.write(
@@ -92,6 +94,7 @@ class Runtime:
         hashes = {name: team.policy.hash for name, team in guard.setup.teams.items()}
         self.guard, self.version = guard, Version(timestamp(datetime.now(UTC)), hashes)
         self.refused_edit = None
+        self.metrics.expect(team.name for team in guard.setup.every_team)
 
     def refuse_edit(self, error: str) -> None:
         self.refused_edit = RefusedEdit(error, timestamp(datetime.now(UTC)), self.version)
@@ -147,6 +150,7 @@ class Runtime:
             self._every(DELIVER_SECONDS, "sync", self._sync),
             self._every(PRUNE_SECONDS, "prune", self._prune),
             self._every(DRIFT_SECONDS, "drift", self.watch_drift),
+            self._every(LOOK_SECONDS, "alerts", self._alert),
         )
 
     async def watch_drift(self) -> None:
@@ -175,6 +179,9 @@ class Runtime:
         self.tracing.close()
         await self.rates.aclose()
 
+    async def _alert(self) -> None:
+        await self._webhook.look(self.guard.setup.config.alerts)
+
     async def _deliver(self) -> None:
         if (self.writer.outage or self.spool.folder.exists()) and (
             count := await self.writer.deliver()
@@ -200,7 +207,7 @@ class Runtime:
             self.writer.outage = self.writer.outage or cause
             self.log.write("error", "audit_store_gone", error=cause)
             # The store that takes its place may not have them.
-            rows = [policy_row(team.policy) for team in self.guard.setup.every_team]
+            rows = [policy_row(policy) for policy in _policies(self.guard)]
             await asyncio.to_thread(self.spool.append, rows)
 
     async def _prune(self) -> None:
@@ -222,6 +229,12 @@ class Runtime:
             except Exception as error:  # noqa: BLE001 - a chore must outlive its failures
                 self.log.write("error", f"{name}_failed", error=cause_of(error))
             await asyncio.sleep(seconds)
+
+
+def _policies(guard: Guard) -> list[Policy]:
+    return [
+        *{each.hash: each for team in guard.setup.every_team for each in team.policies}.values()
+    ]
 
 
 def policy_row(policy: Policy) -> Entry:

@@ -217,3 +217,35 @@ def test_a_call_id_makes_no_response_the_teams_own(start, upstream):
     following = {"model": "m", "input": EASY, "previous_response_id": theirs}
     assert gateway.post(following, "/v1/responses").status_code == 403
     assert gateway.post(following, "/v1/responses", OTHER_KEY).status_code == 200
+
+
+def test_a_rule_can_name_litellms_key_and_warn(sidecar):
+    rule = {"name": "bots", "when": {"key": "bot-*"}, "action": "warn", "message": "Careful."}
+    gateway = sidecar({"rules": [rule]})
+    for alias, expected in [("bot-1", ["Yes.\n\nCareful."]), ("person", None)]:
+        who = {"call": alias, "alias": alias, "user_id": "ann", "hash": alias}
+        assert show(gateway, EASY, **who).json() == NONE
+        assert show(gateway, "Yes.", kind="response", **who).json().get("texts") == expected
+    assert {(r["key_name"], r["key_owner"]) for r in gateway.records()} == {
+        ("bot-1", "ann"),
+        ("person", "ann"),
+    }
+    assert '"ann"' not in gateway.log.getvalue()
+
+
+def test_a_rule_on_tags_is_refused_since_litellm_tells_none(sidecar):
+    gateway = sidecar({"rules": []})
+    rule = {"name": "outside", "when": {"tags": "external"}, **BLOCK}
+    (gateway.folder / "policy.yaml").write_text(json.dumps({"rules": [rule]}))
+    assert "no tags" in eventually(lambda: gateway.services.refused_edit).error
+
+
+def test_the_baseline_binds_a_team_that_is_off_in_every_way_of_asking(start, tmp_path):
+    check = {"name": "all", "action": "pass", "check": {"by": "citations", "on_fail": BLOCK}}
+    company = when_risky(BLOCK)["rules"] + [check]
+    (tmp_path / "company.yaml").write_text(json.dumps({"rules": company}))
+    gateway = start({"mode": "off", "rules": []}, baseline="company.yaml")
+    assert show(gateway, RISKY, KEY).json()["action"] == "BLOCKED"
+    assert show(gateway, FAKE, KEY, "response", "never seen").json()["action"] == "BLOCKED"
+    scored = gateway.post({"question": RISKY}, "/v1/guard/score").json()
+    assert (scored["policy"], scored["action"]) == ("company", "block")

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from hallucibot_guard.audit.labels import labels_of
 from hallucibot_guard.audit.store import Filter
 from support.apis import API_ERRORS, APIS, ask, every_api
 from support.clients import LITELLMS, MASTER_KEY, ROOT, litellm_config, litellm_proxy
@@ -20,7 +21,7 @@ from support.contract import (
     OnceContract,
     shared_config,
 )
-from support.gateway import BLOCK, EASY, RISKY, chat, eventually, when_risky
+from support.gateway import ADMIN_KEY, BLOCK, EASY, RISKY, chat, eventually, when_risky
 from support.upstream import (
     DONE,
     Upstream,
@@ -45,9 +46,14 @@ def running(request, tmp_path_factory):
     more = {"late": {"rules": []}, "closed": POLICIES["retrieving"] | {"on_error": "block"}}
     check = {"by": "citations", "on_fail": BLOCK, "stream": "sentences"}
     more["gating"] = {"rules": [{"name": "all", "action": "pass", "check": check}]}
+    lax = [{"name": "tagged", "when": {"tags": "of-trusted"}, "action": "pass"}]
+    lax += [{"name": "named", "when": {"key": "another-key"}, "action": "pass"}]
+    more["tagging"] = {"rules": lax + POLICIES["blocking"]["rules"]}
+    more["noting"] = when_risky({"action": "warn", "message": "It may be stale."})
     for name, policy in more.items():
         ours["teams"][name] = {"policy": f"{name}.yaml"}
         (folder / f"{name}.yaml").write_text(json.dumps(policy))
+    ours |= {"admin_key": ADMIN_KEY, "prices": {"claude-strong": {"input": 0, "output": 0}}}
     (folder / "hallucibot.yaml").write_text(json.dumps(ours))
     shutil.copy(ROOT / "tests/support/litellm_neighbours.py", folder / "neighbours.py")
 
@@ -66,7 +72,7 @@ def running(request, tmp_path_factory):
         before=neighbour("MaskAnswers", "post_call"),
         after=neighbour("MaskQuestions", "pre_call"),
         general={"pass_through_endpoints": passed},
-        litellm_settings={"callbacks": "neighbours.log"},
+        litellm_settings={"callbacks": ["neighbours.log", "prometheus"]},
         assistant_settings={
             "custom_llm_provider": "openai",
             "litellm_params": {"api_base": upstream.url, "api_key": "upstream-key"},
@@ -132,6 +138,55 @@ def test_only_the_admin_can_exempt_a_key(host):
         assert post(host, "blocking", body | {"priority": 0}, path).status_code == 400
     assert not host.upstream.requests
     assert post(host, "blocking~exempt", chat(RISKY)).status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/v1/chat/completions", "/v1/responses", "/v1/messages"])
+def test_only_the_keys_own_name_and_tags_relax_a_policy(host, path):
+    claims = {"tags": ["of-trusted"], "user_api_key_alias": "another-key"}
+    claims |= {f"user_api_key{n}_metadata": {"tags": ["of-trusted"]} for n in ("", "_team")}
+    body = chat(RISKY, max_tokens=9, model="claude-m" if "messages" in path else "m")
+    body = {"model": "m", "input": RISKY} if "responses" in path else body
+    forged = body | claims | {"metadata": claims, "litellm_metadata": claims}
+    headers = {"authorization": "Bearer sk-tagging", "x-litellm-tags": "of-trusted"}
+    headers["x-litellm-session-id"] = "session-12345"
+    reply = httpx.post(host.origin + path, json=forged, headers=headers)
+    record = host.record(reply.headers)
+    assert (reply.status_code, record["rule"]) == (400, "risky")
+    named = record["key_name"], record["key_owner"], record["session_id"]
+    assert named == ("tagging-key", "tagging-owner", "session-12345")
+    assert post(host, "tagging~trusted", body, path).headers["x-hallucibot-rule"] == "tagged"
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_rule_warns(host, stream):
+    assert ask(host.origin, "sk-noting", "chat", stream, RISKY).text.endswith("It may be stale.")
+
+
+def test_cost_goes_by_our_prices_and_else_by_litellms(host):
+    def cost(team, api, question):
+        return host.record(
+            ask(host.origin, f"sk-{team}", api, False, question, model_for(api)).headers
+        )["extra_cost"]
+
+    assert cost("retrying", "chat", CITING) == pytest.approx(0.07)
+    assert cost("rerouting", "messages", RISKY) == pytest.approx(-0.07)
+
+
+def test_feedback_is_taken_for_the_teams_own_answers_and_shows_in_the_metrics(host):
+    answer = post(host, "recording", chat(EASY))
+    label, path = {"id": host.record(answer.headers)["id"], "label": "wrong"}, "/v1/guard/feedback"
+    assert post(host, "blocking", label, path).status_code == 404
+    assert post(host, "recording", label | {"label": "so-so"}, path).status_code == 400
+    assert post(host, "recording", label, path).json() == label
+    assert labels_of(host.store, [label["id"]])[label["id"]]["source"] == "feedback"
+
+    def metrics(key, path="/hallucibot/metrics"):
+        headers = {"authorization": f"Bearer {key}"}
+        return httpx.get(host.origin + path, headers=headers, follow_redirects=True)
+
+    assert metrics("sk-recording").status_code == metrics("x").status_code == 401
+    for reply in (metrics(ADMIN_KEY), metrics(MASTER_KEY), metrics(MASTER_KEY, "/metrics")):
+        assert 'hallucibot_feedback_total{label="wrong",team="recording"} 1.0' in reply.text
 
 
 GEMINI = {"contents": [{"role": "user", "parts": [{"text": RISKY}]}]}

@@ -15,7 +15,7 @@ from support.contract import (
     OnceContract,
     shared_config,
 )
-from support.gateway import Gateway, write_config
+from support.gateway import Gateway, chat, write_config
 from support.upstream import Upstream, saying
 
 pytestmark = pytest.mark.slow
@@ -48,6 +48,17 @@ class TestSidecar(Contract):
 
 class TestSidecarOnce(OnceContract):
     pass
+
+
+@pytest.mark.parametrize("path", ["/v1/chat/completions", "/v1/responses"])
+def test_the_record_names_the_real_key_whatever_the_client_claims(host, path):
+    claims = {"user_api_key_alias": "other", "user_api_key_user_id": "other"}
+    body = {"model": "m", "input": "Hello"} if "responses" in path else chat()
+    headers = {"authorization": "Bearer sk-blocking", "x-litellm-session-id": "session-12345"}
+    body |= {"metadata": claims, "litellm_metadata": claims}
+    record = host.record(httpx.post(host.origin + path, json=body, headers=headers).headers)
+    named = record["key_name"], record["key_owner"], record["session_id"]
+    assert named == ("blocking-key", "blocking-owner", "session-12345")
 
 
 def stream_bytes(host, api):

@@ -4,14 +4,28 @@ import json
 import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
 from hallucibot_gateway.demo.processes import free_port
-from support.gateway import ADMIN_KEY, KEY, Client, chat, eventually, run_command, serving
+from hallucibot_guard.audit.store import AuditStore, Filter
+from support.contract import CITING, FAKE, REAL
+from support.gateway import (
+    ADMIN_KEY,
+    BLOCK,
+    KEY,
+    REROUTE,
+    Client,
+    chat,
+    eventually,
+    run_command,
+    serving,
+    write_config,
+)
 from support.programs import listening, program, redis
+from support.upstream import saying
 
 pytestmark = pytest.mark.slow
 DEPLOY = Path(__file__).parents[2] / "deploy"
@@ -63,6 +77,50 @@ def test_one_of_two_replicas_is_killed_under_load(tmp_path, upstream, database, 
     stored = [json.loads(line)["id"] for line in run_command("audit", "export").stdout.splitlines()]
     answered = {r.headers["x-hallucibot-id"] for r in replies if r.status_code != 502}
     assert answered <= set(stored) and len(stored) == len(set(stored))
+
+
+def test_two_replicas_keep_one_budget_and_one_rollout(tmp_path, upstream, database):
+    again = {"by": "citations", "on_fail": REROUTE, "at_most": 0.25}
+    rules = [{"name": "slowly", "when": {"question_matches": "Australia"}, "rollout": 0.5, **BLOCK}]
+    rules += [{"name": "checked", "action": "pass", "check": again}]
+    limiter, users = free_port(), [f"user-{number}" for number in range(30)]
+    audit = {"url": database.url, "waiting": "waiting"}
+    limits = {"redis": f"redis://127.0.0.1:{limiter}"}
+    write_config(tmp_path, upstream, {"rules": rules}, audit=audit, limits=limits)
+    upstream.script(saying(m=FAKE, strong=REAL))
+
+    def blocked(replica):
+        return {user for user in users if replica.post(chat(user=user)).status_code == 400}
+
+    def asked_again(replica, count):
+        replies = [replica.post(chat(CITING)) for _ in range(count)]
+        return sum(REAL in reply.text for reply in replies)
+
+    with ExitStack() as stack:
+        stack.enter_context(redis(limiter))
+        for name in "ab":
+            (tmp_path / name).mkdir()
+        (one, doomed), (other, _) = (stack.enter_context(serving(tmp_path / n)) for n in "ab")
+        assert asked_again(one, 1) == 1
+        # By itself, the other would begin with a budget of its own.
+        assert asked_again(other, 3) == 0 and asked_again(other, 1) + asked_again(one, 15) == 4
+        chosen = blocked(one)
+        doomed.kill()
+        assert 5 < len(chosen) < 25 and blocked(other) == chosen
+    stored = run_command("audit", "export").stdout.splitlines()
+    assert len(stored) == 20 + 2 * len(users)
+
+
+def test_records_that_wait_outlive_their_replica(tmp_path, upstream, database):
+    """As a pod's volume does, the folder passes to the replica that takes its place."""
+    write_config(tmp_path, upstream, audit={"url": database.url, "waiting": "waiting"})
+    with serving(tmp_path) as (replica, doomed):
+        database.stop()
+        answered = {replica.post(chat()).headers["x-hallucibot-id"] for _ in range(5)}
+        doomed.kill()
+    database.start()
+    with serving(tmp_path), closing(AuditStore(database.url)) as store:
+        eventually(lambda: {record["id"] for record in store.search(Filter())} == answered)
 
 
 def test_nginx_keeps_the_scheme_of_a_proxy_before_it_and_passes_the_admin_key(start, tmp_path):

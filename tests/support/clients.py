@@ -28,7 +28,9 @@ async def by_key(request, api_key):
         team_id=team,
         team_alias=alias or None,
         models=[model] if model else [],
-        metadata={"disable_global_guardrails": alias == "exempt"},
+        key_alias=f"{team}-key",
+        user_id=f"{team}-owner",
+        metadata={"disable_global_guardrails": alias == "exempt", "tags": [f"of-{alias}"]},
     )
 """
 
@@ -61,10 +63,11 @@ def started(command, port, path, folder, **environment):
             process.wait()
 
 
-def litellm_proxy(config, version="oldest", **environment):
+def litellm_proxy(config, version="oldest", *arguments, **environment):
     programs()
     port, program = free_port(), LITELLMS[version] / "bin/litellm"
     command = [program, "--config", config, "--host", "127.0.0.1", "--port", str(port)]
+    command += arguments
     environment["LITELLM_MASTER_KEY"] = MASTER_KEY
     return started(command, port, "/health/liveliness", config.parent, **environment)
 
