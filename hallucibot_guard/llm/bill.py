@@ -1,6 +1,8 @@
 """The tokens of one call to an LLM, as the upstream reports them or else by estimate."""
 
 from collections.abc import Mapping
+from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from hallucibot_guard.wire.completion import Completion
@@ -25,8 +27,9 @@ class Bill(NamedTuple):
     output: int
 
     @classmethod
-    def of(cls, prompt: Prompt, completion: Completion) -> "Bill":
-        """Where a total exceeds its parts, the rest is reasoning, which is billed as output."""
+    def of(cls, prompt: Prompt, completion: Completion, size: int = 0) -> "Bill":
+        """Where a total exceeds its parts, the rest is reasoning, which is billed as output.
+        `size` is the prompt's `text_size`, if that is known."""
         usage = completion.usage
         read = usage.get("prompt_tokens") or sum(usage.get(name, 0) for name in _READ)
         written = usage.get("completion_tokens") or usage.get("output_tokens", 0)
@@ -35,14 +38,16 @@ class Bill(NamedTuple):
             texts = (*completion.choices, *(call.arguments for call in completion.calls))
             written = total - read if total and read else sum(map(_size, texts)) // BYTES_A_TOKEN
         if not read:
-            read = max(0, total - written) if total else text_size(prompt) // BYTES_A_TOKEN
+            read = total - written if total else (size or text_size(prompt)) // BYTES_A_TOKEN
+            read = max(read, 0)
         written = total - read if total > read else written
         return cls(prompt.model, *(min(max(count, 0), MAX_TOKENS) for count in (read, written)))
 
 
 def text_size(prompt: Prompt) -> int:
     """In bytes, which count more evenly across scripts than characters do."""
-    return sum(_size(part) for turn in prompt.turns for part in (*turn.parts, *turn.attached))
+    texts = chain.from_iterable(map(attrgetter("parts", "attached"), prompt.turns))
+    return _size("".join(chain.from_iterable(texts)))
 
 
 def litellm_rate(info: Mapping[str, Any] | None) -> Rate | None:

@@ -36,9 +36,9 @@ def _added(history: History) -> Iterator[Bill]:
         own, sent = attempt.request.prompt, attempt.sent.prompt
         if (attempt.number == 1 and sent is own) or not _is_billed(attempt, history):
             continue
-        yield (bill := Bill.of(sent, attempt.completion))
+        size = text_size(sent) if attempt.number == 1 else 0
+        yield (bill := Bill.of(sent, attempt.completion, size))
         if attempt.number == 1:
-            size = text_size(sent)
             more = max(0, size - text_size(own))
             # Tools and images are among the tokens too, and would swell the share of our text.
             added = min(bill.input * more / (size or 1), more / FEWEST_BYTES_A_TOKEN)
