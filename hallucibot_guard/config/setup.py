@@ -25,7 +25,9 @@ from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader
 _OWNERS = {"admin_key": "the admin", "litellm": "LiteLLM"}
 _SECRET = re.compile("key|secret|token|credentials")
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
-_KEY_FIELDS = frozenset({"api_key", "keys", "reader_keys", "admin_key", "headers", "params"})
+_KEY_FIELDS = frozenset(
+    {"api_key", "keys", "reader_keys", "admin_key", "headers", "params", "alerts"}
+)
 # A setting that can hold a secret, which a slip has made part of another name or value.
 _RUN_IN = re.compile(
     r"(?:^|\s)((?:api|admin|reader)_keys?(?=[:=\s])"
@@ -165,7 +167,7 @@ def resolve(
     teams = {name: team_of(name, settings) for name, settings in config.teams.items()}
     guest = team_of(OPEN_TEAM, TeamSettings()) if hosted or not teams else None
     config = _by_meaning(config, [p for t in (*teams.values(), guest) if t for p in t.policies])
-    holders = [*config.upstreams.values(), *config.retrievers.values()]
+    holders = [*config.upstreams.values(), *config.retrievers.values(), config.alerts]
     secrets = [key for _, key in _client_keys(config)]
     for value in (value for holder in holders for value in vars(holder).values()):
         held = value.values() if isinstance(value, dict) else [value]

@@ -1,5 +1,6 @@
 """What is known of one request so far, and its saving before each reply."""
 
+import asyncio
 import secrets
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -120,17 +121,23 @@ class Ledger:
         return error_reply(error, self.wire)
 
     def _written(self) -> _Written:
-        if (saved := self._saved) and saved.history is self.history:
+        history = self.history
+        if (saved := self._saved) and saved.history is history:
             return saved
-        record = record_of(self.history, self.trace.timings_ms)
+        record = record_of(history, dict(self.trace.timings_ms))
         if saved and record == saved.record:
             return saved
         entry = to_entry(record, self._retention or _NO_TEXT, self._secrets)
-        return _Written(self.history, record, entry)
+        return _Written(history, record, entry)
 
     async def save(self) -> bool:
         """Whether the reply may leave."""
-        if not (self._runtime and self._retention) or (written := self._written()) is self._saved:
+        if not (self._runtime and self._retention):
+            return True
+        # Redacting an answer and its sources would hold up the event loop.
+        is_long = self._retention.answers
+        written = await asyncio.to_thread(self._written) if is_long else self._written()
+        if written is self._saved:
             return True
         try:
             with self.trace.stage("audit", timed=False):

@@ -68,7 +68,7 @@ def test_a_new_threshold_or_reaction_is_replayed(serve, replay, cli, mode):
     )
     shown = replay(on_fail=BLOCK)
     assert f"{failing} of 8" in shown and "pass, then warn -> pass, then block" in shown
-    assert "8 records lack the score by 'judge'" in replay(by="judge", on_fail=WARN)
+    assert "could not on 8." in replay(by="judge", on_fail=WARN)
 
 
 def test_a_replayed_budget_does_what_the_gateway_would(serve, replay, cli):

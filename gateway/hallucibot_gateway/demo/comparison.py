@@ -64,7 +64,7 @@ class Asker:
         guarded = Result(
             text,
             _grade(item, record["answer"] or ("" if is_withheld else text)),
-            record["usage"].get("total_tokens", 0) + record["extra_tokens"],
+            unguarded.tokens + record["extra_tokens"],
             "withheld" if is_withheld else "warned" if is_warned else None,
         )
         return Comparison(item.question, unguarded, guarded, record)
