@@ -110,7 +110,9 @@ def fill(store: AuditStore, count: int) -> None:
     if store.is_sqlite:
         store.empty_journal()
     else:
-        store.scrub()  # As autovacuum would, so that an index alone can answer.
+        store.scrub()  # This and ANALYZE are what autovacuum would have done over time.
+        with store.transaction() as connection:
+            connection.exec_driver_sql("ANALYZE")
 
 
 def pages(store: AuditStore) -> list[dict[str, str]]:

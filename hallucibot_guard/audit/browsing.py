@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import islice
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -12,9 +11,11 @@ import sqlalchemy as sa
 from hallucibot_guard.audit.entry import Entry, timestamp
 from hallucibot_guard.audit.kinds import MAX_NAME, Kind, decoded
 from hallucibot_guard.audit.store import AuditStore, Clause, Filter, Place, before, place_of
-from hallucibot_guard.audit.tables import fill_in, records
+from hallucibot_guard.audit.tables import ENTRIES, fill_in, records
 
-PAGE, STRIDE, SEARCH_SECONDS = 50, 100_000, 0.4
+PAGE, STRIDE, SEARCH_SECONDS = 50, 50_000, 0.3
+SHORT_ID = 4
+"""From this length, few records have an id that starts so, and the index of ids finds them."""
 RISK_BINS, LATENCY_SAMPLE, KINDS_AT_ONCE = 10, 5000, 5000
 _NEWEST_FIRST = (records.c.time.desc(), records.c.id.desc())
 
@@ -46,31 +47,32 @@ def page(
     also: Sequence[Clause] = (),
 ) -> Page:
     """A stride at a time, so that a search for something rare answers before it has read all."""
-    if where.id:
-        return Page(list(islice(store.search(where), size)), None)
-    found, deadline = list[Entry](), time.monotonic() + SEARCH_SECONDS
-    stride = STRIDE // 10 if where.text else STRIDE
+    found, deadline = list[Place](), time.monotonic() + SEARCH_SECONDS
+    stride = STRIDE // 20 if where.text else STRIDE
     if not where.text:
         where, also = replace(where, team=None, teams=None), [*also, *of_the_teams(where)]
     indexed = Filter(where.team, where.user, since=where.since, until=where.until).parts()[0]
+    places = sa.select(records.c.time, records.c.id).order_by(*_NEWEST_FIRST)
+    is_named = len(where.id or "") >= SHORT_ID
     while True:
-        bounds = [before(start)] if start else []
-        ahead = sa.select(records.c.time, records.c.id).where(*indexed, *bounds)
+        bounds, end = [before(start)] if start else [], None
         with store.transaction() as connection:
-            edge = connection.execute(
-                ahead.order_by(*_NEWEST_FIRST).offset(stride).limit(1)
-            ).first()
-        end = (edge.time, edge.id) if edge else None
-        bounds += [~before(end)] if end else []
-        within, room = sa.and_(sa.true(), *bounds, *also), size + 1 - len(found)
-        # Given two bounds on one side, SQLite may seek by the looser.
-        part = replace(where, since=None if end else where.since)
-        part = replace(part, until=None if start else where.until)
-        found += islice(store.search(part, newest_first=True, also=within, at_once=room), room)
-        if len(found) > size:
-            return Page(found[:size], place_of(found[size - 1]))
-        if not (start := end) or time.monotonic() > deadline:
-            return Page(found, end)
+            if not is_named:
+                ahead = places.where(*indexed, *bounds).offset(stride).limit(1)
+                end = next(map(place_of, connection.execute(ahead).mappings()), None)
+            bounds += [~before(end)] if end else []
+            # Given two bounds on one side, SQLite may seek by the looser.
+            span = replace(where, since=None if end else where.since)
+            for part in replace(span, until=None if start else where.until).parts():
+                query = places.where(*part, *bounds, *also).limit(size + 1)
+                query = query.order_by(None).limit(STRIDE) if is_named else query
+                found += map(place_of, connection.execute(query).mappings())
+        if len(found) > size or not (start := end) or time.monotonic() > deadline:
+            break
+    found.sort(reverse=True)
+    entries = store.fetch(ENTRIES.where(records.c.id.in_([own for _, own in found[:size]])))
+    entries.sort(key=place_of, reverse=True)
+    return Page(entries, found[size - 1] if len(found) > size else end)
 
 
 def of_the_teams(where: Filter) -> list[Clause]:

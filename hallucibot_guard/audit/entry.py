@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from threading import Lock
 from typing import Annotated, Any, Literal, NewType
 
+from cachetools import TTLCache, cached
 from pydantic import Field, field_validator
 
 from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, without_text
@@ -116,13 +118,19 @@ def days_ago(days: int) -> str:
     return timestamp(datetime.now(UTC) - timedelta(days=days))
 
 
+@cached(TTLCache(4_000_000, 120, getsizeof=lambda _: MAX_TEXT), lock=Lock())
+def _redacted_once(text: str, kinds: Collection[Kind]) -> str:
+    """Each turn of an agent repeats the earlier tool results, and a stream is saved twice."""
+    return redacted(text, kinds)
+
+
 def _clean(secrets: list[str], limit: int, kinds: Collection[Kind], value: str, key: str) -> str:
     # Masked before the last cut, which could otherwise leave half a key.
     text = value[: (read := limit + limit // 8)]
     for secret in secrets:
         text = text.replace(secret, "[key]")
     if kinds and key not in ("id", "source") and key not in _NAMES:
-        text = redacted(text, kinds)
+        text = (_redacted_once if len(text) > MAX_LABEL else redacted)(text, kinds)
     elif len(value) <= limit and text.isascii() and text.isprintable():
         return text
     if len(value) > read:  # So could the first cut, and masks may have pulled that into view.

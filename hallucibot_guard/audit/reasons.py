@@ -44,6 +44,8 @@ def _sentences(subject: str, verdict: VerdictRow) -> Iterator[str]:
             yield f"The team's own labels moved that from {raw:.0%}."
         if fails and (doubted := verdict.get("doubted")):
             yield _doubts(doubted)
+            placed = (each for each in doubted[:MAX_QUOTED] if each.get("reason"))
+            yield from (f"At {d.get('pointer') or 'the whole'}: {d['reason']}." for d in placed)
     if acted := verdict.get("acted"):
         yield _FOLLOWED.get(acted, f"The reaction '{acted}' followed.")
 

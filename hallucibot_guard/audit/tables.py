@@ -7,6 +7,7 @@ import hashlib
 import time
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -35,11 +36,15 @@ _OLDER_SCHEMAS: dict[str, Any] = {
 _HAS_OTHER_USERS = sa.text("CAST(other_users AS TEXT) <> '[]'")
 IS_READABLE = sa.text("readable")
 FILL_BATCH = 2000
-_OF_A_KIND = """
-    id team mode rule rule_from decided action actions would_react trials candidate_decision status
-    outcome failed_stage model model_used upstream verdicts candidates passage_ids extra_tokens
-    extra_cost answered calls
-""".split()  # noqa: SIM905
+# What a record's kind depends on.
+_FLAT_FIELDS = (
+    *("team", "mode", "rule", "rule_from", "decided", "action", "would_react", "status", "outcome"),
+    *("failed_stage", "model", "model_used", "upstream", "extra_tokens", "extra_cost", "answered"),
+)
+_NESTED_FIELDS = (
+    *("actions", "trials", "candidate_decision", "verdicts", "candidates", "passage_ids", "calls"),
+)
+_FLAT, _NESTED = itemgetter(*_FLAT_FIELDS), itemgetter(*_NESTED_FIELDS)
 
 
 class Timestamp(sa.TypeDecorator[str]):
@@ -199,6 +204,19 @@ def naming(user: str) -> list[sa.ColumnElement[bool]]:
 
 
 def summaries(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """Most records hold no list, and are one of a few that differ in anything that counts here."""
+    if any(_NESTED(entry)):
+        return _summaries(entry)
+    return _of_a_plain_record(_FLAT(entry), bool(entry["answer"]))
+
+
+@lru_cache(maxsize=256)
+def _of_a_plain_record(values: tuple[Any, ...], has_answer: bool) -> dict[str, Any]:
+    flat = dict(zip(_FLAT_FIELDS, values, strict=True))
+    return _summaries({**dict.fromkeys(_NESTED_FIELDS, ()), **flat, "answer": has_answer})
+
+
+def _summaries(entry: Mapping[str, Any]) -> dict[str, Any]:
     kind = kind_of(entry)
     is_kept = entry["answer"] or any(call["arguments"] for call in entry["calls"] or ())
     tags = tags_of(kind, entry)
@@ -208,7 +226,8 @@ def summaries(entry: Mapping[str, Any]) -> dict[str, Any]:
 def fill_in(connection: sa.Connection, after: str | None = None) -> str | None:
     """Summarises a batch of the records that an earlier release wrote. Returns its last id."""
     c, has_answer = records.c, records.c.answer.is_not(None).label("answer")
-    query = sa.select(*(c[name] for name in _OF_A_KIND), has_answer).where(c.kind.is_(None))
+    needed = (c[name] for name in ("id", *_FLAT_FIELDS, *_NESTED_FIELDS))
+    query = sa.select(*needed, has_answer).where(c.kind.is_(None))
     if after is not None:
         query = query.where(c.id > after).order_by(c.id)
     if not (rows := connection.execute(query.limit(FILL_BATCH)).mappings().all()):

@@ -1,5 +1,6 @@
 """What a record keeps of one attempt's exchange: its sources, its tool calls, and our words."""
 
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,6 +16,7 @@ from hallucibot_guard.wire.sources import sources_of
 MAX_CALLS = MAX_SOURCES = 20
 MAX_CHARACTERS, MAX_PARTS = 48_000, 100
 """Of the latest turns, this much is read for sources, since the reply waits for its record."""
+_IN_A_SECRET = f"{string.ascii_letters}{string.digits} @._%+-/=()"
 _CUT = {"cut": True}
 Row = dict[str, Any]
 
@@ -77,7 +79,10 @@ def _latest(turns: Sequence[Turn]) -> Iterator[Turn]:
         texts = [*turn.parts[:parts], *turn.attached[:parts]]
         size, parts = sum(map(len, texts)), parts - 1 - len(turn.parts) - len(turn.attached)
         if size > room or parts < 0:
+            room = max(room, 2 * MAX_TEXT)
             start = "\n".join(text[:room] for text in texts)[:room]
+            if len(start) == room:  # Redaction would not know half a key or a card's number.
+                start = start[:-200] + start[-200:].rstrip(_IN_A_SECRET)
             yield replace(turn, parts=(start,), attached=())
             return
         room -= size

@@ -3,8 +3,10 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -19,6 +21,7 @@ from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.config.teams import Setup
 
 MAX_STEPS, MAX_KEPT, KEEP_SECONDS, WORTH_KEEPING, TOP = 48, 500, 300, 2500, 50
+THREADS = 2
 _HOUR, _DAY = 3600, 86_400
 _STEPS = (60, 120, 600, _HOUR, 6 * _HOUR, _DAY, 7 * _DAY, 28 * _DAY, 364 * _DAY, 36_400 * _DAY)
 # A stream or a record that waited on disk is written after the time that it bears.
@@ -54,16 +57,16 @@ class Counting:
         step = next(s for s in _STEPS if (end - start).total_seconds() <= s * MAX_STEPS)
         numbers = range(int(start.timestamp()) // step, int(end.timestamp()) // step + 1)
         edges = [datetime.fromtimestamp(n * step, UTC) for n in (*numbers, numbers.stop)]
-        kinds, stretches = browsing.kinds_in(self._store, scope), {}
-        with self._one_at_a_time:
-            for low, high in pairwise(edges):
-                span = max(low, start), min(high, end)
-                if (found := self._kept.get((scope, span))) is None:
-                    found = browsing.tallies(self._store, kinds, *span)
-                    # A small sum is cheap, and is never stale.
-                    if span[1] < now - _SETTLED and requests(found) > WORTH_KEEPING:
-                        self._kept[scope, span] = found
-                stretches[low] = found
+        spans = {low: (max(low, start), min(high, end)) for low, high in pairwise(edges)}
+        count = partial(browsing.tallies, self._store, browsing.kinds_in(self._store, scope))
+        with self._one_at_a_time, ThreadPoolExecutor(THREADS) as threads:
+            kept = {low: self._kept.get((scope, span)) for low, span in spans.items()}
+            new = {low: threads.submit(count, *spans[low]) for low in spans if not kept[low]}
+            stretches = {low: kept[low] or new[low].result() for low in spans}
+            for low in new:
+                # A small sum is cheap, and is never stale.
+                if spans[low][1] < now - _SETTLED and requests(stretches[low]) > WORTH_KEEPING:
+                    self._kept[scope, spans[low]] = stretches[low]
         spent = browsing.latest_latencies(self._store, replace(scope, since=start, until=end))
         every = _grouped((each for found in stretches.values() for each in found), lambda k: k)
         totals = [_added(own) for own in every.values()]
@@ -110,20 +113,22 @@ def unseen(tallies: Sequence[Tally], setup: Setup) -> Row:
     """Why the figures for what would have been done, and for failed checks, may be too low."""
 
     def has_checks(kind: Kind) -> bool:
-        rules = setup.team_named(kind.team or "").policy.rules
-        return any(rule.name == kind.rule and rule.check for rule in rules)
+        """By today's policies, since a record does not say which checks it went without."""
+        team, named = setup.team_named(kind.team or ""), {kind.rule} if kind.is_shadow else set()
+        rules = [rule for rule in team.policy.rules if rule.name in named]
+        for trial in kind.trials:
+            policy = team.baseline if trial.origin == "baseline" else team.policy
+            if policy and policy.settings.mode == "shadow":
+                rules += [rule for rule in policy.rules if rule.name == trial.rule]
+        return any(rule.check for rule in rules)
 
     def is_undecided(kind: Kind) -> bool:
         return kind.decided == UNKNOWN or UNKNOWN in kind.would
 
-    shadowed = [each for each in tallies if each.kind.is_shadow and each.kind.fate]
-    checking = {(each.kind.team, each.kind.rule) for each in shadowed if each.kind.verdict}
+    answered = [each for each in tallies if each.kind.fate]
     return {
         "not_looked_up": requests(tallies, is_undecided),
-        "not_checked": requests(
-            shadowed,
-            lambda k: not k.verdict and ((k.team, k.rule) in checking or has_checks(k)),
-        ),
+        "not_checked": requests(answered, lambda kind: not kind.verdict and has_checks(kind)),
         "not_sampled": requests(tallies, lambda kind: kind.is_unsampled),
     }
 

@@ -23,7 +23,7 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_training.learning.scores import OF_QUESTIONS, Target, traffic_of
 from hallucibot_training.learning.thresholds import Traffic
 
-RECORDS, LABELS, ERROR, STEP = 1500, 800, 0.05, 1e-4
+RECORDS, LABELS, ERROR, STEP = 1000, 800, 0.05, 1e-4
 PLACEHOLDER = "NEW_THRESHOLD"
 _NEW_RULE = {"name": "risky", "when": {"risk": {}}, "action": "warn"}
 

@@ -45,9 +45,9 @@ function answers({ groups: { acted, would, passed }, second_answers: second, cha
     would.answers > 0 && group("It would have acted", would, ["Wrong answers it would catch", "right"], ["Good answers it would disturb", "warn"]),
     group("It let them through", passed, ["Wrong answers missed", "wrong"], ["Good answers left alone", "right"]),
     h("div", { class: "remarks" },
-      second.labels > 0 && hint(`Of ${count(second.labels, "wrong answer")} with labels that ${second.labels === 1 ? "was" : "were"} asked again, ${number(second.right)} then came out right.`),
+      second.labels > 0 && hint(`Among the labels, ${count(second.labels, "wrong answer was", "wrong answers were")} asked again, and ${number(second.right)} then came out right.`),
       changed + refused > 0 && hint(`${count(changed, "request was", "requests were")} changed and ${number(refused)} blocked before the LLM answered. Nobody saw what it would have said otherwise, so that benefit is not in these figures. A period in shadow mode measures it.`),
-      hint(given ? `Labels: ${given}.` : "There are no labels in this time.", unused > 0 && ` ${number(unused)} are not used, being no random draw or no label of a first answer.`)));
+      hint(given ? `Labels: ${given}.` : "There are no labels in this time.", unused > 0 && ` Left out: ${number(unused)} that were not drawn at random, or judge no first answer.`)));
 }
 
 function costs({ total, latency, groups }) {

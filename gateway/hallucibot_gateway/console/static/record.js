@@ -3,7 +3,7 @@ import { button, card, clock, facts, failure, h, hint, number, refill } from "./
 import { story } from "./story.js";
 import { labelBadge, money, outcome, sourceOf } from "./words.js";
 
-const STAGES = { score: "scoring", act: "acting", check: "checking", upstream: "the LLM", second_answer: "of all that, the second answer", deferred: "of all that, after the reply" };
+const STAGES = { score: "scoring", act: "acting", check: "checking", upstream: "the LLM", second_answer: "of which asking again", deferred: "of which after the reply" };
 
 export const title = "Record";
 
@@ -11,7 +11,7 @@ export async function draw({ id = "" }, { session, signal }) {
   const found = await api(`records/${encodeURIComponent(id || "-")}`, { signal });
   const { record } = found, hasAnswer = found.attempts.length > 0 && !["failed", "left"].includes(found.outline.shown);
   return [
-    h("p", { class: "line" }, outcome(found.outline, record.status), h("small", {}, `${clock(record.time)} UTC · ${record.team ?? "no team"}`)),
+    h("p", { class: "line" }, outcome(found.outline, record.status), h("small", {}, `${clock(record.time)} UTC · team ${record.team ?? "unknown"}`)),
     h("div", { class: "sided" }, story(found), h("div", { class: "stack" }, (hasAnswer || found.label) && marking(found, session), details(record))),
   ];
 }

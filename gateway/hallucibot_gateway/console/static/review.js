@@ -86,7 +86,7 @@ function item(found, attempt, total) {
     h("div", { class: given && "pair" },
       h("div", {}, h("h2", {}, "The question"), questionText(found),
         h("h2", { class: "part" }, total > 1 ? `Answer ${attempt.number} of 2` : "The answer"), answer(attempt, record, true),
-        hint(`${record.team} · `, h("a", { href: link("record", { id: record.id }) }, "The whole record"))),
+        hint(`Team ${record.team} · `, h("a", { href: link("record", { id: record.id }) }, "The whole record"))),
       given && h("div", {}, given)));
 }
 

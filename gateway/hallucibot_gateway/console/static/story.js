@@ -46,12 +46,12 @@ function decision({ record, outline }) {
   const whose = (origin) => (origin === "baseline" ? "The baseline’s rule " : "The rule ");
   const chose = (action) => (action === "unknown" ? " may match or not: that rests on a lookup which was not made." : action === "pass" ? " matched, and lets the request through." : ` matched, and says to ${verbOf(action)}.`);
   const trial = (each) => h("p", {}, whose(each.from), code(each.rule), chose(each.action), each.then && ` Its check failed, and says to ${verbOf(each.then)}.`,
-    each.rollout ? " Its rollout leaves this user out, so nothing was done." : " It is in shadow mode, so nothing was done.");
+    each.rollout ? " Its rollout leaves this user out, so that was only recorded." : " It is in shadow mode, so that was only recorded.");
   const other = record.candidate_decision;
   return step("The decision",
     h("p", {}, record.mode === "off" && !record.rule ? "The team’s policy is off." : record.rule ? [whose(record.rule_from), code(record.rule), record.threshold && ` (${plainly(record.threshold.replace(/^(?=at_least|below)/, "risk "))})`, chose(record.decided)] : "No rule matched.",
       outline.is_shadow && record.would_react && ` Its check failed, and says to ${verbOf(record.would_react)}.`,
-      outline.is_shadow && " The policy is in shadow mode, so nothing was done.", outline.gave_way && " That could not be done."),
+      outline.is_shadow && " The policy is in shadow mode, so that was only recorded.", outline.gave_way && " That could not be done."),
     (record.trials ?? []).map(trial),
     other && h("p", {}, "The candidate policy ", code(other.policy), other.decided === "unknown" ? " could not decide" : ` would ${verbOf(other.decided)}`, other.rule && [", by its rule ", code(other.rule)], "."),
     record.note && hint(`The guard noted: ${record.note}.`));
