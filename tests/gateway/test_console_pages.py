@@ -16,6 +16,7 @@ from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore, Filter
 from support.gateway import (
     ADMIN_KEY,
+    BLOCK,
     EASY,
     KEY,
     READER_KEY,
@@ -27,6 +28,7 @@ from support.gateway import (
 )
 from support.records import entry
 from support.traffic import ASKED, REPAIRED, RULES, WRONG, send_all, start_busy
+from support.upstream import saying
 
 EVERYTHING = {"text": "all", "answers": True}
 WARNED = {"by": "judge", "attempt": 1, "status": "checked", "verdict": "fail", "acted": "warn"}
@@ -80,10 +82,37 @@ def test_a_record_tells_each_attempt_and_is_found_under_each_action(start, upstr
 
     overview = api(gateway, "overview").json()
     assert overview["unseen"]["not_looked_up"] == overview["relayed"]["requests"] == 1
+    assert overview["total"]["cost"] > 0 == overview["total"]["unpriced"]
     changes = api(gateway, "impact").json()["candidate"]["decisions"]
     assert {(each["in_force"], each["candidate"]) for each in changes} >= {("rewrite", "warn")}
     (topic,) = (t for t in api(gateway, "gaps").json()["topics"] if "gift" in t["topic"])
     assert topic["nearest"] == "refunds.md#1"
+
+
+@pytest.mark.parametrize("sample", [0, 1])
+def test_shadow_mode_shows_its_reaction_or_says_what_it_left_unchecked(start, upstream, sample):
+    upstream.script(saying(m="See [4]."))
+    rule = {"name": "cited", "action": "pass", "check": {"by": "citations", "on_fail": BLOCK}}
+    gateway = start(
+        {"mode": "shadow", "shadow_sample": sample, "rules": [rule]}, admin_key=ADMIN_KEY
+    )
+    gateway.post(chat(f"<document>It is Canberra.</document>\n{EASY}", stream=True))
+    eventually(gateway.lines)
+    found = api(gateway, "overview").json()
+    assert (found["total"]["done"], found["total"]["would"].get("block", 0)) == ({}, sample)
+    assert found["unseen"]["not_checked"] == 1 - sample
+
+
+def test_of_a_long_conversation_the_latest_sources_are_kept_and_marked(start):
+    gateway = start(audit=EVERYTHING)
+    results = [f"Result {n}: " + "paid by 4111 1111 1111 1111, " * 1500 for n in range(3)]
+    turns = [{"role": "tool", "tool_call_id": "c", "content": text} for text in results]
+    reply = gateway.post({"model": "m", "messages": [*chat()["messages"], *turns]})
+    sources = gateway.record(reply)["sources"]
+    assert "Result 2" in sources[-1]["text"] and "Result 0" not in str(sources)
+    assert all(
+        each["cut"] and each["kind"] == "tool" and "411" not in each["text"] for each in sources
+    )
 
 
 @pytest.mark.parametrize("text", ["none", "flagged"])

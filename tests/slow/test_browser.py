@@ -1,7 +1,10 @@
 """The console in headless Chromium. Any script error fails a test, and so does axe-core."""
 
+import re
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -96,6 +99,8 @@ def test_every_page_and_record_under_default_settings(start, upstream, page, axe
     sign_in(page, "guess")
     expect(page.get_by_text("does not open")).to_be_visible()
     assert faults(page, axe) == []
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    assert [name for name, _ in faults(page, axe)] == ["button-name"]
     sign_in(page)
     texts = {}
     for name in PAGES:
@@ -134,6 +139,19 @@ def test_kept_text_is_marked_in_place_on_a_dark_phone(start, upstream, page, axe
         visit(page, f"record?id={own}")
     visit(page, f"record?id={ids['cited']}")
     expect(page.locator(".quote mark").first).to_have_text("[1, 7]")
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_the_records_of_an_older_store_open(start, page, version):
+    script = Path(__file__).parents[1] / f"library/audit_schema_{version}.sql"
+    with closing(sqlite3.connect("audit.db")) as database:
+        database.executescript(script.read_text())
+    gateway = start(admin_key=ADMIN_KEY)
+    enter(page, gateway)
+    for name in ("overview", "impact", "audit"):
+        assert not re.search("No record|No requests", visit(page, f"{name}?range=all"))
+    for each in gateway.records():
+        assert each["id"] in visit(page, f"record?id={each['id']}")
 
 
 def test_filters_live_in_the_url_and_keep_the_focus(start, upstream, page):
