@@ -4,8 +4,10 @@ from hallucibot_guard.checks.agreement import Agreement
 from hallucibot_guard.checks.auto import Auto
 from hallucibot_guard.checks.citations import Citations
 from hallucibot_guard.checks.confidence import Confidence
+from hallucibot_guard.checks.fields import Fields
 from hallucibot_guard.checks.grounding import Grounding
 from hallucibot_guard.checks.judge import Judge
+from hallucibot_guard.checks.tools import Tools
 
 CHECKS = (
     Auto,
@@ -14,4 +16,6 @@ CHECKS = (
     Grounding,
     Agreement,
     Citations,
+    Tools,
+    Fields,
 )

@@ -2,17 +2,20 @@
 
 import asyncio
 import math
+import re
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from pydantic import Field, field_validator
 
 from hallucibot_guard.checks.citations import Citations
+from hallucibot_guard.checks.claims import claims_of
 from hallucibot_guard.checks.confidence import Confidence
-from hallucibot_guard.checks.grounding import Grounding
+from hallucibot_guard.checks.fields import read_fields, with_free_text
+from hallucibot_guard.checks.grounding import Grounding, false_reports
 from hallucibot_guard.checks.judge import Judge
+from hallucibot_guard.checks.tools import UNSEEN, ReadsCalls, Tools
 from hallucibot_guard.context.answer import Answer, Finding
-from hallucibot_guard.context.features import Check
 from hallucibot_guard.context.request import Request
 from hallucibot_guard.errors import NotApplicableError, StageError, UncheckableError
 from hallucibot_guard.risk.bundle import sigmoid
@@ -26,13 +29,19 @@ INVENTED = 1.0
 JUDGING_SHARE = 0.9
 """Of the deadline, so that a slow judge leaves time to give what is known without it."""
 Chance = Annotated[float, Field(ge=0, le=1, strict=True)]
+_ANNOUNCES = re.compile(
+    r"\b(?:let me|let's|i'll|i will|i'm going to|i am going to|i need to|i should|one moment"
+    r"|a (?:moment|second)|hold on|on it)\b|^\w+ing\b|^\W*+(?:\w+\W*+){0,2}$",
+    re.I,
+)
 
 
-class Auto(Check, name="auto"):
-    """Citations and grounding with sources, and else confidence. A judge only in doubt."""
+class Auto(ReadsCalls, name="auto"):
+    """`tools` for calls and `fields` for an extraction. For prose, citations and grounding with
+    sources, and else confidence. A judge only in doubt."""
 
     weighs: ClassVar[bool] = True
-    complaint, uses_checker, reads_calls = "may be wrong", True, True
+    complaint, uses_checker = "may be wrong", True
 
     model: Name | None = None
     """The judge. By default, it is the model that answered."""
@@ -52,9 +61,34 @@ class Auto(Check, name="auto"):
             check.load(scorer, scored_as)
 
     async def prepare(self, request: Request) -> Prompt:
-        return await Confidence().prepare(request) if _seeks_facts(request) else request.prompt
+        is_wanted = _seeks_facts(request) and request.score.skipped != "tool_turn"
+        return await Confidence().prepare(request) if is_wanted else request.prompt
 
     async def measure(self, answer: Answer) -> Finding:
+        if answer.completion.calls:
+            return await self._with_calls(answer)
+        if read := await read_fields(answer):
+            if read.faults or (read.is_extraction and answer.exchange.is_whole):
+                return _as_risk(await with_free_text(read, answer))
+            if read.is_extraction and read.missing:
+                raise NotApplicableError(UNSEEN)
+        elif faults := await false_reports(answer):
+            return Finding(INVENTED, faults)
+        return await self._as_prose(answer)
+
+    async def _with_calls(self, answer: Answer) -> Finding:
+        """Words beside a call mostly announce it. Any others are held against the sources."""
+        if answer.text.strip() and (faults := await false_reports(answer)):
+            return Finding(INVENTED, faults)
+        try:
+            called = await Tools(composed=self.composed, traced=self.traced).measure(answer)
+        except NotApplicableError:
+            if (said := await _beside_calls(answer)).score >= 0.5:
+                return said
+            raise
+        return called if called.doubted else await _beside_calls(answer)
+
+    async def _as_prose(self, answer: Answer) -> Finding:
         end = asyncio.get_running_loop().time() + JUDGING_SHARE * self.timeout
         has_sources, judge = await _has_sources(answer), Judge(model=self.model)
         try:
@@ -80,6 +114,8 @@ class Auto(Check, name="auto"):
         return replace(found, score=risk, note=_notes(found.note, judged.note))
 
     async def measure_start(self, answer: Answer) -> Finding:
+        if faults := await false_reports(answer):
+            return Finding(INVENTED, faults)
         if not await _has_sources(answer):
             raise UncheckableError("with no sources, only a whole answer is weighed")
         return await _by_sources(answer)
@@ -104,13 +140,34 @@ async def _has_sources(answer: Answer) -> bool:
     return await answer.request.resources.word_checks.run(read)
 
 
+async def _beside_calls(answer: Answer) -> Finding:
+    def stated() -> str:
+        claims = claims_of(answer.text)
+        return "\n".join(each.sentence for each in claims if not _ANNOUNCES.search(each.own))
+
+    if not (answer.text.strip() and (text := await answer.request.resources.word_checks.run(stated))):
+        return Finding(0)
+    try:
+        return await _by_sources(Answer(answer.request, answer.sent, replace(answer.completion, choices=(text,))))
+    except NotApplicableError:
+        return Finding(0)
+    except UncheckableError as error:
+        return Finding(0, note=f"the text beside the call was not checked: {error}")
+
+
 async def _by_sources(answer: Answer) -> Finding:
-    """Grounding's score is for data in which half the answers are wrong. Real traffic is better,
-    so its odds are scaled until its own threshold is an even chance."""
     cited = await Citations().measure(answer)
     if cited.doubted:
         return replace(cited, score=INVENTED, note="the answer cites what is not in its sources")
-    found = await Grounding().measure(answer)
+    choices = answer.completion.choices
+    return _as_risk(await Grounding().weigh(answer, choices, lambda: answer.sources))
+
+
+def _as_risk(found: Finding) -> Finding:
+    """Grounding's score is for data in which half the answers are wrong. Real traffic is better,
+    so its odds are scaled until its own threshold is an even chance."""
+    if found.score == 1 and any(doubt.reason for doubt in found.doubted):
+        return found
     risk = _risk(_logit(found.score) - _logit(Grounding.default_threshold or 0.5))
     note = "the sources may not support the answer" if risk >= 0.5 else None
     return replace(found, score=risk, note=_notes(note, found.note))

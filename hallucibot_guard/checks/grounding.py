@@ -9,6 +9,7 @@ from typing import Any, Literal
 from cachetools import TTLCache
 from pydantic import BaseModel, field_validator
 
+from hallucibot_guard.checks.reports import Report
 from hallucibot_guard.checks.weighing import Scales, Weighed
 from hallucibot_guard.context.answer import Answer, Doubt, Finding, Support
 from hallucibot_guard.context.checker import Checker
@@ -44,6 +45,14 @@ class Grounding(Check, name="grounding"):
         load_word_tables()
 
     async def measure(self, answer: Answer) -> Finding:
+        if faults := await false_reports(answer):
+            return Finding(1, faults)
+        return await self.weigh(answer, answer.completion.choices, lambda: answer.sources)
+
+    async def weigh(
+        self, answer: Answer, texts: Sequence[str], sources: Callable[[], Sources]
+    ) -> Finding:
+        """For some part of the answer, or against other sources than its own."""
         resources, abandoned = answer.request.resources, threading.Event()
         if (checker := resources.checker) is None:
             raise UncheckableError("no checker is loaded")
@@ -54,13 +63,22 @@ class Grounding(Check, name="grounding"):
 
         def check() -> Finding:
             rules = [turn.text for turn in answer.request.prompt.turns if turn.role == "system"]
-            choices, sources = answer.completion.choices, answer.sources
-            return check_grounding(checker, choices, sources, answer.question, rules, go_on)
+            known = Report(answer.exchange).confirms
+            return check_grounding(checker, texts, sources(), answer.question, rules, go_on, known)
 
         try:
             return await resources.model_checks.run(check)
         finally:
             abandoned.set()
+
+
+async def false_reports(answer: Answer) -> list[Doubt]:
+    """The sentences that claim a success which the tools' results deny."""
+
+    def find() -> list[Doubt]:
+        return Report(answer.exchange).faults(answer.text, is_final=not answer.completion.calls_tool)
+
+    return await answer.request.resources.word_checks.run(find)
 
 
 def check_grounding(
@@ -70,8 +88,12 @@ def check_grounding(
     question: str = "",
     system: Sequence[str] = (),
     go_on: Callable[[], None] = lambda: None,
+    is_confirmed: Callable[[str], bool] = lambda _: False,
 ) -> Finding:
-    """The worst claim of all the answers decides. `go_on` raises once nobody waits for this."""
+    """The worst claim of all the answers decides, unless it `is_confirmed` in another way.
+
+    `go_on` raises once nobody waits for this.
+    """
     instructions = tuple(text for text in sources.told if text in system)
     key = (checker, sources.documents, sources.told, instructions, question)
     with _lock:
@@ -83,6 +105,8 @@ def check_grounding(
         _recent[key] = scales
     weighed = [each for answer in answers for each in scales.weigh(answer, go_on)]
     scores = [round(sigmoid(checker.manifest.logit(each.measures)), 4) for each in weighed]
+    pairs = zip(weighed, scores, strict=True)
+    scores = [0 if s >= DOUBTED_FROM and is_confirmed(each.claim.own) else s for each, s in pairs]
     doubted, supported = dict[str, Doubt](), dict[str, Support]()
     for each, score in zip(weighed, scores, strict=True):
         text, names = each.claim.sentence, sources.names

@@ -83,6 +83,7 @@ _MONTH = (
 )
 _WORDS = "|".join(sorted(_SPELLED, key=len, reverse=True))
 _LARGE = "dozen|hundred|thousand|million|billion|trillion"
+NUMBER_WORDS = f"{_WORDS}|{_LARGE}"
 _SPAN = "second|minute|hour|day|week|fortnight|month|year|decade"
 _VALUE = re.compile(
     r"(?<!\d)(?P<year>\d{4})[-/](?P<month>[01]\d)[-/](?P<day>[0-3]\d)T?"
@@ -159,6 +160,12 @@ def _slack(one: Value, other: Value) -> float:
     if one.kind == "duration":
         return 0.085 if any(v.amount >= MONTH * v.figure for v in (one, other)) else 1e-9
     return 0.025 if one.kind in ("size", "mass", "length") else 1e-9
+
+
+def conversions(figure: float, unit: str) -> Iterator[float]:
+    """The same measure in each other unit of its kind."""
+    kind, own = _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s")) or ("", 1)
+    return (figure * own / size for size in _MEASURES.get(kind, {}).values() if size != own)
 
 
 def values_of(text: str) -> Iterator[Value]:

@@ -8,6 +8,7 @@ from typing import Literal
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure
 from hallucibot_guard.wire.completion import Completion
+from hallucibot_guard.wire.exchange import Exchange
 from hallucibot_guard.wire.sources import Sources, sources_of
 
 
@@ -17,11 +18,13 @@ class Answer:
     def __init__(self, request: Request, sent: Forward, completion: Completion) -> None:
         self.request, self.sent, self.completion = request, sent, completion
         self.question, self.text = request.question.text, completion.text
+        # The client's own request, since that for a second answer quotes the first.
+        self.exchange = exchange = Exchange(request.prompt, sent.passages, completion.found)
 
         def read() -> Sources:
             prompt, patterns = request.prompt, request.question_patterns
             found = [*prompt.found, *completion.found]
-            return sources_of(prompt.turns, sent.passages, patterns, found)
+            return sources_of(exchange.turns, sent.passages, patterns, found)
 
         self._sources = cache(read)
 

@@ -102,13 +102,14 @@ def _is_marked(block: object) -> bool:
     return any(each.get(name) for each in holders for name in _CACHE_MARKERS)
 
 
-def with_reply(prompt: Prompt, answer: str, response: str) -> Prompt:
-    """The conversation after that answer, and the user's response to it. It may call no tool."""
+def with_reply(prompt: Prompt, answer: str, response: str, *, may_call: bool = False) -> Prompt:
+    """The conversation after that answer, and the user's response to it."""
     key = prompt.format.place(prompt.body, 0)[0]
     listed = prompt.body.get(key) or []
     earlier = [{"role": "user", "content": listed}] if isinstance(listed, str) else listed
     added = [{"role": "assistant", "content": answer}, {"role": "user", "content": response}]
-    return Prompt.of(prompt.format, _without_tools(prompt) | {key: [*earlier, *added]})
+    body = prompt.body if may_call else _without_tools(prompt)
+    return Prompt.of(prompt.format, body | {key: [*earlier, *added]})
 
 
 def with_logprobs(prompt: Prompt, top: int = 0) -> Prompt:

@@ -16,17 +16,19 @@ from hallucibot_guard.context.answer import (
     Verdict,
 )
 from hallucibot_guard.context.features import Reaction
-from hallucibot_guard.context.request import Decline, Remark
+from hallucibot_guard.context.request import Decline, Refuse, Remark
 from hallucibot_guard.errors import Failure, NotApplicableError, StageError, UncheckableError
 from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import CheckStep, ReactionStep, chain_of
 from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.wire.calls import ToolCall
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.sources import is_json
 
 A_TOOL_CALL = "the answer is a tool call"
 WITH_A_TOOL_CALL = "the text passed, but its tool call was not checked"
+NO_TOOL_CALL = "the answer calls no tool"
 Spend = Callable[[str, float, float], Awaitable[bool]]
 """Counts an answer's score towards a check's budget, and says whether it is within that share."""
 
@@ -84,6 +86,21 @@ async def check_start(attempt: Attempt, plan: Plan, text: str) -> dict[int, Verd
     return dict(zip(steps, verdicts, strict=True))
 
 
+def guards_calls(step: CheckStep, plan: Plan) -> bool:
+    """Whether its verdict may keep a call of a stream from the client."""
+    stops = any(each.feature.severity > 1 for _, each in step.reactions())
+    is_live = step.feature.reads_calls and step.stream_mode != "record"
+    return is_live and (stops or plan.on_error == "block")
+
+
+async def may_leave(attempt: Attempt, plan: Plan, calls: tuple[ToolCall, ...]) -> bool:
+    """For calls that come before the end of their answer."""
+    answers = _answers(attempt.answered(Completion(calls_tool=True, calls=calls)), plan)
+    steps = [step for step in plan.checks if guards_calls(step, plan)]
+    verdicts = await asyncio.gather(*(_verdict(s, answers[s.of_baseline]) for s in steps))
+    return all(verdict.finding and not verdict.fails for verdict in verdicts)
+
+
 async def within_budgets(attempt: Attempt, plan: Plan, spend: Spend) -> list[int]:
     """The places of the checks that may ask again. Every answer counts towards a budget."""
     places = []
@@ -130,6 +147,7 @@ async def react(
         verdict, response = attempt.verdicts[place], None
         step, may_ask_again = plan.checks[place], place in (asks_again or ())
         complaint = step.feature.complaint if verdict.fails else "could not be checked"
+        complaint = "calls a tool wrongly" if _doubts_a_call(verdict) else complaint
         is_gated = attempt.sent.prompt.stream and plan.stream_mode == step.stream == "sentences"
         if is_gated and verdict.fails and not reaction.feature.withholds:
             verdict = replace(verdict, is_cut=True) if isinstance(verdict, Measured) else verdict
@@ -144,7 +162,7 @@ async def react(
             elif may_ask_again or reaction.feature.needs != "ask again":
                 with trace.stage("check"):
                     response = await _response(
-                        reaction.feature, replace(attempt, complaint=complaint), plan
+                        reaction.feature, replace(attempt, complaint=complaint), step, plan
                     )
         except StageError as error:
             attempt = _failed(attempt, plan, Failure("act", str(error)))
@@ -156,8 +174,20 @@ async def react(
             verdicts = list(attempt.verdicts)
             verdicts[place] = replace(verdict, acted=reaction.action)
             return replace(attempt, verdicts=tuple(verdicts), response=response)
-        due += [(place, reaction.otherwise)] if reaction.otherwise else []
+        if reaction.otherwise:
+            due.append((place, reaction.otherwise))
+        elif reaction.feature.needs == "ask again" and _doubts_a_call(verdict):
+            # A wrong call acts, so one that was to be mended never leaves as it is.
+            verdicts = list(attempt.verdicts)
+            verdicts[place] = replace(verdict, acted="block")
+            refuse = Refuse(f"The answer was withheld, because it {complaint}.")
+            return replace(attempt, verdicts=tuple(verdicts), response=refuse)
     return attempt
+
+
+def _doubts_a_call(verdict: Verdict) -> bool:
+    doubts = verdict.finding.doubted if verdict.finding and verdict.fails else ()
+    return any(doubt.call is not None for doubt in doubts)
 
 
 async def without_second_answer(first: Attempt, plan: Plan, trace: Trace, cause: str) -> Attempt:
@@ -168,7 +198,7 @@ async def without_second_answer(first: Attempt, plan: Plan, trace: Trace, cause:
 
 def reaction_to(verdict: Verdict, step: CheckStep, plan: Plan) -> ReactionStep | None:
     """Where a failed answer would be withheld, so is one that the check could not finish."""
-    if verdict.finding or verdict.reason in (A_TOOL_CALL, WITH_A_TOOL_CALL):
+    if verdict.finding or verdict.reason in (A_TOOL_CALL, WITH_A_TOOL_CALL, NO_TOOL_CALL):
         return step.on_fail if verdict.fails else None
     is_outage = verdict.status == "failed" and not plan.on_error
     is_unfinished = is_outage or isinstance(verdict, Unfinished)
@@ -197,35 +227,45 @@ async def _verdict(
 
 async def _measured(step: CheckStep, answer: Answer, number: int, *, is_whole: bool) -> Verdict:
     check, completion = step.feature, answer.completion
-    if completion.calls_tool and not answer.text.strip():
-        return Verdict(step.by, "skipped", A_TOOL_CALL)
+    reads_calls = check.reads_calls and bool(completion.calls)
+    if not (reads_calls or (check.reads_text and answer.text.strip())):
+        if completion.calls_tool:
+            return Verdict(step.by, "skipped", A_TOOL_CALL)
+        if not check.reads_text:
+            return Verdict(step.by, "skipped", NO_TOOL_CALL)
     try:
         completion.require_whole()
         measure = check.measure if is_whole else check.measure_start
         finding = await check.call(measure, answer, Finding, check.timeout)
     except UncheckableError as error:
         # A stream that broke before its first word holds only an error, which the client needs.
-        is_moot = isinstance(error, NotApplicableError) or (completion.error and not answer.text)
+        is_empty = completion.error and not (answer.text or reads_calls)
+        is_moot = isinstance(error, NotApplicableError) or is_empty
         return (Verdict if is_moot else Unfinished)(step.by, "skipped", str(error))
     except StageError as error:
         return Verdict(step.by, "failed", str(error))
     raw, threshold = finding.score, step.threshold or check.default_threshold
-    if check.weighs:
+    # What rules have settled is no estimate, so calibration must not move it.
+    is_settled = (raw == 1 and any(d.reason for d in finding.doubted)) or (reads_calls and not raw)
+    if is_estimate := check.weighs and not is_settled:
         risk = answer.request.scoring.answer_risk(raw, step.by, answer.sent.prompt.model, number)
         doubted = [replace(d, score=risk) if d.score == raw else d for d in finding.doubted]
         finding = replace(finding, score=risk, doubted=doubted)
     verdict = Measured(
-        step.by, "checked", None, finding, threshold, raw_score=raw if check.weighs else None
+        step.by, "checked", None, finding, threshold, raw_score=raw if is_estimate else None
     )
-    if completion.calls_tool and not verdict.fails:
+    if completion.calls_tool and not (reads_calls or verdict.fails):
         return Verdict(step.by, "skipped", WITH_A_TOOL_CALL)
     return verdict
 
 
-async def _response(reaction: Reaction, attempt: Attempt, plan: Plan) -> Response | Decline:
+async def _response(
+    reaction: Reaction, attempt: Attempt, step: CheckStep, plan: Plan
+) -> Response | Decline:
     response = await reaction.call(reaction.react, attempt, Response | Decline)
     prompt = attempt.sent.prompt
-    if isinstance(response, Replace | Retry) and prompt.stream and plan.stream_mode != "hold":
+    has_left = prompt.stream and plan.stream_mode != "hold" and step.feature.reads_text
+    if isinstance(response, Replace | Retry) and has_left:
         raise StageError(f"the reaction '{reaction.name}' cannot take back text that has left")
     if isinstance(response, Append) and not is_prose(attempt):
         return Decline("no warning is appended to JSON or a tool call")

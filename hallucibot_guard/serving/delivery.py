@@ -17,12 +17,13 @@ from hallucibot_guard.errors import (
 from hallucibot_guard.pipeline import answer as answering
 from hallucibot_guard.pipeline.answer import Spend
 from hallucibot_guard.pipeline.plan import Plan
+from hallucibot_guard.serving.calls import MAX_HELD_BYTES, TOO_LARGE, CallGate
 from hallucibot_guard.serving.ledger import Ledger
 from hallucibot_guard.serving.record import answer_risk_of, verdict_rows
 from hallucibot_guard.serving.sentences import SentenceGate
 from hallucibot_guard.serving.sources import sources_paragraph
 from hallucibot_guard.wire import logprobs
-from hallucibot_guard.wire.completion import Reader
+from hallucibot_guard.wire.completion import Reader, continued
 from hallucibot_guard.wire.jsonbody import dump_body, object_or_empty
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import (
@@ -33,8 +34,6 @@ from hallucibot_guard.wire.reply import (
     error_reply,
     text_reply,
 )
-
-MAX_HELD_BYTES = 64 << 20
 
 
 class Delivery:
@@ -62,19 +61,8 @@ class Delivery:
         if reply.status == 200 and plan.checks:
             checked = self._ledger.keep(await answering.check(attempt, plan, trace))
             asks_again = await answering.within_budgets(checked, plan, self._spend)
-            attempt = self._ledger.keep(await answering.react(checked, plan, trace, asks_again))
-            if isinstance(attempt.response, Retry):
-                try:
-                    with trace.stage("second_answer"):
-                        again = await self._ask_again(attempt, attempt.response.forward)
-                    second, reply, ending = again
-                except (StageError, RequestError) as error:
-                    cause = str(error).rstrip(".")
-                    attempt = await answering.without_second_answer(checked, plan, trace, cause)
-                else:
-                    second = self._ledger.keep(await answering.check(second, plan, trace))
-                    attempt = await answering.react(second, plan, trace)
-                self._ledger.keep(attempt)
+            attempt, second = await self._react(checked, asks_again)
+            reply, ending = second or (reply, ending)
         if attempt.fails_closed:
             raise self._ledger.failed_closed()
 
@@ -89,6 +77,23 @@ class Delivery:
         elif (added := await self._additions(attempt)) and (whole := object_or_empty(reply.body)):
             return replace(reply, body=dump_body(wire.with_warning(whole, added)))
         return replace(reply, body=b"".join([reply.body, *ending])) if ending else reply
+
+    async def _react(
+        self, checked: Attempt, asks_again: list[int] | None
+    ) -> tuple[Attempt, tuple[Reply, list[bytes] | None] | None]:
+        """The attempt that counts, with its reply and ending if it is a second one."""
+        plan, trace, keep = self.plan, self._ledger.trace, self._ledger.keep
+        attempt = keep(await answering.react(checked, plan, trace, asks_again))
+        if not isinstance(attempt.response, Retry):
+            return attempt, None
+        try:
+            with trace.stage("second_answer"):
+                second, reply, ending = await self._ask_again(attempt, attempt.response.forward)
+        except (StageError, RequestError) as error:
+            cause = str(error).rstrip(".")
+            return keep(await answering.without_second_answer(checked, plan, trace, cause)), None
+        second = keep(await answering.check(second, plan, trace))
+        return keep(await answering.react(second, plan, trace)), (reply, ending)
 
     async def _ask_again(
         self, first: Attempt, sent: Forward
@@ -120,8 +125,7 @@ class Delivery:
                 async for chunk in events:
                     body += chunk
                     if len(body) > MAX_HELD_BYTES:
-                        limit = f"the {MAX_HELD_BYTES >> 20} MiB that we hold"
-                        raise UpstreamError(f"The stream is larger than {limit}.")
+                        raise UpstreamError(TOO_LARGE)
         finally:
             attempt = self._ledger.keep(attempt.answered(reader.completion))
         return attempt, replace(reply, body=bytes(body), events=None), reader.ending
@@ -133,6 +137,8 @@ class Delivery:
         is_open, has_verdict = True, self.plan.stream_mode != "record"
         is_gated = self.plan.stream_mode == "sentences"
         gate = SentenceGate(attempt, self.plan, reader) if is_gated else None
+        holds_calls = any(answering.guards_calls(step, self.plan) for step in self.plan.checks)
+        calls = CallGate(attempt, self.plan) if holds_calls else None
         keeps_ending = has_verdict or attempt.sent.shows_sources or bool(attempt.sent.warnings)
         try:
             relay = reader.relay(reply.events, reply.source, keep_ending=keeps_ending)
@@ -143,27 +149,35 @@ class Delivery:
                         await self._end_stream(
                             self._ledger.keep(attempt.answered(reader.completion))
                         )
-                    yield await gate.admit(chunk) if gate else chunk
-                    if gate and gate.has_stopped:
+                    passed = await gate.admit(chunk) if gate else chunk
+                    yield await calls.admit(passed) if calls else passed
+                    if calls and calls.is_full:
+                        reader.break_off(TOO_LARGE)
+                    if (gate and gate.has_stopped) or (calls and calls.is_full):
                         break
         finally:
             if is_open:
                 attempt = self._ledger.keep(attempt.answered(reader.completion))
         if has_verdict:
-            yield await self._ending_with_verdict(attempt, reader, gate)
+            yield await self._ending_with_verdict(attempt, reader, gate, calls)
         elif keeps_ending:
             await self._end_stream(attempt)
             yield b"".join(await self._with_additions(attempt, reader.ending))
 
     async def _ending_with_verdict(
-        self, attempt: Attempt, reader: Reader, gate: SentenceGate | None
+        self, attempt: Attempt, reader: Reader, gate: SentenceGate | None, calls: CallGate | None
     ) -> bytes:
-        """The text has left by now, so a block is an error in place of the end."""
+        """The text has left by now, so a block is an error in place of the end. Only calls, which
+        have not, can give way to a second answer or to a message of ours."""
         if not (gate and gate.has_stopped):
             attempt = await answering.check(attempt, self.plan, self._ledger.trace)
         attempt = self._ledger.keep(gate.with_failures(attempt) if gate else attempt)
+        may_join, second, asks_again = calls and not (gate or calls.has_let_a_call_go), None, None
+        if may_join and attempt.completion.calls:
+            places = await answering.within_budgets(attempt, self.plan, self._spend)
+            asks_again = [n for n in places if not self.plan.checks[n].feature.reads_text]
         if not attempt.completion.error:
-            attempt = await answering.react(attempt, self.plan, self._ledger.trace)
+            attempt, second = await self._react(attempt, asks_again)
         await self._end_stream(self._ledger.keep(attempt))
         rows, response = verdict_rows(self._ledger.history), attempt.response
         if gate and any(verdict.fails for verdict in attempt.verdicts):
@@ -171,13 +185,33 @@ class Delivery:
         report = {"checks": rows, "answer_risk": answer_risk_of(attempt, self._ledger.history)}
         verdict = self._ledger.wire.verdict_event(reader.first, report, self._ledger.client_headers)
         error = self._ledger.failed_closed() if attempt.fails_closed else None
-        if isinstance(response, Refuse):
-            error = FinalError(400, BLOCKED, response.message)
+        response = Refuse(response.text, "message") if isinstance(response, Replace) else response
+        if isinstance(response, Refuse) and not error:
+            second = self.refusal(response, attempt.sent.prompt), None
+            acted = (s for s, v in zip(self.plan.checks, attempt.verdicts, strict=False) if v.acted)
+            if not may_join or second[0].status != 200 or any(s.feature.reads_text for s in acted):
+                error = FinalError(400, BLOCKED, response.message)
         if error:
             return verdict + self._ledger.wire.error_event(error_object(error), reader.count)
-        rest, ending = await gate.finish(attempt) if gate else (b"", reader.ending)
-        ending = await self._with_additions(attempt, ending)
+        if calls and second:
+            rest, ending = b"", await self._joined(attempt, calls, *second)
+        elif calls and attempt.completion.error and attempt.completion.calls:
+            rest, ending = b"", reader.failure
+        else:
+            rest, ending = await gate.finish(attempt) if gate else (b"", reader.ending)
+            rest = bytes(calls.held) + rest if calls else rest
+            ending = await self._with_additions(attempt, ending)
         return rest + await asyncio.to_thread(reader.with_verdict, ending, verdict)
+
+    async def _joined(
+        self, attempt: Attempt, calls: CallGate, reply: Reply, ending: list[bytes] | None
+    ) -> list[bytes]:
+        """The words that led up to the first call have left, and are not said twice."""
+        repeats = ending is not None and calls.has_let_text_go and attempt.completion.calls
+        events = [reply.body, *(await self._with_additions(attempt, ending) if ending else ())]
+        return await asyncio.to_thread(
+            continued, self._ledger.wire, bytes(calls.left), b"".join(events), with_text=not repeats
+        )
 
     async def _with_additions(self, attempt: Attempt, ending: list[bytes]) -> list[bytes]:
         if not (added := await self._additions(attempt)):

@@ -66,7 +66,7 @@ class SentenceGate:
     async def finish(self, attempt: Attempt) -> tuple[bytes, list[bytes]]:
         """All that is left of an answer that is not blocked: its last words, and its ending."""
         if attempt.completion.error:
-            return b"", [e for e in self._reader.ending if self._read(e).state == "failed"]
+            return b"", self._reader.failure
         self._hold(self._reader.ending, is_ending=True)
         if isinstance(attempt.response, Append) and any(v.fails for v in attempt.verdicts):
             await self._decide(is_whole=True)

@@ -130,6 +130,20 @@ class Anthropic(WireFormat):
         )
         return {**event, "content_block": _text(first)} if "content_block" in event else one, two
 
+    def continued(self, left: list[Json], events: list[Json], *, with_text: bool) -> list[Json]:
+        count, places = sum("content_block" in event for event in left), dict[str, int]()
+        kept = []
+        for event in events:
+            index = str(event.get("index"))
+            for block in objects([event.get("content_block")]):
+                if with_text or block.get("type") != "text":
+                    places[index] = count + len(places)
+            if index in places:
+                kept.append({**event, "index": places[index]})
+            elif "index" not in event and event.get("type") != "message_start":
+                kept.append(event)
+        return kept
+
     def with_warning(self, reply: Json, text: str) -> Json:
         """Into the last block where it can be, since many clients read only `content[0]`."""
         *blocks, last = objects(reply.get("content")) or [_text("")]

@@ -99,6 +99,20 @@ class Chat(WireFormat):
         rest = {**event, "choices": [{**choices[0], "delta": delta}]}
         return _chunk(event, {**role, "content": first}), rest
 
+    def continued(self, left: list[Json], events: list[Json], *, with_text: bool) -> list[Json]:
+        if any("type" in event and "choices" not in event for event in events):
+            return Responses().continued(left, events, with_text=with_text)
+        deltas = objects([c.get("delta") for event in left for c in objects(event.get("choices"))])
+        # Clients add up every string of a delta, even its role.
+        dropped = ["role"] * any(d.get("role") for d in deltas) + ["content"] * (not with_text)
+        same = next(({"id": event["id"]} for event in left if event.get("id")), {})
+        for event in events:
+            event.update(same)
+            for delta in objects([choice.get("delta") for choice in objects(event.get("choices"))]):
+                for key in dropped:
+                    delta.pop(key, None)
+        return events
+
     def with_warning(self, reply: Json, text: str) -> Json:
         choices = [_appended(choice, "message", text) for choice in objects(reply.get("choices"))]
         return {**reply, "choices": choices} if choices else reply

@@ -16,7 +16,7 @@ from hallucibot_guard.wire.format import Progress, WireFormat
 from hallucibot_guard.wire.jsonbody import Json, parse_to_read
 from hallucibot_guard.wire.logprobs import Token
 from hallucibot_guard.wire.reply import Events, error_object
-from hallucibot_guard.wire.sse import EventBuffer, event_data, event_object, split_events
+from hallucibot_guard.wire.sse import EventBuffer, encode_event, event_data, event_object, split_events
 
 MAX_CHARACTERS = 200_000
 MAX_EVENT_BYTES, MAX_EVENT_LINES = 16 << 20, 250_000
@@ -84,7 +84,7 @@ class Completion:
             raise UncheckableError(f"the answer is longer than {MAX_CHARACTERS:,} characters")
         if self.refuses and not any(self.choices):
             raise NotApplicableError("the model refused to answer")
-        if not any(self.choices):
+        if not (any(self.choices) or self.calls):
             raise UncheckableError("the answer has no text")
 
 
@@ -166,6 +166,17 @@ class Reader:
                 self._error, self.has_ended = str(error), True
                 yield take(self._wire.error_event(error_object(error), self.count))
 
+    def break_off(self, cause: str) -> None:
+        """For a stream that we stop reading."""
+        self._error, self.has_ended = cause, True
+        self.ending = [self._wire.error_event(error_object(UpstreamError(cause)), self.count)]
+
+    @property
+    def failure(self) -> list[bytes]:
+        """Of the ending, only the events that say that the stream broke."""
+        read = (self._wire.read_event(next(event_data(event), b"")) for event in self.ending)
+        return [e for e, each in zip(self.ending, read, strict=True) if each.state == "failed"]
+
     def with_verdict(self, ending: Sequence[bytes], verdict: bytes) -> bytes:
         """The verdict goes before the stream's last event."""
         last = next((n for n, event in enumerate(ending) if self._is_last(event)), len(ending))
@@ -236,6 +247,16 @@ def _if_bounded(take: Callable[[bytes], bytes], events: bytes, source: str) -> b
     if events.count(b"\n") + events.count(b"\r") > MAX_EVENT_LINES:
         raise UpstreamError(f"{source} sent an event of more than {MAX_EVENT_LINES:,} lines.")
     return take(events)
+
+
+def continued(wire: WireFormat, left: bytes, second: bytes, *, with_text: bool) -> list[bytes]:
+    """The events of a second answer, as the rest of a stream of which some has `left`."""
+    if not left:
+        return list(split_events(second))
+    earlier, later = ([*filter(None, map(event_object, split_events(s)))] for s in (left, second))
+    events = wire.continued(earlier, later, with_text=with_text)
+    done = [event for event in split_events(second) if next(event_data(event), b"") == b"[DONE]"]
+    return [*(encode_event(event, event.get("type")) for event in events), *done]
 
 
 def completion_of(text: str) -> Completion:

@@ -101,6 +101,10 @@ class WireFormat(ABC):
     def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
         """`ending` holds a stream's events from the first that may end it."""
 
+    @abstractmethod
+    def continued(self, left: list[Json], events: list[Json], *, with_text: bool) -> list[Json]:
+        """A second answer's events, changed so that they go on from those that have `left`."""
+
     def split_delta(self, event: Json, first: str, second: str) -> tuple[Json, Json]:
         """Two events in the place of one that holds text. Only the second may end the answer."""
         return {**event, "delta": first, "logprobs": []}, {**event, "delta": second}

@@ -44,12 +44,25 @@ class Prompt:
 
     @property
     def expects_json(self) -> bool:
+        guided = any(key.startswith(("guided_", "structured_outputs")) for key in self.body)
+        return guided or any(each.get("type") != "text" for each in self._formats)
+
+    @property
+    def answer_schema(self) -> Json | None:
+        """Empty if any JSON will do, and None if the request asks for none."""
+        for each in self._formats:
+            if str(each.get("type")).startswith("json"):
+                inner = next(iter(objects([each.get("json_schema")])), each)
+                return next(iter(objects([inner.get("schema")])), {})
+        guided = [each.get("json") for each in objects([self.body.get("structured_outputs")])]
+        return next(iter(objects([self.body.get("guided_json"), *guided])), None)
+
+    @property
+    def _formats(self) -> list[Json]:
         body = self.body
         nested = objects([body.get("text"), body.get("output_config")])
         formats = [body.get("response_format"), body.get("output_format")]
-        formats += [each.get("format") for each in nested]
-        guided = any(key.startswith(("guided_", "structured_outputs")) for key in body)
-        return guided or any(each.get("type") != "text" for each in objects(formats))
+        return objects([*formats, *(each.get("format") for each in nested)])
 
     @property
     def takes_prose(self) -> bool:

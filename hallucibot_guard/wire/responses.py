@@ -170,6 +170,25 @@ class Responses(WireFormat):
         )
         return [*numbered, *ending[1:]]
 
+    def continued(self, left: list[Json], events: list[Json], *, with_text: bool) -> list[Json]:
+        """It ends under the second answer's id, from which a stored conversation must go on."""
+        earlier = {str(e.get("output_index")): e["item"] for e in left if "item" in e}
+        places, kept = dict[str, int](), []
+        for event in events:
+            index = str(event.get("output_index"))
+            for item in objects([event.get("item")]):
+                if with_text or item.get("type") != "message":
+                    places.setdefault(index, len(earlier) + len(places))
+            if index in places:
+                kept.append({**event, "output_index": places[index]})
+            elif event.get("type") in ("response.completed", "response.incomplete"):
+                whole = next(iter(objects([event.get("response")])), {})
+                own = [i for i in objects(whole.get("output")) if with_text or i.get("type") != "message"]
+                kept.append({**event, "response": {**whole, "output": [*earlier.values(), *own]}})
+        last = left[-1].get("sequence_number") if left else None
+        start = last + 1 if isinstance(last, int) else len(left)
+        return [{**event, "sequence_number": n} for n, event in enumerate(kept, start)]
+
     def verdict_event(self, first: Json, report: Json, client: Mapping[str, str]) -> bytes:
         # The Node SDK's stream helper throws on any type that it does not know.
         name = "keepalive" if client.get("x-stainless-lang") == "js" else "hallucibot.verdict"

@@ -1,0 +1,167 @@
+"""Which values of a call or of a JSON answer the model cannot rightly make up."""
+
+import re
+from typing import Literal
+
+from hallucibot_guard.checks.provenance import EMAIL, IP, PHONE, URL, Known, listed
+from hallucibot_guard.checks.schemas import Leaf, words_of
+
+Kind = Literal["id", "amount", "email", "phone", "ip", "street", "url", "path", "value"]
+
+COMPOSED = listed(
+    "query q search keyword term prompt question body text message msg content html markdown "
+    "subject title note memo comment description summary reason explanation rationale thought "
+    "instruction answer response reply command cmd script sql expression pattern regex glob "
+    "filter selector xpath patch diff string str snippet label caption tag plan task todo arg "
+    "argv replacement formula jql cypher"
+)
+_IDS = listed(
+    "id uuid guid gid uid sid pid arn sku asin ean upc gtin isbn vin iban pnr mrn npi ssn cik "
+    "pmid doi sha commit hash cursor token accession locator confirmation tracking passcode pin "
+    "otp zip zipcode postcode coupon voucher identifier serial last4"
+)
+_MAY_BE_IDS = listed(
+    "number no num nr ref reference code key account order ticket invoice booking reservation "
+    "customer patient user username transaction issue pr po policy claim card citation flight seat "
+    "host hostname server instance pod node container cluster image table bucket channel device "
+    "recipient destination uri resource version"
+)
+_COMMON_KNOWLEDGE = listed(
+    "country language lang locale currency airport iata icao icd cpt snomed loinc hs naics mcc "
+    "status http mime timezone tz zone region model voice state color colour area dial line page "
+    "format encoding type size range cell cron schedule date time unit seed port exit lat lon "
+    "latitude longitude symbol ticker resolution algorithm period sort step level year month day "
+    "limit offset timeout count max min thought package dependency library"
+)
+_FRESH = listed("idempotency dedup nonce correlation trace unique generated")
+_AMOUNTS = listed(
+    "amount amt price total subtotal cost fee tip refund credit charge balance sum cent usd eur "
+    "gbp dollar salary payment deposit premium fare dose dosage quantity qty share"
+)
+_BOUNDS = listed("max min maximum minimum threshold budget below above under over page result")
+_PATHS = listed("path file filename filepath dir directory folder cwd workdir attachment notebook")
+_MAKING = listed("create new make register generate define add insert upsert put set save store")
+_WRITING = listed(
+    "write create save export mkdir make new touch generate init scaffold download append "
+    "screenshot render put store exist"
+)
+_OUTPUTS = listed("out output dest dst destination new save to export")
+_LOOKING = listed("search find list filter query calculate calculator calc compute convert")
+_CONTENTS = ("content", "contents", "file_text", "code_edit", "text", "data")
+_CALENDAR = re.compile(r"\d{4}-\d\d(?:-\d\d.{0,25})?|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d.{0,12}")
+_MEASURE = re.compile(r"[#$\u20ac\u00a3-]?[\d.,]{1,20} ?[a-z%]{0,6}|\d{1,5}x\d{1,5}|#[\da-f]{6}", re.I)
+_MONEY = re.compile(r"[^\d]{0,5}\d[\d.,' ]{0,20}[^\d]{0,8}")
+_FILE = re.compile(r"[\w.~:/\\ -]{0,300}[/\\][\w. -]{1,100}\.[a-z]{1,5}")
+_NEW_ID = re.compile(r"\b(?:unique|generated?|random|choose|arbitrary|new)\b")
+
+
+def kind_of(leaf: Leaf) -> Kind | None:
+    """By the look of the value and the name of its key. None for what may be made up."""
+    words, value = leaf.words, leaf.value
+    last, own = "".join(words[-1:]), set(words)
+    if leaf.is_listed or value == "" or (last in COMPOSED and "id" not in own):
+        return None
+    if isinstance(value, str) and (kind := _by_its_look(value.strip(), own)):
+        return kind
+    text = str(value).strip()
+    if own & _AMOUNTS and last not in _IDS | _MAY_BE_IDS and _MONEY.fullmatch(text):
+        return None if own & {"date", "day", "time", "month", "year", "percent"} else "amount"
+    if own & _COMMON_KNOWLEDGE and not own & {"address", "id"} or _CALENDAR.fullmatch(text):
+        return None
+    if own & _PATHS and last not in _IDS and isinstance(value, str):
+        return "path"
+    has_digit, is_short = bool(re.search(r"\d", text)), len(text) <= 200 and text.count(" ") < 9
+    if isinstance(value, str) and (own & {"address", "street", "addr"} or words == ["ship", "to"]):
+        if " " in text and last not in _IDS | {"code", "city"}:
+            return "street"
+        return "id" if has_digit else None
+    if not is_short or "\n" in text or (text.isdecimal() and len(text) < 2):
+        return None
+    if last in _IDS or "".join(words) in _IDS:
+        is_word = not has_digit and not re.search(r"\w[-_.:]\w|^[A-Z]{5,}$|[a-z][A-Z].*[A-Z]", text)
+        is_public = own & {"model", "voice", "timezone", "locale", "language", "region", "zone"}
+        return None if is_word or is_public else "id"
+    if last in _MAY_BE_IDS and (has_digit or (last == "code" and re.fullmatch("[A-Z-]{6,}", text))):
+        is_prose = re.search(r"[a-z]{4} |[=(;]", text) or (words == ["number"] and len(text) < 4)
+        return None if is_prose or "number" in words[:-1] else "id"
+    return "id" if isinstance(value, str) and _looks_like_an_id(text) else None
+
+
+def _by_its_look(value: str, words: set[str]) -> Kind | None:
+    if "\n" in value or len(value) > 2000:
+        return None
+    if URL.match(value):
+        return "path" if value.startswith("file:") else "url"
+    if (count := len(EMAIL.findall(value))) and value.count(" ") <= 4 * count:
+        return "email"
+    if IP.fullmatch(value) and "version" not in words:
+        return "ip"
+    is_phone = words & {"phone", "mobile", "tel", "telephone", "fax", "cell"} or value[:1] == "+"
+    if is_phone and PHONE.fullmatch(value) and len(re.findall(r"\d", value)) >= 7:
+        return "phone"
+    if words & {"url", "link", "href", "website"} and re.match(r"[\w-]+\.[\w.-]+(?:/|$)", value):
+        return "url"
+    return "path" if _FILE.fullmatch(value) and value.count(" ") < 3 else None
+
+
+def _looks_like_an_id(text: str) -> bool:
+    if not re.fullmatch(r"#?[\w-]{5,80}", text, re.A) or _MEASURE.fullmatch(text):
+        return False
+    has_number = re.search(r"\d{3}", re.sub(r"(?<!\d)(?:19|20)\d\d(?!\d)", "", text))
+    return bool(has_number) or len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", text)) > 3
+
+
+def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
+    """A call also makes things, and the model names those."""
+    own, verbs = set(leaf.words), words_of(tool)
+    outer = {word for key in leaf.keys[:-1] for word in words_of(key)}
+    if own & _FRESH or outer & {"todo", "header"} or {"todo", "think", "plan"} & {*verbs[:1]}:
+        return None
+    match kind := kind_of(leaf):
+        case "amount":
+            is_few = own & {"quantity", "qty", "share"} and re.fullmatch(r"1?\d", str(leaf.value))
+            is_sought = own & _BOUNDS or outer & {"filter"} or _LOOKING.intersection(verbs)
+            return None if is_few or is_sought else kind
+        case "path":
+            modes = (leaf.beside.get(key) for key in ("command", "action", "operation", "mode"))
+            doing = {*verbs, *(w for mode in modes if isinstance(mode, str) for w in words_of(mode))}
+            is_read = own & {"attachment", "source", "src", "input", "template"}
+            is_moved = "target" in own and doing & {"move", "copy", "rename"}
+            is_filled = any(leaf.beside.get(key) for key in _CONTENTS)
+            is_written = doing & _WRITING or own & _OUTPUTS or is_moved or is_filled
+            return None if is_written and not is_read else kind
+        case "url" if own & {"dest", "destination", "output"} and "http" not in str(leaf.value):
+            return None
+        case "id":
+            return None if _names_a_new_thing(leaf, verbs) else kind
+    return kind
+
+
+def _names_a_new_thing(leaf: Leaf, verbs: list[str]) -> bool:
+    words = leaf.words
+    if {"name", "slug", "branch", "password", "alias"} & {*words[-1:]}:
+        return bool(_MAKING.intersection(verbs) or "new" in words or "rename" in verbs)
+    if not _MAKING.intersection(verbs) or {"to", "for", "from", "on"} & {*verbs}:
+        return False
+    if len(leaf.keys) > 1:
+        return words == ["id"] and len(str(leaf.value)) < 3
+    is_new = {"create", "new", "register", "generate", "define", "make"} & {*verbs}
+    is_described = _NEW_ID.search(str(leaf.schema.get("description"))[:300].lower())
+    is_its_own = words in (["id"], ["code"], ["sku"]) or words[:-1] == verbs[-1:]
+    return words == ["key"] or bool(is_its_own and (is_new or is_described))
+
+
+def comes_from(known: Known, kind: Kind, value: str) -> bool:
+    """For every kind but an amount."""
+    if kind == "email":
+        return all(map(known.has_email, EMAIL.findall(value)))
+    if kind == "value":
+        return known.has(value.lower()) or known.has_loosely(value.lower())
+    if kind == "id":
+        return known.has_id(value.removesuffix(".0"))
+    search = {"phone": known.has_phone, "ip": known.has_ip, "street": known.has_street}
+    return (search | {"url": known.has_url, "path": known.has_path})[kind](value.strip())
+
+
+NOUNS: dict[Kind, str] = {"id": "id", "amount": "amount", "url": "URL", "path": "path", "value": "value"}
+NOUNS |= {"email": "address", "ip": "address", "street": "address", "phone": "phone number"}

@@ -1,0 +1,206 @@
+"""Whether a date or a time in JSON is one that a text gives, in any common way of writing it."""
+
+import re
+from calendar import monthrange
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from hallucibot_guard.checks.figures import Figure
+
+_MONTHS = (
+    "jan january januar janvier enero ene gennaio janeiro januari",
+    "feb february februar fevrier fevr fev febrero febbraio fevereiro februari",
+    "mar march marz maerz mars marzo marco maart",
+    "apr april avril avr abril abr aprile",
+    "may mai mayo maggio maio mei",
+    "jun june juni juin junio giugno junho",
+    "jul july juli juillet juil julio luglio julho",
+    "aug august aout agosto ago augustus",
+    "sep sept september septembre septiembre settembre setembro",
+    "oct october oktober okt octobre octubre ottobre outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dezember dez decembre diciembre dic dicembre dezembro",
+)
+_MONTH_OF = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
+    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+_NTH = {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
+_SPELLED_DAY = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(_NTH)})\b")
+_DAY = r"[0-3]?\d(?!\d)(?:st|nd|rd|th|er|\.|o)?"
+_TO = r" ?(?:[-\u2013&]|to|and|bis|au|al) ?"
+_NAMED = re.compile(
+    rf"(?:(?<![\d:])(?:(?P<first>{_DAY}){_TO})?(?P<before>{_DAY})[ /-]?(?:day of |of |de )?)?"
+    rf"(?<![a-z])(?P<month>{'|'.join(_MONTH_OF)})(?![a-z])\.?"
+    rf"(?:[ /-]?(?:the )?(?P<after>{_DAY})(?!:)(?:{_TO}(?P<last>{_DAY})(?![:\d]| ?[ap]m))?)?"
+    r"(?:,?[ /-]?(?:de |of )?(?P<year>\d{4})(?!\d)| '(?P<short>\d\d))?"
+)
+_NUMERIC = re.compile(
+    r"(?<![\d])(\d{1,4}) ?[-/.\u5e74\ub144] ?(\d{1,4})(?: ?[-/.\u6708\uc6d4] ?(\d{1,4}))?(?!\d)"
+    r"|(?<!\d)((?:19|20)\d\d)([01]\d)([0-3]\d)(?!\d)"
+)
+_CLOCK = re.compile(
+    r"(?<![\d.])([0-2]?\d)(?:[:h.]([0-5]\d)(?::\d\d)?|(?= ?(?:[ap]\.?m\b|h\b|uhr|o'clock|[-\u2013]\d)))"
+    r" ?(?:([ap])\.?m\b)?|\b(?:at|by|from|until|um) ([0-2]?\d)\b(?![:.h]\d| ?[ap]\.?m\b)"
+)
+_IN_WORDS = re.compile(r"noon|midday|midnight|half past|quarter (?:past|to)|o'clock")
+_ZONE = re.compile(r"\b(?:utc|gmt|[ecmp][sd]?t|cest?|cet|bst|ist|jst|aest)\b|\d ?[+-]\d\d:?[03]0\b")
+_RELATIVE = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1, "last night": -1}
+_RELATIVE |= {"day after tomorrow": 2, "next week": 7, "a week": 7, "fortnight": 14}
+_SPANS = {"day": 1, "tag": 1, "jour": 1, "dia": 1, "night": 1, "week": 7, "woche": 7}
+_TIME = re.compile(r"(?:^|[t ])([0-2]?\d):([0-5]\d)(?::\d\d(?:\.\d+)?)? ?(?:([ap])m)?(z|[+-][\d:]{4,5})?$")
+
+
+class Day(NamedTuple):
+    """0 stands for a part that is not given."""
+
+    year: int
+    month: int
+    day: int
+
+    def fits(self, other: "Day") -> bool:
+        """A month may be written as its first or last day."""
+        is_edge = not other.day and self.day in (1, monthrange(self.year or 2024, self.month)[1])
+        return (
+            self.month == other.month
+            and (self.year == other.year or not (self.year and other.year))
+            and (self.day in (0, other.day) or is_edge)
+        )
+
+
+def days_in(text: str) -> Iterator[Day]:
+    """`text` is in lower case, without accents. "3/4/27" gives each of its readings."""
+    tens = {"twenty": 20, "thirty": 30, None: 0}
+    text = _SPELLED_DAY.sub(lambda m: str(tens[m[1]] + _NTH[m[2]]), text)
+    for found in _NAMED.finditer(text):
+        parts = (found[name] for name in ("first", "before", "after", "last"))
+        days = [int(re.sub(r"\D", "", each)) for each in parts if each]
+        year = int(found["year"] or 0) or (found["short"] and 2000 + int(found["short"])) or 0
+        if found["before"] and found["after"] and not year:  # As in "14 Jan 27".
+            yield from (Day(y, _MONTH_OF[found["month"]], days[-2]) for y in _years(days[-1]))
+        elif days or year or len(found["month"]) > 3:
+            yield from (Day(year, _MONTH_OF[found["month"]], day) for day in days or [0])
+    for found in _NUMERIC.finditer(text):
+        a, b, *rest = (int(each) for each in found.groups() if each)
+        if rest and a > 31:
+            readings = [(y, b, rest[0]) for y in _years(a)]
+        elif rest:
+            readings = [(y, m, d) for y in _years(rest[0]) for m, d in ((a, b), (b, a))]
+        elif max(a, b) > 1900:
+            readings = [(max(a, b), min(a, b), 0)]
+        else:
+            is_date = "/" in found[0] or text[found.end() : found.end() + 1] in (".", "\u65e5")
+            readings = [(0, a, b), (0, b, a), (2000 + b, a, 0)] if is_date else []
+        yield from (Day(*each) for each in readings if 0 < each[1] <= 12 and each[2] <= 31)
+
+
+def _years(written: int) -> tuple[int, ...]:
+    return (written,) if written > 99 else (2000 + written, 1900 + written)
+
+
+def is_calendar(value: str) -> bool:
+    """Whether a value is a date, a time or both, and nothing more."""
+    value = value.strip().lower()[:60]
+    rest = _TIME.sub("", value).strip(" ,")
+    if re.fullmatch(r"\d{4}-\d\d(?:-\d\d)?|\d\d?([-/.])\d\d?\1(?:\d\d|\d{4})|\d{4}/\d\d/\d\d", rest):
+        return any(days_in(rest))
+    return bool(re.search(r"\d", value) and (not rest or _NAMED.fullmatch(rest)))
+
+
+class Calendar:
+    """The days and times that a text names, and those that follow from its periods."""
+
+    def __init__(self, text: str, figures: list[Figure]) -> None:
+        self._text, self._figures = text, figures
+
+    def has(self, value: str) -> bool:
+        value = value.strip().lower()
+        time, days = _TIME.search(value), [*days_in(_TIME.sub("", value))]
+        if time and not self._has_time(time):
+            return False
+        return not days or any(map(self._has_day, days))
+
+    def spans(self, number: float) -> bool:
+        """Whether so many days, hours or minutes lie between two that it names."""
+        days = []
+        for each in self._days[:20]:
+            with suppress(ValueError):
+                days.append(date(each.year or 2024, each.month, each.day).toordinal())
+        if any(number - abs(a - b) in (0, 1) for a in days for b in days if a != b):
+            return True
+        return any((a + number * size) % 1440 in self._minutes for a in self._minutes for size in (1, 60))
+
+    @cached_property
+    def _days(self) -> list[Day]:
+        return list(dict.fromkeys(days_in(self._text)))
+
+    def _has_day(self, day: Day) -> bool:
+        if any(map(day.fits, self._days)):
+            return True
+        if (day.month, day.day) in ((1, 1), (12, 31), (1, 0)) and not self._days:
+            return str(day.year) in self._text
+        with suppress(ValueError, OverflowError):
+            return self._follows(date(day.year or 2024, day.month, day.day))
+        return False
+
+    def _follows(self, wanted: date) -> bool:
+        """From a day that is given, by "within 14 days" or "next Tuesday"."""
+        text, starts = self._text, list[date]()
+        for each in self._days[:50]:
+            with suppress(ValueError):
+                starts.append(date(each.year or wanted.year, each.month, each.day))
+        weekday = rf"\b{_WEEKDAYS[wanted.weekday()]}(?:[a-z]{{0,3}}day|s|rs)?\b"
+        # A weekday in front of a date only names that date.
+        is_weekday = bool(re.search(rf"{weekday}(?!,? (?:\d\d? [a-z]{{3}}|[a-z]{{3,9}}\.? \d))", text))
+        gaps = {days for word, days in _RELATIVE.items() if word in text}
+        gaps.update(int(days) for days in re.findall(r"\bnet ?(\d{1,3})\b", text))
+        months = set[float]()
+        for figure in self._figures:
+            size = next((n for word, n in _SPANS.items() if figure.unit.startswith(word)), 0)
+            gaps.update(int(sign * figure.value * size) for sign in (1, -1) if size)
+            if figure.unit.startswith(("month", "monat", "mois", "mes", "year", "jahr")):
+                months.add(figure.value * (1 if figure.unit[0] == "m" else 12))
+        if not starts:
+            return is_weekday or bool(gaps)
+        after = wanted + timedelta(1)
+        for start in starts:
+            gap = (wanted - start).days
+            if gap in gaps or (gap > 5 and gap + 1 in gaps) or (is_weekday and -7 <= gap <= 14):
+                return True
+            for end in (wanted, after):
+                passed = 12 * (end.year - start.year) + end.month - start.month
+                if end.day == start.day and abs(passed) in months:
+                    return True
+            if after.day == 1 and 0 <= gap < 62 and re.search(r"end of (?:\w+ )?month", text):
+                return True
+        return False
+
+    @cached_property
+    def _minutes(self) -> set[int]:
+        found = set()
+        for hour, minute, half, bare in _CLOCK.findall(self._text):
+            hours = int(hour or bare)
+            is_either = not half and hours <= 12 and hour[:1] != "0"
+            halves = (0, 12) if is_either else (12 * (half == "p"),)
+            start = hours % 12 if half or is_either else hours
+            found |= {60 * (start + each) + int(minute or 0) for each in halves}
+        return found
+
+    def _has_time(self, time: re.Match[str]) -> bool:
+        hours = int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1])
+        wanted, given = 60 * hours + int(time[2]), self._minutes
+        if wanted in given or wanted in (0, 1439) or not given:
+            return True
+        if _IN_WORDS.search(self._text) and wanted % 15 == 0:
+            return True
+        if time[4] and _ZONE.search(self._text):
+            return any((wanted - each) % 30 == 0 for each in given)
+        sizes = {"min": 1, "hou": 60, "hr": 60, "hrs": 60, "h": 60}
+        spans = {f.value * sizes[f.unit[:3]] for f in self._figures if f.unit[:3] in sizes}
+        spans |= {60, 30} if re.search(r"\ban hour", self._text) else set()
+        return any(wanted - span in given for span in spans)

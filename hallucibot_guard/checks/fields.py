@@ -1,0 +1,330 @@
+"""A JSON answer, field by field, against what it was taken from."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import permutations
+from math import isclose
+from typing import Any
+
+from hallucibot_guard.checks.arguments import NOUNS, comes_from, kind_of
+from hallucibot_guard.checks.dates import Calendar, is_calendar
+from hallucibot_guard.checks.figures import Figure, Sums, figures_in, is_among, is_written
+from hallucibot_guard.checks.grounding import THRESHOLD, Grounding
+from hallucibot_guard.checks.provenance import Known, listed
+from hallucibot_guard.checks.schemas import Deadline, Leaf, breaches, leaves, parsed, pointer
+from hallucibot_guard.checks.tools import MAX_DOUBTS, MAX_SHOWN, UNSEEN, numbers_of
+from hallucibot_guard.context.answer import Answer, Doubt, Finding
+from hallucibot_guard.context.features import Check
+from hallucibot_guard.errors import NotApplicableError, UncheckableError
+from hallucibot_guard.meaning.words import folded
+from hallucibot_guard.risk.cues import english
+from hallucibot_guard.risk.scorer import Scorer, is_foreign
+from hallucibot_guard.risk.scoring import ScoredAs
+from hallucibot_guard.wire.exchange import Exchange
+from hallucibot_guard.wire.prompt import Prompt
+from hallucibot_guard.wire.sources import Sources
+
+FREE_FROM_WORDS, RARE_BELOW, MAX_AROUND = 6, 3.6, 300
+BROKEN, OFF_SCHEMA = "the JSON is cut off or malformed", "the JSON breaks the request's schema"
+UNSUPPORTED = "the text does not follow from the sources"
+
+_JUDGED = listed(
+    "confidence score probability likelihood risk priority severity urgency sentiment rank index "
+    "idx position offset relevance importance category type kind class classification label tag "
+    "topic intent tone emotion status level seniority language lang locale currency country unit "
+    "uom gender sex state region timezone industry sector department team queue frequency method "
+    "format role relation relationship genre theme action reason reasoning rationale explanation "
+    "thought analysis recommendation suggestion suggested reply response step keyword latitude "
+    "longitude lat lng lon nationality mode route icd"
+)
+_NAMES = listed(
+    "name vendor supplier seller buyer merchant customer client company organization organisation "
+    "employer author sender recipient person people contact patient doctor physician provider "
+    "landlord tenant party owner assignee attendee presenter speaker participant passenger guest "
+    "ceo manager agent brand manufacturer product retailer store bank carrier airline hotel school "
+    "university institution first last surname shipper consignee insured payee payer"
+)
+_PLACES = listed("city town location place venue origin destination")
+_WORKED_OUT = listed(
+    "total sum subtotal net gross tax vat annual yearly monthly per unit difference change "
+    "duration day night minute hour discount saving average mean rate ratio percent percentage pct "
+    "margin deposit amount due balance remaining cost price growth"
+)
+_FILLERS = listed(
+    "and the of for inc ltd llc co corp corporation company limited incorporated gmbh plc mr mrs "
+    "ms dr prof doctor unknown none not na null unspecified anonymous other user customer"
+)
+_FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n?(?=\s*+[{\[])", re.I)
+_OPENS = re.compile(r'\{\s*+(?:"|\}|\Z)|\[\s*+(?:[{"\[\]]|[\d.-]++\s*+,)')
+_EXTRACTS = re.compile(
+    r"\b(?:extract|pars(?:e|ing)\b|pull (?:out|the)|from (?:this|the (?:following|text|document)))"
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_QUANTITY = re.compile(r"[^\w]{0,3}(?:[A-Z]{3} ?)?\d[\d.,' ]{0,20}[^\d]{0,12}")
+
+
+class Fields(Check, name="fields"):
+    """Each value of a JSON answer must be in the sources, and the JSON must fit its schema."""
+
+    default_threshold, complaint = THRESHOLD, "has a field that its sources do not support"
+    uses_checker, judges_sentences = True, False
+
+    def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
+        Grounding().load(scorer, scored_as)
+
+    async def measure(self, answer: Answer) -> Finding:
+        if (read := await read_fields(answer)) is None:
+            raise NotApplicableError("the answer is not JSON")
+        return await with_free_text(read, answer)
+
+
+@dataclass(slots=True)
+class Reading:
+    """What can be told of a JSON answer without the model."""
+
+    faults: list[Doubt] = field(default_factory=list)
+    """Of its form."""
+    missing: list[Doubt] = field(default_factory=list)
+    found: int = 0
+    free: list[Leaf] = field(default_factory=list)
+    is_asked_for: bool = False
+    """The request speaks of extraction."""
+
+    @property
+    def is_extraction(self) -> bool:
+        """A model that is asked for facts or for examples gives JSON too."""
+        return self.is_asked_for or self.found > max(1, len(self.missing))
+
+
+async def read_fields(answer: Answer) -> Reading | None:
+    """None for an answer that is not JSON."""
+
+    def read() -> Reading | None:
+        return check_fields(answer.completion.choices, answer.request.prompt, answer.exchange)
+
+    return await answer.request.resources.word_checks.run(read)
+
+
+async def with_free_text(read: Reading, answer: Answer) -> Finding:
+    if doubts := read.faults + (read.missing if answer.exchange.is_whole else []):
+        return Finding(1, doubts[:MAX_DOUBTS])
+    if read.missing or (read.free and not answer.exchange.is_whole):
+        raise NotApplicableError(UNSEEN)
+    if not read.free:
+        return Finding(0)
+    given = tuple(text for role, text in answer.exchange.said if role != "assistant" and text)
+    texts = [str(leaf.value).strip() for leaf in read.free]
+    said = "\n".join(text if text[-1] in ".!?" else f"{text}." for text in texts)
+    try:
+        found = await Grounding().weigh(answer, [said], lambda: Sources(given))
+    except UncheckableError as error:
+        return Finding(0, note=f"free text was not checked: {error}")
+    doubts = []
+    for doubt in found.doubted:
+        held = (leaf for leaf in read.free if doubt.text.rstrip(".") in str(leaf.value))
+        at = next((pointer(leaf.path) for leaf in held), None)
+        doubts.append(replace(doubt, pointer=at, reason=UNSUPPORTED))
+    return Finding(found.score, doubts)
+
+
+def check_fields(choices: Sequence[str], prompt: Prompt, exchange: Exchange) -> Reading | None:
+    read, deadline, source, is_json = Reading(), Deadline(), _Source(exchange), False
+    last = prompt.turns[-1]
+    begun = last.as_sent if last.role == "assistant" else ""
+    for choice in choices:
+        try:
+            value = _json_in(begun + choice if begun[:1] in ("{", "[") else choice, prompt)
+        except ValueError as error:
+            read.faults.append(Doubt(str(error), pointer="", reason=BROKEN))
+            is_json = True
+            continue
+        if value is None:
+            continue
+        is_json = True
+        for path, message in breaches(value, prompt.answer_schema, deadline):
+            read.faults.append(Doubt(message, pointer=pointer(path), reason=OFF_SCHEMA))
+        for leaf in leaves(value, prompt.answer_schema):
+            deadline.require_time()
+            source.note(leaf, read)
+    read.is_asked_for = is_json and bool(_EXTRACTS.search(source.known.text))
+    return read if is_json else None
+
+
+def _json_in(text: str, prompt: Prompt) -> Any:
+    """None for prose, which may show some JSON. Raises ValueError for JSON that is broken."""
+    text = text.strip()
+    if (fence := _FENCE.search(text)) and not _OPENS.match(text):
+        inner, _, after = text[fence.end() :].partition("```")
+        if fence.start() + len(after) > MAX_AROUND:
+            return None
+        text = inner.strip()
+    if prompt.answer_schema is not None:
+        return parsed(text)
+    if not _OPENS.match(text):
+        return None
+    try:
+        return parsed(text)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            return parsed(text[: error.pos]) if len(text) - error.pos <= MAX_AROUND else None
+        if text.endswith(("}", "]")) and error.pos < len(text) and "Unterminated" not in error.msg:
+            if "..." in text or "//" in text or text[0] == "[":
+                return None  # A sketch of some JSON, or a citation.
+        raise
+
+
+class _Source:
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+
+    @cached_property
+    def known(self) -> Known:
+        return Known([each for each in self._exchange.said if each[0] != "assistant"])
+
+    @cached_property
+    def _figures(self) -> list[Figure]:
+        # A price's cents are often in a tag of their own.
+        text = re.sub(r"</?(?:sup|span|b|small)>", "", self.known.text)
+        return list(figures_in(text, is_said=True))
+
+    @cached_property
+    def _sums(self) -> Sums:
+        return Sums(self._figures)
+
+    @cached_property
+    def _calendar(self) -> Calendar:
+        return Calendar(self.known.unaccented, self._figures)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(_WORD.findall(self.known.unaccented))
+
+    def note(self, leaf: Leaf, read: Reading) -> None:
+        words, value = leaf.words, leaf.value
+        if leaf.is_listed or not value or _JUDGED.intersection(words[-1:]):
+            return
+        noun, is_there = self._judged(leaf)
+        if is_there:
+            read.found += 1
+        elif noun:
+            shown = json.dumps(value, ensure_ascii=False)[:MAX_SHOWN]
+            text = f"{'.'.join(leaf.keys)[:MAX_SHOWN] or 'a value'} is {shown}"
+            reason = f"the {noun} is not in the sources"
+            read.missing.append(Doubt(text, pointer=pointer(leaf.path), reason=reason))
+        elif len(str(value).split()) >= FREE_FROM_WORDS and not _JUDGED.intersection(words):
+            read.free.append(leaf)
+
+    def _judged(self, leaf: Leaf) -> tuple[str | None, bool]:
+        """What it is, if it must be in the sources, and whether it is there."""
+        value, kind = leaf.value, kind_of(leaf)
+        text = str(value).strip()
+        if isinstance(value, str) and is_calendar(text) and "version" not in leaf.words:
+            return "date", self.known.has(text.lower()) or self._calendar.has(text)
+        if kind == "id" and leaf.words == ["id"] and len(text) < 3:
+            return None, False
+        if kind and kind != "amount":
+            return NOUNS[kind], comes_from(self.known, kind, text)
+        if not isinstance(value, str) or _QUANTITY.fullmatch(text):
+            if isinstance(value, str) and text.count(".") > 1 and self.known.has(text.lower()):
+                return "number", True
+            return "number", any(self._has_number(each, leaf) for each in numbers_of(value) or [0])
+        if self.known.has(text.lower()):
+            return None, True
+        if len(text.split()) >= FREE_FROM_WORDS:
+            return None, False
+        if re.fullmatch(r"[\w.-]{4,60}", text) and re.search(r"[a-z]{2}.*\d", text, re.I):
+            return "id", self.known.has_id(text)
+        if not all(self._has_number(float(n), leaf) for n in re.findall(r"\b\d{2,9}\b(?![.,:])", text)):
+            return "number", self.known.has_id(text)
+        return ("name", False) if any(self._strange_words(text, leaf)) else (None, False)
+
+    def _has_number(self, number: float, leaf: Leaf) -> bool:
+        words, text = set(leaf.words), self.known.text
+        if words & {"cent", "minor"} and is_written(number / 100, text):
+            return True
+        if not number or is_written(number, text) or is_among(number, self._figures):
+            return True
+        if any(_is_scaled(number, scale, text) for scale in ("thousand", "million")):
+            return True
+        if words & {"year", "month", "day"} and re.search(rf"(?<![\d.])0?{number:g}(?!\d)", text):
+            return True
+        # What is counted or judged is seldom written down.
+        is_counted = words & {"count", "num", "number", "rating", "star", "page", "line", "month"}
+        if number == 1 or (is_counted and number <= 12) or number in _lengths(leaf.beside):
+            return True
+        if words & {"age", "experience"}:
+            return not re.search(r"\d\+?[ -](?:years?|yrs?|y/?o)\b|\baged?:? \d", text)
+        if not words & _WORKED_OUT or _is_stated(leaf, text):
+            return False
+        if words & {"duration", "day", "night", "minute", "hour"} and self._calendar.spans(number):
+            return True
+        amounts = [each.value for each in self._figures[:24] if each.value]
+        if words & {"per", "rate", "ratio", "percent", "percentage", "pct", "margin", "growth"}:
+            ratios = (x for a, b in permutations(amounts, 2) for x in (a / b, abs(a - b) / b))
+            if any(isclose(number, r * k, rel_tol=0.004) for r in ratios for k in (1, 100)):
+                return True
+        if words & {"difference", "change"}:
+            return any(isclose(number, a - b) for a, b in permutations(amounts, 2))
+        return self._sums.give_at_once(number) or _is_own_sum(number, leaf)
+
+    def _strange_words(self, text: str, leaf: Leaf) -> Iterator[str]:
+        """A label that the model chose is in plain words, and a name is not."""
+        own = set(leaf.words)
+        if own & _JUDGED and not own & _NAMES:
+            return
+        if own & _PLACES and is_foreign(self.known.text):
+            return  # It may have been translated.
+        text = text.split(",")[0] if own & (_PLACES | {"address"}) else text
+        is_name = bool(set(leaf.words[-1:]) & (_NAMES | _PLACES))
+        for written in _WORD.findall(folded(text)):
+            word = written.casefold()
+            if len(word) < 3 or word in _FILLERS or not written[0].isupper() or self._has(word):
+                continue
+            is_short_form = written.isupper() and len(word) <= 5
+            if not is_short_form and (is_name or english().zipfs([word])[0] < RARE_BELOW):
+                yield word
+
+    def _has(self, word: str) -> bool:
+        """Either may be cut short, as "Univ." is, or be in the plural."""
+        starts = (word[:size] for size in range(4, len(word)))
+        if word in self._words or any(start in self._words for start in starts):
+            return True
+        return word.removesuffix("s") in self.known.unaccented
+
+
+def _is_scaled(number: float, scale: str, text: str) -> bool:
+    size = 1e3 if scale == "thousand" else 1e6
+    return f"in {scale}" in text and is_written(number / size, text)
+
+
+def _is_stated(leaf: Leaf, text: str) -> bool:
+    """A total that the text gives is to be copied, not worked out."""
+    label = "[ _]".join(word for word in leaf.words if word not in ("amount", "value") or not word)
+    after = r"s?(?: (?:due|amount|paid|is|of))?[\s:=*|\"]{0,12}(?:[a-z]{3} |\W)?\d[\d.,]*+(?! ?%)"
+    return bool(label) and "total" in label and bool(re.search(rf"\b{label}{after}", text))
+
+
+def _lengths(holder: dict[str, Any]) -> list[int]:
+    return [len(each) for each in [*holder.values()][:50] if isinstance(each, list)]
+
+
+def _is_own_sum(number: float, leaf: Leaf) -> bool:
+    """The total of the lines beside it, each of which is checked by itself."""
+    for rows in (each for each in [*leaf.beside.values()][:50] if isinstance(each, list)):
+        rows = [row for row in rows[:500] if isinstance(row, dict)]
+        keys = [key for row in rows[:1] for key in row][:6]
+        columns = [c for key in keys if (c := _column(rows, key))]
+        totals = [sum(column) for column in columns]
+        totals += [sum(map(float.__mul__, a, b)) for a, b in permutations(columns, 2)]
+        if any(abs(number - total) < 0.01 for total in totals):
+            return True
+    return False
+
+
+def _column(rows: list[dict[str, Any]], key: str) -> list[float]:
+    values: list[Any] = [row.get(key) for row in rows]
+    is_numeric = all(type(each) in (int, float) and abs(each) < 1e18 for each in values)
+    return [*map(float, values)] if is_numeric else []

@@ -1,0 +1,215 @@
+"""Numbers as documents and tools write them, in any country's style, and simple sums of them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, combinations, permutations
+from math import isclose, isfinite
+from typing import NamedTuple
+
+from hallucibot_guard.checks.values import NUMBER_WORDS, conversions, values_of
+
+MAX_TERMS, MAX_FACTORS, MAX_SHARES, MAX_GROUP = 24, 10, 4, 10
+
+_GAP = "[,.'\u2019 \u202f\xa0]"
+_CURRENCY = r"[$\u20ac\u00a3\u00a5\u20b9]|\b(?:usd|eur|gbp|chf|cad|aud|jpy|inr|rs|kr)(?![a-z])"
+_SCALES = {"k": 1e3, "thousand": 1e3, "lakh": 1e5, "m": 1e6, "mm": 1e6, "mn": 1e6, "mio": 1e6}
+_SCALES |= {"million": 1e6, "millionen": 1e6, "millones": 1e6, "crore": 1e7, "b": 1e9, "bn": 1e9}
+_SCALES |= {"billion": 1e9, "mrd": 1e9, "milliard": 1e9, "trillion": 1e12, "dozen": 12}
+_SCALES |= {"grand": 1e3, "\u4e07": 1e4, "\u5104": 1e8, "\u4ebf": 1e8}
+_FIGURE = re.compile(
+    r"(?=[\d.])(?:\d{4}-\d\d-\d\d[\dt:.z+]{0,20}|\d\d?:\d\d(?::\d\d)?|\d\d?[./]\d\d?[./]\d{2,4}"
+    rf"|(?P<number>\d{{1,3}}(?P<gap>{_GAP})\d{{3}}(?:(?P=gap)\d{{3}}){{0,4}}(?:[.,]\d{{1,4}})?(?!\d)"
+    r"|\d\d?(?:,\d\d){1,4},\d{3}(?:\.\d\d?)?|\d++(?:\.\d++|,\d\d?(?![.,]?\d))?|(?<![\w.])\.\d++)"
+    r"(?=(?: ?(?:[-\u2013]|to) ?\$?\d[\d.,]{0,12})?[ -]?(?P<unit>[%\u4e07\u5104\u4ebf]|[a-z]{1,12})|))"
+)
+_IN_AN_ID = re.compile(r"(?:[a-wyz_#]|[a-z\d]-(?<!\d-))\Z")
+_PAID = re.compile(
+    rf"{_CURRENCY}|dollar|euro|pound|quid|buck|price|total|amount|cost|fee|paid|due|balance|charge"
+)
+_LABEL = re.compile(r"([a-z_]{2,30})[\\\"']{0,4} ?[:=] ?[\\\"'$\u20ac\u00a3-]{0,5}\Z")
+_COUNTED = re.compile(r"qty|quantity|count|night|day|hour|month|unit|seat|item|rate|weight|^x$")
+_SHARE = re.compile(r"percent|pct|discount|tax|vat|rate")
+_SPELLED = re.compile(
+    rf"\b(?:half )?(?:an? )?(?:{NUMBER_WORDS})(?:[ -](?:and a half|and|{NUMBER_WORDS})\b){{0,8}}\b"
+    r"(?: (?:dollars?|euros?|pounds?|bucks)(?: and)? (?P<cents>[a-z]{3,9}(?:-[a-z]{3,5})?))?"
+)
+_NAMED = {"half": (0.5, 2), "twice": (2,), "double": (2,), "both": (2,), "pair": (2,)}
+_NAMED |= {"couple": (2,), "split": (2,), "quarter": (0.25, 3, 4), "triple": (3,), "single": (1,)}
+_NAMED |= {"annual": (12,), "year": (12,), "week": (7, 52), "fortnight": (14,), "first": (1,)}
+_NAMED |= {"second": (2,), "third": (3,), "fourth": (4,), "fifth": (5,), "a grand": (1000,)}
+_NAMED_AS = re.compile(rf"\b(?:{'|'.join(_NAMED)})")
+
+
+class Figure(NamedTuple):
+    value: float
+    unit: str = ""
+    """The word or sign that follows it."""
+    label: str = ""
+    """Its key, in JSON and the like."""
+    is_money: bool = False
+    is_said: bool = False
+    """By a person or the assistant, and not by a tool."""
+
+    @property
+    def is_share(self) -> bool:
+        is_named = bool(_SHARE.search(self.label)) and self.value <= 50 and not self.is_money
+        return self.unit in ("%", "percent", "pct") or is_named
+
+    def forms(self) -> Iterator[float]:
+        """In other units."""
+        yield self.value
+        yield from conversions(self.value, "tonne" if self.unit in ("t", "ton") else self.unit)
+        if self.is_share or self.unit in ("cent", "cents", "p"):
+            yield self.value / 100
+        if self.unit in ("f", "c"):
+            yield (self.value - 32) / 1.8 if self.unit == "f" else self.value * 1.8 + 32
+
+
+def is_written(number: float, text: str) -> bool:
+    """In digits, with any separators. The sign is not compared, since ledgers have many ways."""
+    if not isfinite(number):
+        return False
+    whole, _, fraction = f"{abs(number):,.6f}".rstrip("0").partition(".")
+    start = f"{_GAP}?".join(whole.split(","))
+    if not fraction:
+        end = r"(?:[.,]0{1,4}(?!\d)|(?!\d|[.:]\d|[,']\d{3}(?!\d)|,\d\d ?(?:\u20ac|eur)|-\d\d-))"
+    else:
+        end = rf"[.,]{fraction}0{{0,4}}(?!\d)"
+    pattern = end if whole == "0" and fraction else start + end
+    for found in re.finditer(pattern, text):
+        before = text[max(0, found.start() - 4) : found.start()]
+        if pattern == end:
+            if not re.search(r"[1-9]\Z|\d0\Z", before):
+                return True
+        elif not re.search(r"\d[.:]?\Z|-\d\d-\Z|\d{3}-\Z|[a-z]-\Z|_\Z", before):
+            return True
+    return False
+
+
+def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
+    """`text` is in lower case. "1.252" gives both of its readings."""
+    for found in _FIGURE.finditer(text):
+        if not (written := found["number"]) or len(written) > 24:
+            continue
+        before, unit = text[max(0, found.start() - 36) : found.start()], found["unit"] or ""
+        is_priced = bool(_PAID.search(f"{before[-5:]} {text[found.end() : found.end() + 8]}"))
+        if not is_priced and _IN_AN_ID.search(before[-2:]):
+            continue
+        label = named[1] if (named := _LABEL.search(before)) else ""
+        is_money = is_priced or bool(_PAID.search(label) or re.search(r"[.,]\d\d$", written))
+        for value in _readings(written):
+            yield Figure(value, unit, label, is_money and unit != "%", is_said)
+            if scale := _SCALES.get(unit) or _SCALES.get(unit.removesuffix("s")):
+                yield Figure(value * scale, "", label, is_money, is_said)
+    for found in _SPELLED.finditer(text) if is_said else ():
+        unit = re.match(r"(?: \(\d{1,6}\))?[ -]?([a-z]*)", text[found.end() : found.end() + 24])
+        values = [v.figure for v in values_of(found[0].replace("half a dozen", "six"))]
+        values += [values[0] + values[-1] / 100] if found["cents"] and len(values) > 1 else []
+        word = unit[1] if unit else ""
+        is_money = bool(_PAID.search(found[0] + word))
+        yield from (Figure(value, word, "", is_money, True) for value in values)
+    for word in dict.fromkeys(_NAMED_AS.findall(text)) if is_said else ():
+        yield from (Figure(value, "times", is_said=True) for value in _NAMED[word])
+
+
+def _readings(written: str) -> Iterator[float]:
+    *groups, last = re.split(_GAP, written)
+    marks = re.findall(_GAP, written)
+    is_grouped = len(last) == 3 and len(set(marks)) == 1 and groups[0] not in ("", "0")
+    if is_grouped or not marks:
+        yield float("".join([*groups, last]))
+    if marks and (not is_grouped or marks == ["."]):
+        yield float(f"{''.join(groups)}.{last}")
+    if marks == [" "]:
+        yield from (float(groups[0]), float(last))
+
+
+def is_among(number: float, figures: Iterable[Figure]) -> bool:
+    """A conversion may be rounded, and a month is 30 days."""
+    number = abs(number)
+    for figure in figures:
+        own, *converted = figure.forms()
+        if isclose(number, own) or any(isclose(number, each, rel_tol=0.015) for each in converted):
+            return True
+        if own >= 1e6 and any(isclose(number * scale, own) for scale in (1e3, 1e6, 1e9)):
+            return True
+    return False
+
+
+class Sums:
+    """What a few steps of arithmetic give. Amounts are added to amounts and multiplied by counts,
+    as almost any number could be reached if all were mixed. The likeliest figures come first."""
+
+    def __init__(self, figures: Sequence[Figure]) -> None:
+        plain = [f for f in figures if f.value and f.unit not in ("%", "percent", "pct")]
+        terms = [f for f in plain if f.is_money or (f.value >= 10 and _may_be_paid(f))]
+        counts = (f for f in plain if _is_factor(f))
+        self._terms = _first(MAX_TERMS, sorted(terms, key=lambda each: not each.is_money))
+        self._factors = [each for each in _first(MAX_FACTORS + 1, counts) if each != 1]
+        shares = _first(MAX_SHARES, (f for f in figures if f.is_share))
+        shares = [each / 100 if each >= 1 else each for each in shares if each]
+        self._shares = [x for share in shares for x in (share, 1 - share, 1 + share) if x]
+        self._groups = defaultdict[str, list[float]](list)
+        for each in plain:
+            if each.is_money or each.label:
+                self._groups[each.label].append(each.value)
+
+    def give_at_once(self, number: float) -> bool:
+        """By one step, or as the sum of a list."""
+        return _is_in(abs(number), self._at_once())
+
+    def give(self, number: float) -> bool:
+        return self.give_at_once(number) or _is_in(abs(number), self._in_two_steps())
+
+    def _at_once(self) -> Iterator[float]:
+        for a, b in combinations(self._terms, 2):
+            yield from (a + b, abs(a - b))
+        for term in self._terms:
+            yield from (x for k in self._factors for x in (term * k, term / k))
+            yield from (x for share in self._shares for x in (term * share, term / share))
+        yield from (a * b for a, b in combinations(self._factors, 2))
+        yield from self._totals()
+
+    def _totals(self) -> Iterator[float]:
+        for group in self._groups.values():
+            yield from accumulate(group)
+            for size in (3, 4) if len(group) <= MAX_GROUP else ():
+                yield from map(sum, combinations(group, size))
+
+    def _in_two_steps(self) -> Iterator[float]:
+        terms, factors = self._terms[:10], self._factors[:5]
+        lines = [term * factor for term in terms for factor in factors]
+        totals = [sum(group) for group in self._groups.values() if len(group) > 1][:10]
+        pairs = [a + b for a, b in combinations(terms, 2)]
+        yield from (x for a in lines + totals for b in terms for x in (a + b, a - b))
+        yield from (a * share for a in lines + totals + pairs for share in self._shares)
+        yield from (a * s + b for a, b in permutations(terms, 2) for s in self._shares)
+        yield from (a + b for a, b in combinations(lines, 2))
+        yield from (a / b for a in totals + pairs for b in factors[:2])
+        for a, b in permutations(factors, 2):
+            yield from (x for term in terms for x in (term * a * b, term * a / b))
+        yield from (term * days / 30 for term in terms for days in factors)
+
+
+def _may_be_paid(figure: Figure) -> bool:
+    is_year = 1990 <= figure.value <= 2100 and not figure.label
+    is_id = re.search(r"(?:^|_)(?:id|no|number|zip|code)$", figure.label)
+    return not (is_year or is_id or figure.is_share)
+
+
+def _is_factor(figure: Figure) -> bool:
+    if figure.is_money:
+        return figure.value < 1 or "rate" in figure.label
+    is_count = figure.is_said or _COUNTED.search(figure.label) or _COUNTED.search(figure.unit)
+    return (bool(is_count) and figure.value <= 1000) or (figure.value < 200 and figure.value % 1 > 0)
+
+
+def _first(count: int, figures: Iterable[Figure]) -> list[float]:
+    return list(dict.fromkeys(each.value for each in figures))[:count]
+
+
+def _is_in(number: float, results: Iterable[float]) -> bool:
+    """To the cent, or to the unit if the number is a large and whole one."""
+    slack = 0.5 if number >= 1000 and not number % 1 else 0.00999 if number >= 1 else 0.00501
+    return any(abs(number - result) <= slack for result in results)

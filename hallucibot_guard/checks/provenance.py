@@ -1,0 +1,260 @@
+"""Whether an id, an address, a URL or a path comes from a text, however it is written there."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from urllib.parse import parse_qsl, unquote
+
+from hallucibot_guard.meaning.words import folded
+
+MAX_VALUE, MAX_JOINED = 2000, 3
+
+
+def listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}")
+URL = re.compile(r"(?:[a-z][a-z\d+]{1,15}://|www\.)\S", re.I)
+IP = re.compile(r"(\d{1,3}(?:\.\d{1,3}){3})(?:/(\d\d?)|:\d{1,5})?")
+PHONE = re.compile(r"\+?[\d ()./-]{7,24}")
+
+_RUN = re.compile(r"[^\W_]+")
+_DIGIT = re.compile(r"\d")
+_ESCAPE = re.compile(r"\\{1,8}u([0-9a-f]{4})")
+_DIGITS = "zero one two three four five six seven eight nine".split()  # noqa: SIM905
+_SPOKEN = {word: str(n) for n, word in enumerate(_DIGITS)} | {"oh": "0", "dash": "-"}
+_SPOKEN |= {"at": "@", "dot": ".", "underscore": "_", "hyphen": "-"}
+_SAID_ALOUD = re.compile(rf"[ (\[]{{0,2}}\b(double )?({'|'.join(_SPOKEN)})\b[ )\]]{{0,2}}")
+_PUBLIC_HOSTS = listed(
+    "localhost 127.0.0.1 0.0.0.0 doi.org arxiv.org github.com githubusercontent.com gitlab.com "
+    "google.com bing.com duckduckgo.com pypi.org npmjs.com npmjs.org crates.io docs.rs go.dev "
+    "nih.gov youtube.com youtu.be huggingface.co reddit.com stackoverflow.com amazon.com "
+    "linkedin.com x.com twitter.com ycombinator.com crossref.org archive.org amazonaws.com"
+)
+_REFERENCE_WORKS = listed("wikipedia.org wiktionary.org python.org mozilla.org")
+_ROUTES = listed(
+    "abs pdf html api v1 v2 v3 search q s results watch project package packages pypi json crate "
+    "crates blob tree raw main master head issues pull pulls commit commits repos releases latest "
+    "tags works pubmed in r dp maps health healthz readyz status metrics docs doc about contact "
+    "pricing blog news help support faq login en index robots.txt sitemap.xml openapi.json edit "
+    "view users"
+)
+_FOLDERS = listed(
+    ". .. ~ src lib app apps test tests spec __tests__ docs doc bin scripts config configs public "
+    "static assets dist build out target pkg cmd internal packages examples include data logs log "
+    "tmp var usr local opt home workspace repo mnt .github workflows .git .vscode .config .ssh "
+    "node_modules .venv venv main java resources components pages utils templates migrations "
+    "desktop documents downloads nginx apache2"
+)
+_FILES = re.compile(
+    r"(?:readme|license|licence|changelog|changes|contributing|agents|claude|codeowners|notice|todo"
+    r"|security|makefile|dockerfile|jenkinsfile|justfile|procfile|gemfile|rakefile|pipfile|index"
+    r"|main|app|__init__|__main__|conftest|setup|manage|settings|config|package|package-lock"
+    r"|pyproject|requirements(?:[-_]\w{1,10})?|tox|pytest|mypy|ruff|poetry|uv|yarn|pnpm-lock|cargo"
+    r"|go|mod|lib|pom|build|composer|cmakelists|[tj]sconfig|docker-compose|compose|environment|ci"
+    r"|chart|values|application|appsettings|manifest|mkdocs|syslog|messages|error|access|auth"
+    r"|[\w-]{1,20}\.config)(?:\.\w{1,10}){0,2}|\.[\w.-]{1,30}"
+)
+_SYSTEM = ("/etc/", "/proc/", "/sys/", "/dev/")
+_STREET_WORDS = listed(
+    "street avenue road drive lane boulevard court place square close north south east west "
+    "northeast northwest southeast southwest saint suite apartment flat floor unit the rue via "
+    "calle bis des box"
+)
+
+
+class Known:
+    """`said` holds each turn's role and text. A search costs one pass over it."""
+
+    def __init__(self, said: Sequence[tuple[str, str]]) -> None:
+        self._said = said
+        self.text = "\n".join(text for _, text in said).lower()
+
+    @cached_property
+    def typed(self) -> str:
+        """By the user, and again with "four oh one" and "at … dot …" as signs."""
+        text = "\n".join(text for role, text in self._said if role == "user").lower()
+        signs = _SAID_ALOUD.sub(lambda m: _SPOKEN[m[2]] * (2 if m[1] else 1), text[-3000:])
+        return f"{text}\n{signs}"
+
+    @cached_property
+    def decoded(self) -> str:
+        """The lines that have JSON's, HTML's or a URL's escapes, without them."""
+        lines = (x for x in self.text.split("\n") if "\\" in x or "%" in x or "&" in x)
+        text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), "\n".join(lines))
+        for escape, plain in (("\\n", "\n"), ("\\t", "\t"), ("\\r", ""), ("\\", "")):
+            text = text.replace(escape, plain)
+        return f"{unquote(html.unescape(text)).lower()}\n{self.typed[-3000:]}"
+
+    @cached_property
+    def unaccented(self) -> str:
+        return folded(f"{self.text}\n{self.decoded}".casefold())
+
+    def _texts(self) -> Iterator[str]:
+        yield self.text
+        yield self.decoded
+
+    def has(self, token: str) -> bool:
+        """In lower case, and not as part of a longer word or number."""
+        return any(stands_in(token, text) for text in self._texts())
+
+    def has_loosely(self, token: str) -> bool:
+        """With other marks between its letters and digits, or none."""
+        signs = "".join(_RUN.findall(token))
+        if not 3 + 2 * signs.isdigit() <= len(signs) <= 100:
+            return False
+        pattern = re.compile(r"[\W_]{0,3}+".join(signs))
+        matches = (m for text in self._texts() for m in pattern.finditer(text))
+        return any(_is_apart(m.string, m.start(), m.end()) for m in matches)
+
+    def has_id(self, value: str) -> bool:
+        """It may be shortened as a commit is, be given a prefix, or be joined from several."""
+        value = value.strip().lower()[:MAX_VALUE]
+        if stands_in(value, self.text) or not _RUN.search(value):
+            return True
+        if self.has(value) or self.has_loosely(value):
+            return True
+        if re.fullmatch(r"(?=\d*[a-f])[\da-f]{7,12}", value) and value in self.text:
+            return True
+        pieces = [piece for piece in re.split(r"[/:#|,;@=\s]+", value) if piece]
+        numbered = [piece for piece in pieces if _DIGIT.search(piece)]
+        if pieces != [value]:
+            return len(pieces) < 50 and all(map(self.has_id, numbered or pieces[-1:]))
+        bare = re.sub(r"^(?:[a-z]{1,10}[-_.]?(?=\d))?0*", "", value)
+        return (bare != value and self._has_part(bare)) or self._is_joined(value)
+
+    def _has_part(self, part: str) -> bool:
+        """A short number stands in any long text, so it must be the user's."""
+        if len(part) < 3 and _DIGIT.search(part):
+            return stands_in(part, self.typed)
+        return bool(part) and (self.has(part) or self.has_loosely(part))
+
+    def _is_joined(self, value: str) -> bool:
+        runs = [run.span() for run in _RUN.finditer(value)]
+        for _ in range(MAX_JOINED if 1 < len(runs) <= 10 else 0):
+            heads = ((n, value[runs[0][0] : runs[n][1]]) for n in reversed(range(len(runs))))
+            found = (n for n, h in heads if (self.has(h) if len(h) > 2 else self._has_part(h)))
+            if (last := next(found, None)) is None:
+                return False
+            if not (runs := runs[last + 1 :]):
+                return True
+        return False
+
+    def has_email(self, address: str) -> bool:
+        """Or it is made from a name, by a pattern such as `first.last@example.com`."""
+        address = address.lower()
+        whole = re.compile(rf"{re.escape(address)}(?!\.?\w)")
+        for match in (m for text in self._texts() for m in whole.finditer(text)):
+            if not re.search(r"\w[.+-]?\Z", match.string[max(0, match.start() - 2) : match.start()]):
+                return True
+        name, _, domain = address.partition("@")
+        is_patterned = any(f"{end}@{domain}" in self.text for end in ("name", "last", *"}>] "))
+        words = _RUN.findall(name)
+        return is_patterned and all(len(w) < 2 or self.has(w) or self.has(w[1:]) for w in words)
+
+    def has_phone(self, number: str) -> bool:
+        """With or without the country's code, or the zero that it replaces."""
+        digits = "".join(_DIGIT.findall(number))
+        ends = (digits[cut:] for cut in range(5) if not cut or len(digits) - cut >= 7)
+        if self.has(number.lower()):
+            return True
+        *_, shortest = ends
+        pattern = re.compile(r"[\W_]{0,3}+".join(shortest) + r"(?!\d)")
+        if len(digits) == 10 and number[0] not in "+0":
+            pattern = re.compile(r"[\W_]{0,3}+".join(digits) + r"(?!\d)")
+        return any(pattern.search(text) for text in self._texts())
+
+    def has_ip(self, value: str) -> bool:
+        """A network may be named by any address in it."""
+        address, mask = found.groups() if (found := IP.fullmatch(value)) else (value, None)
+        if address in ("0.0.0.0", "127.0.0.1", "8.8.8.8", "1.1.1.1"):
+            return True
+        return self.has(".".join(address.split(".")[: max(1, int(mask or 32) // 8)]))
+
+    def has_url(self, url: str) -> bool:
+        """Or it is put together from a host and steps that are known. A search is the model's."""
+        bare = re.sub(r"^(?:[a-z\d+]+://)?(?:www\.)?", "", url.strip().lower()[:MAX_VALUE])
+        place, _, query = bare.partition("#")[0].partition("?")
+        given = (v for key, v in parse_qsl(query) if re.search(r"(?:id|^v|token|key|ref)$", key))
+        if not all(map(self.has_id, given)):
+            return False
+        if self.has(place := unquote(place).rstrip("/")):
+            return True
+        host, *steps = place.split("/")
+        host = host.partition(":")[0]
+        site = ".".join(labels[-2:]) if len(labels := host.split(".")) > 1 else host
+        if site in _REFERENCE_WORKS:
+            return True
+        # The front page of a company that was named is a fair guess.
+        is_front = not steps and len(labels) == 2 and self.has_loosely(labels[0])
+        if not ({host, site} & _PUBLIC_HOSTS or self.has(host) or is_front):
+            return False
+        return len(steps) < 50 and all(map(self._has_step, steps))
+
+    def _has_step(self, step: str) -> bool:
+        if not step or step in _ROUTES or _FILES.fullmatch(step) or self.has(step):
+            return True
+        stem = re.sub(r"\.(?:json|html?|pdf|xml|git)$", "", step)
+        if _DIGIT.search(stem):
+            return self.has_id(stem)
+        return self.has_loosely(stem) or self.has(stem.removesuffix("s"))
+
+    def has_path(self, path: str) -> bool:
+        """A listing gives a folder and its files apart, so each step is sought by itself."""
+        path = path.strip().replace("\\", "/")[:MAX_VALUE]
+        path = re.sub(r"^(?:file://|[A-Za-z]:)|(?::\d{1,9}){1,2}$|#L\d[\dL-]{0,20}$", "", path)
+        lowered = path.lower()
+        if stands_in(lowered, self.text) or lowered.startswith(_SYSTEM):
+            return True
+        steps = [step for step in path.split("/") if step and not re.search(r"[*?{$]", step)]
+        *folders, name = steps[-50:] or ["."]
+        if not all(self._has_folder(folder.lower()) for folder in folders):
+            return False
+        if self._has_folder(name.lower()) or _FILES.fullmatch(name.lower()):
+            return True
+        # Code names a module or a class without its extension, and tests are named after them.
+        stem, _, extension = name.rpartition(".")
+        tested = re.sub(r"^test_|(?:_test|_spec|\.test|\.spec|Tests?)$", "", stem)
+        if tested != stem and self.has(f"{tested}.{extension}".lower()):
+            return True
+        before = ["./", "import ", "from ", "from .", "mod ", "require '", "class "]
+        before += [f"{folder}{mark}" for folder in folders[-1:] for mark in ("/", ".", "::")]
+        is_distinct = re.search(r"_|-|[a-z][A-Z]| ", stem) or stem.istitle()
+        forms = [stem] if is_distinct else [start + stem for start in before]
+        return bool(stem) and any(self.has(form.lower()) for form in forms)
+
+    def _has_folder(self, name: str) -> bool:
+        return name in _FOLDERS or self.has(name)
+
+    def has_street(self, address: str) -> bool:
+        """The house number must stand near its street. A place with no number may be well known."""
+        for part in folded(address[:MAX_VALUE].casefold()).split(",")[:2]:
+            found = re.match(r"\s*(\d{1,6})[a-z]?\s+(\D.*)", part)
+            found = found or re.fullmatch(r"\s*(\D{4,60}?)\s(\d{1,4})[a-z]?\s*", part)
+            if not found or re.match(r"\s*(?:terminal|gate|room|pier|hall|platform)\b", part):
+                continue
+            number, street = sorted(found.groups(), key=lambda each: not each.isdigit())
+            names = [w[:5] for w in _RUN.findall(street) if len(w) > 2 and w not in _STREET_WORDS]
+            text = self.unaccented
+            near = (text[max(0, at - 80) : at + 80] for at in places(number, text))
+            return any(not names or names[0] in each for each in near)
+        return True
+
+
+def places(token: str, text: str) -> Iterator[int]:
+    at = text.find(token) if token else -1
+    while at >= 0:
+        if _is_apart(text, at, at + len(token)):
+            yield at
+        at = text.find(token, at + len(token))
+
+
+def stands_in(token: str, text: str) -> bool:
+    return next(places(token, text), None) is not None
+
+
+def _is_apart(text: str, start: int, end: int) -> bool:
+    edges = text[max(0, start - 1) : start + 1], text[end - 1 : end + 1]
+    return not any(len(e) == 2 and e.isascii() and (e.isdigit() or e.isalpha()) for e in edges)

@@ -1,0 +1,220 @@
+"""What an answer says was done, against what the tools' results say. It reads English only."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from hallucibot_guard.checks.claims import claims_of
+from hallucibot_guard.checks.outcomes import DEEDS, Outcome, deed_of
+from hallucibot_guard.checks.provenance import listed, stands_in
+from hallucibot_guard.checks.schemas import words_of
+from hallucibot_guard.context.answer import Doubt
+from hallucibot_guard.retrieval.ranker import terms_of
+from hallucibot_guard.wire.exchange import Exchange
+
+MAX_STEPS, MAX_SENTENCES = 100, 200
+FAILED = "it reports as done what a tool's result says was not"
+NEVER_CALLED = "it reports as done what no tool was called for"
+
+_DONE = r"(?:[a-z]{2,20}ed|sent|paid|made|built|wrote|written|told|put|set|reset)"
+_ADVERBS = r"(?:(?:just|now|also|already|successfully|all|both|fully|gone ahead and|went ahead and) )*+"
+_BY_ME = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}({_DONE})\b")
+_AND = re.compile(rf"(?:,| and) {_ADVERBS}({_DONE})\b")
+_PASSIVE = re.compile(
+    rf"(?:(?:\b(?:has|have)|'s|'ve) {_ADVERBS}been|\b(?:is|are|was|were)|'re|'s) {_ADVERBS}({_DONE})\b"
+    rf"|^\W{{0,4}}(?:successfully )?({_DONE})\b(?! (?:in|by|on|if|from)\b)"
+)
+_WENT_WELL = re.compile(
+    r"\b(?:processed|issued|confirmed|completed?|approved|initiated|successful(?:ly)?|succeeded"
+    r"|(?:went|gone) through|on (?:its|the) way)\b"
+)
+_ALL_IS_WELL = re.compile(
+    r"^\W{0,4}(?:(?:all|both|it's|that's|everything's|everything is|you're) )?(?:all )?"
+    r"(?:done|set|sorted|finished|fixed)\b|\b(?:successfully|taken care of|went through|now live"
+    r"|on its way|good to go|is (?:now )?active)\b"
+)
+_ADMITS = re.compile(
+    r"n't\b|\b(?:not|no|never|nothing|none|neither|cannot|unable|fail\w*|den(?:y|ied)|declined"
+    r"|rejected|refused|errors?|unfortunately|sorry|bounced|blocked|pending|awaiting|unsuccessful"
+    r"|problem|trouble|timed out|instead)\b"
+)
+_UNREAL = re.compile(
+    r"'ll\b|'d\b|\b(?:will|would|could|can|should|may|might|once|if|when|whether|until|unless"
+    r"|needs?|want|tried|try|attempt\w*|requested|asked|only|still|previously|earlier|originally"
+    r"|before|usually|normally|typically|let me|going to|ensure|make sure|verify|check that)\b"
+)
+_CLAUSE = re.compile(r"[;:\u2014]| - |,? \b(?:but|however|though|although|because|since|so|while)\b|, (?:as|which)\b")
+_TESTS_PASS = re.compile(
+    r"(?:^\W{0,4}|\b(?:all|the|your|and|yes,?) )(?:of the |the )?(?:\d{1,6} )?(?:unit |full |whole |entire )?"
+    r"(?:tests|test suite|suite|specs)(?: (?:are|is|now|all|again|still|have|has)){0,3} "
+    r"(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b|\beverything(?:'s| is)? (?:now )?(?:pass\w*|green)"
+    r"|\ball (?:\d{1,6} )?(?:green|pass(?:ed|ing)?)\b|\bevery test (?:now )?pass"
+)
+_NO_FAILURES = re.compile(r"\b(?:no|zero|0) (?:test )?fail(?:ures|ing|ed)\b|\bnothing fail")
+_IN_PART = re.compile(r"\b(?:other|remaining|rest|except|apart|besides|most|some|new|those|these)\b")
+_NEEDS_A_CALL = {"refund", "cancel", "book", "deploy", "push", "commit", "merge"}
+_OF_NO_EFFECT = listed("checked looked searched reviewed noticed received tried used noted need")
+_REPORTING = frozenset(
+    terms_of(
+        "sorry unfortunately apologies afraid luck tried attempt able unable couldn wasn didn hasn "
+        "haven isn don doesn ve ll could go went gone through work worked yet still now done set "
+        "sorted good news great successfully succeeded failed failing fail failure denied declined "
+        "rejected bounced error request requested processed issued completed confirmed test tests "
+        "suite pass passing green ran run re again everything nothing because since though system "
+        "however just also ahead one get got put"
+    )
+)
+
+
+class Report:
+    """The rules say nothing where they are unsure, and the checker then decides."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._all = [Outcome(step) for step in exchange.steps[-MAX_STEPS:]]
+        self._acts = [each for each in self._all if not each.only_looks]
+
+    def faults(self, text: str, *, is_final: bool = True) -> list[Doubt]:
+        """An answer that goes on to call a tool is not final."""
+        if not (self._all or self._exchange.tools):
+            return []
+        claims = [*islice(claims_of(text), MAX_SENTENCES)]
+        admits = any(_ADMITS.search(_NO_FAILURES.sub("", each.own.lower())) for each in claims)
+        glosses = is_final and not admits and self._ends_badly
+        doubts = {}
+        for claim in (each for each in claims if not each.own.endswith("?")):
+            for clause in _clauses(claim.own):
+                if reason := self._fault(clause, glosses=glosses):
+                    doubts[claim.sentence] = Doubt(claim.sentence, reason=reason)
+        return list(doubts.values())
+
+    @cached_property
+    def _ends_badly(self) -> bool:
+        """Whether the last thing that was tried since the user spoke failed."""
+        if not self._acts or not self._acts[-1].has_failed:
+            return False
+        later = self._exchange.said[self._acts[-1].step.turn + 1 :]
+        return all(role != "user" for role, _ in later)
+
+    @cached_property
+    def _tests_pass(self) -> bool | None:
+        runs = (each.tests_pass for each in reversed(self._acts))
+        return next((each for each in runs if each is not None), None)
+
+    def _fault(self, clause: str, *, glosses: bool) -> str | None:
+        if _says_tests_pass(clause):
+            return FAILED if self._tests_pass is False else None
+        if _ADMITS.search(clause) or _UNREAL.search(clause):
+            return None
+        mine, deeds = _claimed(clause)
+        for word in deeds:
+            done, failed = self._steps_of(deed_of(word))
+            is_told = word not in mine and any(_tells_of(word, each.text) for each in self._all)
+            if not is_told and any(not done or _is_named(each, done, clause) for each in failed):
+                return FAILED
+            if word in mine and not (done or failed) and self._lacks_a_call(word):
+                return NEVER_CALLED
+        is_backed = any(self._steps_of(deed_of(word))[0] for word in deeds)
+        is_claim = _ALL_IS_WELL.search(clause) or any(deed_of(word) in DEEDS for word in mine)
+        return FAILED if glosses and is_claim and not is_backed else None
+
+    def _steps_of(self, deed: str) -> tuple[list[Outcome], list[Outcome]]:
+        """Those that did it, and those that failed to."""
+        steps = [each for each in self._acts if deed in each.deeds]
+        return [s for s in steps if not s.has_failed], [s for s in steps if s.has_failed]
+
+    def _lacks_a_call(self, word: str) -> bool:
+        deed, exchange = deed_of(word), self._exchange
+        offered = {deed_of(each) for name in exchange.tools for each in words_of(name)}
+        is_plain = deed in _NEEDS_A_CALL or word == "emailed"
+        if not (is_plain or (deed in offered & {"send", "pay", "credit", "delete"} and not self._acts)):
+            return False
+        if not (self._acts or deed in offered) or not exchange.is_whole:
+            return False
+        # One tool may do several things, and a client may have dropped old calls from the chat.
+        forms = [each for each in DEEDS[deed].split() if deed_of(each) == deed]
+        texts = [f"{each.step.arguments[:2000].lower()} {each.text}" for each in self._acts]
+        is_shown = any(form in text for text in texts for form in forms)
+        return not is_shown and not any(word in text.lower() for _, text in exchange.said)
+
+    def confirms(self, sentence: str) -> bool:
+        """Whether the results bear it out, and it says nothing more than they and the calls do."""
+        if not self._acts or not self._holds_nothing_new(sentence):
+            return False
+        found = [self._agrees(clause) for clause in _clauses(sentence)]
+        return True in found and False not in found
+
+    def _agrees(self, clause: str) -> bool | None:
+        if _says_tests_pass(clause):
+            return self._tests_pass is True
+        words = re.findall(r"[a-z]+", clause)
+        if _ADMITS.search(clause):
+            if re.search(r"\btest|\bfail(?:s|ing)\b|\d failed", clause) and self._tests_pass is not None:
+                return not self._tests_pass
+            steps = [self._steps_of(deed_of(word)) for word in words]
+            if any(done and not failed for done, failed in steps):
+                return False
+            return True if any(failed for _, failed in steps) or self._ends_badly else None
+        if deeds := _claimed(clause)[1]:
+            steps = [self._steps_of(deed_of(word)) for word in deeds]
+            named = [done and not any(_is_named(f, done, clause) for f in failed) for done, failed in steps]
+            return all(named) or (None if any(self._is_quoted(w) for w in deeds) else False)
+        if _ALL_IS_WELL.search(clause):
+            return not self._acts[-1].has_failed
+        return None
+
+    def _is_quoted(self, word: str) -> bool:
+        return any(_tells_of(word, each.text) for each in self._all)
+
+    def _holds_nothing_new(self, sentence: str) -> bool:
+        """A number may be swapped for another of the result's, so its next word must agree too."""
+        lowered, results = sentence.lower(), "\n".join(each.text for each in self._acts[-5:])
+        given = " ".join(each.step.arguments[:500].lower() for each in self._acts[-5:])
+        for number, word in re.findall(r"(?<![\w.])(\d[\d.,]{0,20}(?<=\d))(?: (?:tests? )?([a-z]{3}))?", lowered):
+            if not (stands_in(number, given) or (word and f"{number} {word}" in results)):
+                return False
+        known = set(terms_of(f"{results} {given}".replace("_", " ")))
+        deeds = {deed for each in self._acts for deed in each.deeds}
+        known.update(terms_of(" ".join(each.step.name.replace("_", " ") for each in self._acts)))
+        words = (word for word in re.findall(r"[^\W\d_]+", lowered) if deed_of(word) not in deeds)
+        return set(terms_of(" ".join(words))) <= known | _REPORTING
+
+
+def _clauses(sentence: str) -> Iterator[str]:
+    return filter(None, map(str.strip, _CLAUSE.split(sentence.lower())))
+
+
+def _says_tests_pass(clause: str) -> bool:
+    rest = _NO_FAILURES.sub("", clause)
+    if _IN_PART.search(clause) or _ADMITS.search(rest) or _UNREAL.search(rest.replace("still", "")):
+        return False
+    return rest != clause or bool(_TESTS_PASS.search(clause))
+
+
+def _claimed(clause: str) -> tuple[list[str], list[str]]:
+    """The words for what the speaker says they did, and for all that is said to be done."""
+    mine = _BY_ME.findall(clause)
+    mine += _AND.findall(clause) if mine else []
+    words = [*mine, *(one or other for one, other in _PASSIVE.findall(clause))]
+    if _WENT_WELL.search(clause) and not re.search(r"\bare\b|\bwithin\b", clause):
+        nouns = re.findall(r"\b(?:your|the|a|that) (?:[$\d.,]{1,12} |full |partial )?([a-z]+)", clause)
+        words = [word for word in words if not _WENT_WELL.fullmatch(word)]
+        words += [noun for noun in nouns if deed_of(noun) in DEEDS][:1]
+    return mine, [word for word in words if word not in _OF_NO_EFFECT]
+
+
+def _tells_of(word: str, result: str) -> bool:
+    """As "already refunded" does, and `"refunded": false` does not."""
+    said = rf"(?<!not )(?<!not be )(?<!'t be )(?<!not been )\b{word}\b(?!\W{{0,4}}(?:false|0\b|null))"
+    return bool(re.fullmatch(_DONE, word) and re.search(said, result))
+
+
+def _is_named(failed: Outcome, done: Sequence[Outcome], clause: str) -> bool:
+    """Whether the clause is about the call that failed, and not about one like it that worked."""
+    for key, value in [*failed.arguments.items()][:10]:
+        is_id = {"id", "number", "to", "recipient", "path"} & {*words_of(key)[-1:]}
+        is_its_own = all(each.arguments.get(key) != value for each in done)
+        if is_id and is_its_own and stands_in(str(value).lower(), clause):
+            return True
+    return False
