@@ -49,7 +49,9 @@ _OUTPUTS = listed("out output dest dst destination new save to export")
 _LOOKING = listed("search find list filter query calculate calculator calc compute convert")
 _CONTENTS = ("content", "contents", "file_text", "code_edit", "text", "data")
 _CALENDAR = re.compile(r"\d{4}-\d\d(?:-\d\d.{0,25})?|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d.{0,12}")
-_MEASURE = re.compile(r"[#$\u20ac\u00a3-]?[\d.,]{1,20} ?[a-z%]{0,6}|\d{1,5}x\d{1,5}|#[\da-f]{6}", re.I)
+_MEASURE = re.compile(
+    r"[#$\u20ac\u00a3-]?[\d.,]{1,20} ?[a-z%]{0,6}|\d{1,5}x\d{1,5}|#[\da-f]{6}", re.I
+)
 _MONEY = re.compile(r"[^\d]{0,5}\d[\d.,' ]{0,20}[^\d]{0,8}")
 _FILE = re.compile(r"[\w.~:/\\ -]{0,300}[/\\][\w. -]{1,100}\.[a-z]{1,5}")
 _NEW_ID = re.compile(r"\b(?:unique|generated?|random|choose|arbitrary|new)\b")
@@ -66,7 +68,7 @@ def kind_of(leaf: Leaf) -> Kind | None:
     text = str(value).strip()
     if own & _AMOUNTS and last not in _IDS | _MAY_BE_IDS and _MONEY.fullmatch(text):
         return None if own & {"date", "day", "time", "month", "year", "percent"} else "amount"
-    if own & _COMMON_KNOWLEDGE and not own & {"address", "id"} or _CALENDAR.fullmatch(text):
+    if (own & _COMMON_KNOWLEDGE and not own & {"address", "id"}) or _CALENDAR.fullmatch(text):
         return None
     if own & _PATHS and last not in _IDS and isinstance(value, str):
         return "path"
@@ -124,7 +126,10 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
             return None if is_few or is_sought else kind
         case "path":
             modes = (leaf.beside.get(key) for key in ("command", "action", "operation", "mode"))
-            doing = {*verbs, *(w for mode in modes if isinstance(mode, str) for w in words_of(mode))}
+            doing = {
+                *verbs,
+                *(w for mode in modes if isinstance(mode, str) for w in words_of(mode)),
+            }
             is_read = own & {"attachment", "source", "src", "input", "template"}
             is_moved = "target" in own and doing & {"move", "copy", "rename"}
             is_filled = any(leaf.beside.get(key) for key in _CONTENTS)
@@ -163,5 +168,11 @@ def comes_from(known: Known, kind: Kind, value: str) -> bool:
     return (search | {"url": known.has_url, "path": known.has_path})[kind](value.strip())
 
 
-NOUNS: dict[Kind, str] = {"id": "id", "amount": "amount", "url": "URL", "path": "path", "value": "value"}
+NOUNS: dict[Kind, str] = {
+    "id": "id",
+    "amount": "amount",
+    "url": "URL",
+    "path": "path",
+    "value": "value",
+}
 NOUNS |= {"email": "address", "ip": "address", "street": "address", "phone": "phone number"}

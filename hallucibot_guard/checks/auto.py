@@ -14,7 +14,7 @@ from hallucibot_guard.checks.confidence import Confidence
 from hallucibot_guard.checks.fields import read_fields, with_free_text
 from hallucibot_guard.checks.grounding import Grounding, false_reports
 from hallucibot_guard.checks.judge import Judge
-from hallucibot_guard.checks.tools import UNSEEN, ReadsCalls, Tools
+from hallucibot_guard.checks.tools import UNSEEN, ReadsCalls
 from hallucibot_guard.context.answer import Answer, Finding
 from hallucibot_guard.context.request import Request
 from hallucibot_guard.errors import NotApplicableError, StageError, UncheckableError
@@ -81,7 +81,7 @@ class Auto(ReadsCalls, name="auto"):
         if answer.text.strip() and (faults := await false_reports(answer)):
             return Finding(INVENTED, faults)
         try:
-            called = await Tools(composed=self.composed, traced=self.traced).measure(answer)
+            called = await self.measure_calls(answer)
         except NotApplicableError:
             if (said := await _beside_calls(answer)).score >= 0.5:
                 return said
@@ -145,10 +145,14 @@ async def _beside_calls(answer: Answer) -> Finding:
         claims = claims_of(answer.text)
         return "\n".join(each.sentence for each in claims if not _ANNOUNCES.search(each.own))
 
-    if not (answer.text.strip() and (text := await answer.request.resources.word_checks.run(stated))):
+    if not (
+        answer.text.strip() and (text := await answer.request.resources.word_checks.run(stated))
+    ):
         return Finding(0)
     try:
-        return await _by_sources(Answer(answer.request, answer.sent, replace(answer.completion, choices=(text,))))
+        return await _by_sources(
+            Answer(answer.request, answer.sent, replace(answer.completion, choices=(text,)))
+        )
     except NotApplicableError:
         return Finding(0)
     except UncheckableError as error:

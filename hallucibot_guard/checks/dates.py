@@ -45,7 +45,8 @@ _NUMERIC = re.compile(
     r"|(?<!\d)((?:19|20)\d\d)([01]\d)([0-3]\d)(?!\d)"
 )
 _CLOCK = re.compile(
-    r"(?<![\d.])([0-2]?\d)(?:[:h.]([0-5]\d)(?::\d\d)?|(?= ?(?:[ap]\.?m\b|h\b|uhr|o'clock|[-\u2013]\d)))"
+    r"(?<![\d.])([0-2]?\d)(?:[:h.]([0-5]\d)(?::\d\d)?"
+    r"|(?= ?(?:[ap]\.?m\b|h\b|uhr|o'clock|[-\u2013]\d)))"
     r" ?(?:([ap])\.?m\b)?|\b(?:at|by|from|until|um) ([0-2]?\d)\b(?![:.h]\d| ?[ap]\.?m\b)"
 )
 _IN_WORDS = re.compile(r"noon|midday|midnight|half past|quarter (?:past|to)|o'clock")
@@ -53,7 +54,9 @@ _ZONE = re.compile(r"\b(?:utc|gmt|[ecmp][sd]?t|cest?|cet|bst|ist|jst|aest)\b|\d 
 _RELATIVE = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1, "last night": -1}
 _RELATIVE |= {"day after tomorrow": 2, "next week": 7, "a week": 7, "fortnight": 14}
 _SPANS = {"day": 1, "tag": 1, "jour": 1, "dia": 1, "night": 1, "week": 7, "woche": 7}
-_TIME = re.compile(r"(?:^|[t ])([0-2]?\d):([0-5]\d)(?::\d\d(?:\.\d+)?)? ?(?:([ap])m)?(z|[+-][\d:]{4,5})?$")
+_TIME = re.compile(
+    r"(?:^|[t ])([0-2]?\d):([0-5]\d)(?::\d\d(?:\.\d+)?)? ?(?:([ap])m)?(z|[+-][\d:]{4,5})?$"
+)
 
 
 class Day(NamedTuple):
@@ -107,7 +110,9 @@ def is_calendar(value: str) -> bool:
     """Whether a value is a date, a time or both, and nothing more."""
     value = value.strip().lower()[:60]
     rest = _TIME.sub("", value).strip(" ,")
-    if re.fullmatch(r"\d{4}-\d\d(?:-\d\d)?|\d\d?([-/.])\d\d?\1(?:\d\d|\d{4})|\d{4}/\d\d/\d\d", rest):
+    if re.fullmatch(
+        r"\d{4}-\d\d(?:-\d\d)?|\d\d?([-/.])\d\d?\1(?:\d\d|\d{4})|\d{4}/\d\d/\d\d", rest
+    ):
         return any(days_in(rest))
     return bool(re.search(r"\d", value) and (not rest or _NAMED.fullmatch(rest)))
 
@@ -133,7 +138,9 @@ class Calendar:
                 days.append(date(each.year or 2024, each.month, each.day).toordinal())
         if any(number - abs(a - b) in (0, 1) for a in days for b in days if a != b):
             return True
-        return any((a + number * size) % 1440 in self._minutes for a in self._minutes for size in (1, 60))
+        return any(
+            (a + number * size) % 1440 in self._minutes for a in self._minutes for size in (1, 60)
+        )
 
     @cached_property
     def _days(self) -> list[Day]:
@@ -156,7 +163,9 @@ class Calendar:
                 starts.append(date(each.year or wanted.year, each.month, each.day))
         weekday = rf"\b{_WEEKDAYS[wanted.weekday()]}(?:[a-z]{{0,3}}day|s|rs)?\b"
         # A weekday in front of a date only names that date.
-        is_weekday = bool(re.search(rf"{weekday}(?!,? (?:\d\d? [a-z]{{3}}|[a-z]{{3,9}}\.? \d))", text))
+        is_weekday = bool(
+            re.search(rf"{weekday}(?!,? (?:\d\d? [a-z]{{3}}|[a-z]{{3,9}}\.? \d))", text)
+        )
         gaps = {days for word, days in _RELATIVE.items() if word in text}
         gaps.update(int(days) for days in re.findall(r"\bnet ?(\d{1,3})\b", text))
         months = set[float]()

@@ -170,9 +170,11 @@ def _json_in(text: str, prompt: Prompt) -> Any:
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             return parsed(text[: error.pos]) if len(text) - error.pos <= MAX_AROUND else None
-        if text.endswith(("}", "]")) and error.pos < len(text) and "Unterminated" not in error.msg:
-            if "..." in text or "//" in text or text[0] == "[":
-                return None  # A sketch of some JSON, or a citation.
+        is_closed = text.endswith(("}", "]")) and error.pos < len(text)
+        if is_closed and re.match(r"\.\.\.|/[/*]|<", text[error.pos :]):
+            return None  # A sketch of some JSON, with comments or gaps.
+        if text[0] == "[" and error.pos < len(text) and "Unterminated" not in error.msg:
+            return None  # Prose that opens with a bracket.
         raise
 
 
@@ -237,7 +239,9 @@ class _Source:
             return None, False
         if re.fullmatch(r"[\w.-]{4,60}", text) and re.search(r"[a-z]{2}.*\d", text, re.I):
             return "id", self.known.has_id(text)
-        if not all(self._has_number(float(n), leaf) for n in re.findall(r"\b\d{2,9}\b(?![.,:])", text)):
+        if not all(
+            self._has_number(float(n), leaf) for n in re.findall(r"\b\d{2,9}\b(?![.,:])", text)
+        ):
             return "number", self.known.has_id(text)
         return ("name", False) if any(self._strange_words(text, leaf)) else (None, False)
 

@@ -21,7 +21,8 @@ _FIGURE = re.compile(
     r"(?=[\d.])(?:\d{4}-\d\d-\d\d[\dt:.z+]{0,20}|\d\d?:\d\d(?::\d\d)?|\d\d?[./]\d\d?[./]\d{2,4}"
     rf"|(?P<number>\d{{1,3}}(?P<gap>{_GAP})\d{{3}}(?:(?P=gap)\d{{3}}){{0,4}}(?:[.,]\d{{1,4}})?(?!\d)"
     r"|\d\d?(?:,\d\d){1,4},\d{3}(?:\.\d\d?)?|\d++(?:\.\d++|,\d\d?(?![.,]?\d))?|(?<![\w.])\.\d++)"
-    r"(?=(?: ?(?:[-\u2013]|to) ?\$?\d[\d.,]{0,12})?[ -]?(?P<unit>[%\u4e07\u5104\u4ebf]|[a-z]{1,12})|))"
+    r"(?=(?: ?(?:[-\u2013]|to) ?\$?\d[\d.,]{0,12})?"
+    r"[ -]?(?P<unit>[%\u4e07\u5104\u4ebf]|[a-z]{1,12})|))"
 )
 _IN_AN_ID = re.compile(r"(?:[a-wyz_#]|[a-z\d]-(?<!\d-))\Z")
 _PAID = re.compile(
@@ -202,7 +203,9 @@ def _is_factor(figure: Figure) -> bool:
     if figure.is_money:
         return figure.value < 1 or "rate" in figure.label
     is_count = figure.is_said or _COUNTED.search(figure.label) or _COUNTED.search(figure.unit)
-    return (bool(is_count) and figure.value <= 1000) or (figure.value < 200 and figure.value % 1 > 0)
+    return (bool(is_count) and figure.value <= 1000) or (
+        figure.value < 200 and figure.value % 1 > 0
+    )
 
 
 def _first(count: int, figures: Iterable[Figure]) -> list[float]:

@@ -76,7 +76,9 @@ async def false_reports(answer: Answer) -> list[Doubt]:
     """The sentences that claim a success which the tools' results deny."""
 
     def find() -> list[Doubt]:
-        return Report(answer.exchange).faults(answer.text, is_final=not answer.completion.calls_tool)
+        return Report(answer.exchange).faults(
+            answer.text, is_final=not answer.completion.calls_tool
+        )
 
     return await answer.request.resources.word_checks.run(find)
 

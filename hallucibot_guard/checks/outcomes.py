@@ -52,7 +52,9 @@ _BAD_LINE = re.compile(
     re.M,
 )
 _EXITS_WELL = re.compile(r"\bexit(?:ed with)?[ _](?:code|status)\W{0,3}0")
-_RUNS_TESTS = re.compile(r"(?<![\w/.])(?:py|unit|vi|c)?tests?(?![\w/.])|\b(?:jest|rspec|tox|mocha)\b")
+_RUNS_TESTS = re.compile(
+    r"(?<![\w/.])(?:py|unit|vi|c)?tests?(?![\w/.])|\b(?:jest|rspec|tox|mocha)\b"
+)
 _TESTS_FAIL = re.compile(
     r"\b[1-9]\d{0,6} (?:tests? )?(?:failed|failing|failures?|errors?)\b|build failed|tests? failed"
     r"(?<!0 tests failed)|\b(?:failures|failed|errors)\"?[:=] ?[1-9]|^\W{0,4}fail(?:ed)?\b(?!: ?0)",
@@ -111,7 +113,9 @@ class Outcome:
             return own if own is not None else any(map(self._says_failure, inner))
         if _EXITS_WELL.search(self.text) or self.text.startswith("["):
             return False
-        return bool(_BAD_LINE.search(self.text) or _BAD_WORDS.search(self.text.split("\n")[0][:200]))
+        return bool(
+            _BAD_LINE.search(self.text) or _BAD_WORDS.search(self.text.split("\n")[0][:200])
+        )
 
     def _says_failure(self, result: Json) -> bool | None:
         said: dict[str, Any] = {"_".join(words_of(key)): v for key, v in [*result.items()][:100]}

@@ -147,7 +147,9 @@ class Known:
         address = address.lower()
         whole = re.compile(rf"{re.escape(address)}(?!\.?\w)")
         for match in (m for text in self._texts() for m in whole.finditer(text)):
-            if not re.search(r"\w[.+-]?\Z", match.string[max(0, match.start() - 2) : match.start()]):
+            if not re.search(
+                r"\w[.+-]?\Z", match.string[max(0, match.start() - 2) : match.start()]
+            ):
                 return True
         name, _, domain = address.partition("@")
         is_patterned = any(f"{end}@{domain}" in self.text for end in ("name", "last", *"}>] "))

@@ -128,7 +128,9 @@ def breaches(value: Any, schema: Any, deadline: Deadline) -> list[tuple[Path, st
         return []
     _DEADLINE.current = deadline
     try:
-        validator = _Validator(_in_one_dialect(schema), registry=Registry(), format_checker=_FORMATS)
+        validator = _Validator(
+            _in_one_dialect(schema), registry=Registry(), format_checker=_FORMATS
+        )
         errors = list(islice(validator.iter_errors(value), MAX_BREACHES))
     except RecursionError:
         raise UncheckableError("the JSON or its schema is nested too deeply") from None
@@ -210,7 +212,15 @@ def _limited(name: str, keyword: Keyword) -> Keyword:
     return apply
 
 
-_NONSENSE = (TypeError, AttributeError, ValueError, ArithmeticError, Unresolvable, UnknownType, re2.error)
+_NONSENSE = (
+    TypeError,
+    AttributeError,
+    ValueError,
+    ArithmeticError,
+    Unresolvable,
+    UnknownType,
+    re2.error,
+)
 _OWN: dict[str, Keyword] = {
     **{"pattern": _pattern, "patternProperties": _pattern_properties, "type": _type},
     **{"additionalProperties": _additional, "uniqueItems": _unique, "multipleOf": _multiple},

@@ -27,10 +27,16 @@ class ReadsCalls(Check):
     reads_calls = True
 
     composed: OneOrMore[Name] = ()
-    """Tools or arguments whose values the model may make up, as `tool` or `tool.argument` with `*`."""
+    """Each `tool` or `tool.argument` whose values the model may make up. `*` is a wildcard."""
     traced: OneOrMore[Name] = ()
     """Arguments whose values must come from the exchange, whatever they look like. It outranks
     `composed`."""
+
+    async def measure_calls(self, answer: Answer) -> Finding:
+        def check() -> Finding:
+            return check_calls(answer.completion.calls, answer.exchange, self.composed, self.traced)
+
+        return await answer.request.resources.word_checks.run(check)
 
 
 class Tools(ReadsCalls, name="tools"):
@@ -40,10 +46,7 @@ class Tools(ReadsCalls, name="tools"):
     reads_text = judges_sentences = False
 
     async def measure(self, answer: Answer) -> Finding:
-        def check() -> Finding:
-            return check_calls(answer.completion.calls, answer.exchange, self.composed, self.traced)
-
-        return await answer.request.resources.word_checks.run(check)
+        return await self.measure_calls(answer)
 
 
 def check_calls(
@@ -118,7 +121,9 @@ class _Tracer:
     def _kind(self, leaf: Leaf, tool: str) -> Kind | None:
         names = [".".join([tool, *leaf.keys[:n]]) for n in range(min(len(leaf.keys), 10) + 1)]
         if self._traced and any(matches_any(name, self._traced) for name in names):
-            return kind_in_call(leaf, tool) or ("value" if isinstance(leaf.value, str) else "amount")
+            return kind_in_call(leaf, tool) or (
+                "value" if isinstance(leaf.value, str) else "amount"
+            )
         if self._composed and any(matches_any(name, self._composed) for name in names):
             return None
         return kind_in_call(leaf, tool)
@@ -155,7 +160,9 @@ class _Tracer:
         if (key := (*ids, *counts)) not in self._sums:
             places = (at for each in ids if (at := self._spoken.rfind(each)) >= 0)
             parts = [(_latest(said, "user", size), True)]
-            parts += [(self._spoken[max(0, at - size // 5) : at + size // 2], False) for at in places]
+            parts += [
+                (self._spoken[max(0, at - size // 5) : at + size // 2], False) for at in places
+            ]
             parts += [(_latest(said, "tool", size), False), (_latest(said, "system", size), False)]
             parts += [(_latest(said, "assistant", size // 3), False)]
             figures = [f for text, by in parts for f in figures_in(text, is_said=by)]

@@ -47,7 +47,9 @@ class Repair(Reaction, name="repair"):
         lines = "".join(f"\n- {text}" for text in list(doubted)[:MAX_QUOTED])
         if calls:
             # They are quoted, since a call in the history would need its model's signed reasoning.
-            made = "".join(f"\n- {c.name} {c.arguments[:MAX_ARGUMENTS]}" for c in calls[:MAX_QUOTED])
+            made = "".join(
+                f"\n- {c.name} {c.arguments[:MAX_ARGUMENTS]}" for c in calls[:MAX_QUOTED]
+            )
             response = FOR_CALLS.format(calls=made, quoted=lines or f" it {attempt.complaint}.")
             answer = answer.strip() or "I will use a tool for this."
         else:

@@ -16,7 +16,13 @@ from hallucibot_guard.wire.format import Progress, WireFormat
 from hallucibot_guard.wire.jsonbody import Json, parse_to_read
 from hallucibot_guard.wire.logprobs import Token
 from hallucibot_guard.wire.reply import Events, error_object
-from hallucibot_guard.wire.sse import EventBuffer, encode_event, event_data, event_object, split_events
+from hallucibot_guard.wire.sse import (
+    EventBuffer,
+    encode_event,
+    event_data,
+    event_object,
+    split_events,
+)
 
 MAX_CHARACTERS = 200_000
 MAX_EVENT_BYTES, MAX_EVENT_LINES = 16 << 20, 250_000

@@ -23,6 +23,7 @@ _UNSEEN = (
     *("image", "image_url", "input_image", "input_audio", "video_url", "computer_screenshot"),
     *("item_reference", "compaction", "web_search_result", "web_search_call", "file_search_call"),
 )
+_UPSTREAMS = ("server_tool_use", "mcp_tool_use")
 _KEPT_UPSTREAM = ("previous_response_id", "conversation", "prompt", "cached_content")
 _SEARCHES = ("query", "q", "queries", "question", "search", "search_query", "keywords")
 
@@ -76,7 +77,7 @@ class Exchange:
         waiting = [*objects(body.get("tools")), *objects(body.get("functions"))]
         waiting += (tool for item in self._items.values() for tool in objects(item.get("tools")))
         for tool in waiting:
-            waiting += objects(tool.get("tools"))  # noqa: B909 - a namespace holds more
+            waiting += objects(tool.get("tools"))
             inner = next(iter(objects([tool.get("function"), tool.get("custom")])), tool)
             if isinstance(name := inner.get("name"), str):
                 schema = inner.get("parameters", inner.get("input_schema"))
@@ -103,9 +104,8 @@ class Exchange:
                     if call := calls.get(str(next(filter(None, ids), ""))):
                         said = text_parts(part.get("content") or part.get("output"))
                         steps.append(Step(*call, said, part.get("is_error") is True, turn))
-                elif not role and kind not in ("server_tool_use", "mcp_tool_use"):
-                    if (piece := piece_of(turn, part)).name:
-                        calls[piece.id] = piece.name, piece.arguments
+                elif not role and kind not in _UPSTREAMS and (piece := piece_of(turn, part)).name:
+                    calls[piece.id] = piece.name, piece.arguments
         return steps
 
     @property

@@ -183,7 +183,11 @@ class Responses(WireFormat):
                 kept.append({**event, "output_index": places[index]})
             elif event.get("type") in ("response.completed", "response.incomplete"):
                 whole = next(iter(objects([event.get("response")])), {})
-                own = [i for i in objects(whole.get("output")) if with_text or i.get("type") != "message"]
+                own = [
+                    i
+                    for i in objects(whole.get("output"))
+                    if with_text or i.get("type") != "message"
+                ]
                 kept.append({**event, "response": {**whole, "output": [*earlier.values(), *own]}})
         last = left[-1].get("sequence_number") if left else None
         start = last + 1 if isinstance(last, int) else len(left)
