@@ -24,7 +24,7 @@ _MAY_BE_IDS = listed(
     "number no num nr ref reference code key account order ticket invoice booking reservation "
     "customer patient user username transaction issue pr po policy claim card citation flight seat "
     "host hostname server instance pod node container cluster image table bucket channel device "
-    "recipient destination uri resource version"
+    "recipient destination uri resource"
 )
 _COMMON_KNOWLEDGE = listed(
     "country language lang locale currency airport iata icao icd cpt snomed loinc hs naics mcc "
@@ -40,15 +40,26 @@ _AMOUNTS = listed(
 )
 _BOUNDS = listed("max min maximum minimum threshold budget below above under over page result")
 _PATHS = listed("path file filename filepath dir directory folder cwd workdir attachment notebook")
-_MAKING = listed("create new make register generate define add insert upsert put set save store")
+_MAKING = listed(
+    "create new make register generate define add insert upsert put set save store launch "
+    "provision rename"
+)
 _WRITING = listed(
     "write create save export mkdir make new touch generate init scaffold download append "
     "screenshot render put store exist"
 )
 _OUTPUTS = listed("out output dest dst destination new save to export")
-_LOOKING = listed("search find list filter query calculate calculator calc compute convert")
+_LOOKING = listed(
+    "search find list filter query calculate calculator calc compute convert estimate geocode "
+    "direction distance weather"
+)
+_PAYING = listed("pay payment transfer refund charge withdraw deposit")
+_NUMBERED = listed("issue pull pr ticket order invoice")
 _CONTENTS = ("content", "contents", "file_text", "code_edit", "text", "data")
-_CALENDAR = re.compile(r"\d{4}-\d\d(?:-\d\d.{0,25})?|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d.{0,12}")
+_CALENDAR = re.compile(
+    r"\d{4}-[QWH]\d\d?|"
+    r"\d{4}-\d\d(?:-\d\d.{0,25})?|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d.{0,12}"
+)
 _MEASURE = re.compile(
     r"[#$\u20ac\u00a3-]?[\d.,]{1,20} ?[a-z%]{0,6}|\d{1,5}x\d{1,5}|#[\da-f]{6}", re.I
 )
@@ -66,6 +77,8 @@ def kind_of(leaf: Leaf) -> Kind | None:
     if isinstance(value, str) and (kind := _by_its_look(value.strip(), own)):
         return kind
     text = str(value).strip()
+    if last == "version" and re.fullmatch(r"v?\d+(?:\.\d+){2}\S{0,20}", text):
+        return "id"
     if own & _AMOUNTS and last not in _IDS | _MAY_BE_IDS and _MONEY.fullmatch(text):
         return None if own & {"date", "day", "time", "month", "year", "percent"} else "amount"
     if (own & _COMMON_KNOWLEDGE and not own & {"address", "id"}) or _CALENDAR.fullmatch(text):
@@ -84,7 +97,7 @@ def kind_of(leaf: Leaf) -> Kind | None:
         is_public = own & {"model", "voice", "timezone", "locale", "language", "region", "zone"}
         return None if is_word or is_public else "id"
     if last in _MAY_BE_IDS and (has_digit or (last == "code" and re.fullmatch("[A-Z-]{6,}", text))):
-        is_prose = re.search(r"[a-z]{4} |[=(;]", text) or (words == ["number"] and len(text) < 4)
+        is_prose = re.search(r"[a-z]{4} |[=(;*+]", text) or (last == "image" and "/" not in text)
         return None if is_prose or "number" in words[:-1] else "id"
     return "id" if isinstance(value, str) and _looks_like_an_id(text) else None
 
@@ -109,6 +122,10 @@ def _by_its_look(value: str, words: set[str]) -> Kind | None:
 def _looks_like_an_id(text: str) -> bool:
     if not re.fullmatch(r"#?[\w-]{5,80}", text, re.A) or _MEASURE.fullmatch(text):
         return False
+    if re.fullmatch(
+        r"\d{1,4}-\d{1,4}|P[\dTDHMSWY]+|[A-Z]+_?\d+_?[A-Z_]{3,}|(?:AES|SHA|[HRE]S)-?\d+", text
+    ):
+        return False
     has_number = re.search(r"\d{3}", re.sub(r"(?<!\d)(?:19|20)\d\d(?!\d)", "", text))
     return bool(has_number) or len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", text)) > 3
 
@@ -119,7 +136,11 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
     outer = {word for key in leaf.keys[:-1] for word in words_of(key)}
     if own & _FRESH or outer & {"todo", "header"} or {"todo", "think", "plan"} & {*verbs[:1]}:
         return None
+    if own == {"value"} and _PAYING.intersection(verbs) and not isinstance(leaf.value, str):
+        return "amount"
     match kind := kind_of(leaf):
+        case "street" if _LOOKING.intersection(verbs):
+            return None
         case "amount":
             is_few = own & {"quantity", "qty", "share"} and re.fullmatch(r"1?\d", str(leaf.value))
             is_sought = own & _BOUNDS or outer & {"filter"} or _LOOKING.intersection(verbs)
@@ -132,20 +153,22 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
             }
             is_read = own & {"attachment", "source", "src", "input", "template"}
             is_moved = "target" in own and doing & {"move", "copy", "rename"}
-            is_filled = any(leaf.beside.get(key) for key in _CONTENTS)
+            is_filled = any(map(leaf.beside.get, _CONTENTS)) or leaf.beside.get("old_string") == ""
             is_written = doing & _WRITING or own & _OUTPUTS or is_moved or is_filled
             return None if is_written and not is_read else kind
         case "url" if own & {"dest", "destination", "output"} and "http" not in str(leaf.value):
             return None
         case "id":
-            return None if _names_a_new_thing(leaf, verbs) else kind
+            is_free = own == {"version"} and {"install", "add", "bump", "release"} & {*verbs}
+            is_plain = own == {"number"} and len(str(leaf.value)) < 4 and not _NUMBERED & {*verbs}
+            return None if is_free or is_plain or _names_a_new_thing(leaf, verbs) else kind
     return kind
 
 
 def _names_a_new_thing(leaf: Leaf, verbs: list[str]) -> bool:
     words = leaf.words
     if {"name", "slug", "branch", "password", "alias"} & {*words[-1:]}:
-        return bool(_MAKING.intersection(verbs) or "new" in words or "rename" in verbs)
+        return bool(_MAKING.intersection(verbs) or "new" in words or leaf.beside.get("create"))
     if not _MAKING.intersection(verbs) or {"to", "for", "from", "on"} & {*verbs}:
         return False
     if len(leaf.keys) > 1:

@@ -25,6 +25,7 @@ _MONTHS = (
     "dec december dezember dez decembre diciembre dic dicembre dezembro",
 )
 _MONTH_OF = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+_NAMES = "|".join(_MONTH_OF)
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
@@ -36,9 +37,9 @@ _DAY = r"[0-3]?\d(?!\d)(?:st|nd|rd|th|er|\.|o)?"
 _TO = r" ?(?:[-\u2013&]|to|and|bis|au|al) ?"
 _NAMED = re.compile(
     rf"(?:(?<![\d:])(?:(?P<first>{_DAY}){_TO})?(?P<before>{_DAY})[ /-]?(?:day of |of |de )?)?"
-    rf"(?<![a-z])(?P<month>{'|'.join(_MONTH_OF)})(?![a-z])\.?"
+    rf"(?<![a-z])(?P<month>{_NAMES})(?![a-z])\.?"
     rf"(?:[ /-]?(?:the )?(?P<after>{_DAY})(?!:)(?:{_TO}(?P<last>{_DAY})(?![:\d]| ?[ap]m))?)?"
-    r"(?:,?[ /-]?(?:de |of )?(?P<year>\d{4})(?!\d)| '(?P<short>\d\d))?"
+    r"(?:,?[ /-]?(?:de |of )?(?P<year>[12]\d{3})(?!\d)| '(?P<short>\d\d))?"
 )
 _NUMERIC = re.compile(
     r"(?<![\d])(\d{1,4}) ?[-/.\u5e74\ub144] ?(\d{1,4})(?: ?[-/.\u6708\uc6d4] ?(\d{1,4}))?(?!\d)"
@@ -52,10 +53,19 @@ _CLOCK = re.compile(
 _IN_WORDS = re.compile(r"noon|midday|midnight|half past|quarter (?:past|to)|o'clock")
 _ZONE = re.compile(r"\b(?:utc|gmt|[ecmp][sd]?t|cest?|cet|bst|ist|jst|aest)\b|\d ?[+-]\d\d:?[03]0\b")
 _RELATIVE = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1, "last night": -1}
-_RELATIVE |= {"day after tomorrow": 2, "next week": 7, "a week": 7, "fortnight": 14}
+_RELATIVE |= {
+    "day after tomorrow": 2,
+    "next week": 7,
+    "day before": -1,
+    "day after": 1,
+    "next day": 1,
+    "a week": 7,
+    "fortnight": 14,
+}
 _SPANS = {"day": 1, "tag": 1, "jour": 1, "dia": 1, "night": 1, "week": 7, "woche": 7}
 _TIME = re.compile(
-    r"(?:^|[t ])([0-2]?\d):([0-5]\d)(?::\d\d(?:\.\d+)?)? ?(?:([ap])m)?(z|[+-][\d:]{4,5})?$"
+    r"(?:^|[t ])([0-2]?\d)(?::|(?= ?[ap]m))([0-5]\d|)"
+    r"(?::\d\d(?:\.\d+)?)? ?(?:([ap])m)?(z|[+-][\d:]{4,5})?$"
 )
 
 
@@ -114,6 +124,8 @@ def is_calendar(value: str) -> bool:
         r"\d{4}-\d\d(?:-\d\d)?|\d\d?([-/.])\d\d?\1(?:\d\d|\d{4})|\d{4}/\d\d/\d\d", rest
     ):
         return any(days_in(rest))
+    if re.fullmatch(r"(?:0\d|1[0-2])-[0-3]\d", rest):
+        return True
     return bool(re.search(r"\d", value) and (not rest or _NAMED.fullmatch(rest)))
 
 
@@ -123,12 +135,14 @@ class Calendar:
     def __init__(self, text: str, figures: list[Figure]) -> None:
         self._text, self._figures = text, figures
 
-    def has(self, value: str) -> bool:
+    def has(self, value: str, *, may_follow: bool = True) -> bool:
+        """A day that `may_follow` need not be given, if a period leads to it."""
         value = value.strip().lower()
-        time, days = _TIME.search(value), [*days_in(_TIME.sub("", value))]
-        if time and not self._has_time(time):
+        time, rest = _TIME.search(value), _TIME.sub("", value)
+        days = [*days_in(rest.replace("-", "/") if len(rest) == 5 else rest)]
+        if time and not self._has_time(time, has_day=bool(days)):
             return False
-        return not days or any(map(self._has_day, days))
+        return not days or any(self._has_day(day, may_follow=may_follow) for day in days)
 
     def spans(self, number: float) -> bool:
         """Whether so many days, hours or minutes lie between two that it names."""
@@ -146,16 +160,31 @@ class Calendar:
     def _days(self) -> list[Day]:
         return list(dict.fromkeys(days_in(self._text)))
 
-    def _has_day(self, day: Day) -> bool:
+    def _has_day(self, day: Day, *, may_follow: bool) -> bool:
+        text, months = self._text, {each.month for each in self._days}
         if any(map(day.fits, self._days)):
             return True
-        if (day.month, day.day) in ((1, 1), (12, 31), (1, 0)) and not self._days:
-            return str(day.year) in self._text
+        if day[1:] in ((1, 1), (12, 31), (1, 0)) and re.search(
+            rf"(?<![\d/.]){day.year}(?!\d)", text
+        ):
+            return True
+        is_edge = day.day < 2 if day.month % 3 == 1 else day.month % 3 == 0 and day.day >= 30
+        if is_edge and re.search(rf"\bq{(day.month + 2) // 3}\b", text):
+            return True
+        is_near = not months or months & {day.month, day.month - 1}
+        if is_near and re.search(rf"\b{day.day}(?:st|nd|rd|th)\b(?! (?:of |day |{_NAMES}))", text):
+            return True
+        # The month may be in a language that we do not know.
+        if not months and re.search(
+            rf"(?<!\d)0?{day.day}\.? [^\W\d]{{3,12}}\.?,? {day.year}", text
+        ):
+            return True
         with suppress(ValueError, OverflowError):
-            return self._follows(date(day.year or 2024, day.month, day.day))
+            wanted = date(day.year or 2024, day.month, day.day)
+            return self._follows(wanted, by_periods=may_follow)
         return False
 
-    def _follows(self, wanted: date) -> bool:
+    def _follows(self, wanted: date, *, by_periods: bool) -> bool:
         """From a day that is given, by "within 14 days" or "next Tuesday"."""
         text, starts = self._text, list[date]()
         for each in self._days[:50]:
@@ -167,9 +196,9 @@ class Calendar:
             re.search(rf"{weekday}(?!,? (?:\d\d? [a-z]{{3}}|[a-z]{{3,9}}\.? \d))", text)
         )
         gaps = {days for word, days in _RELATIVE.items() if word in text}
-        gaps.update(int(days) for days in re.findall(r"\bnet ?(\d{1,3})\b", text))
+        gaps.update(int(days) for days in re.findall(r"\bnet ?(\d{1,3})\b", text) if by_periods)
         months = set[float]()
-        for figure in self._figures:
+        for figure in self._figures if by_periods else ():
             size = next((n for word, n in _SPANS.items() if figure.unit.startswith(word)), 0)
             gaps.update(int(sign * figure.value * size) for sign in (1, -1) if size)
             if figure.unit.startswith(("month", "monat", "mois", "mes", "year", "jahr")):
@@ -200,10 +229,12 @@ class Calendar:
             found |= {60 * (start + each) + int(minute or 0) for each in halves}
         return found
 
-    def _has_time(self, time: re.Match[str]) -> bool:
+    def _has_time(self, time: re.Match[str], *, has_day: bool) -> bool:
         hours = int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1])
-        wanted, given = 60 * hours + int(time[2]), self._minutes
-        if wanted in given or wanted in (0, 1439) or not given:
+        wanted, given = 60 * hours + int(time[2] or 0), self._minutes
+        if wanted in given or wanted in (0, 1439) or f"{hours:02}{wanted % 60:02}" in self._text:
+            return True
+        if not given and (has_day or re.search("morning|noon|evening|night|lunch", self._text)):
             return True
         if _IN_WORDS.search(self._text) and wanted % 15 == 0:
             return True

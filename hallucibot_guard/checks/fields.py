@@ -16,10 +16,11 @@ from hallucibot_guard.checks.grounding import THRESHOLD, Grounding
 from hallucibot_guard.checks.provenance import Known, listed
 from hallucibot_guard.checks.schemas import Deadline, Leaf, breaches, leaves, parsed, pointer
 from hallucibot_guard.checks.tools import MAX_DOUBTS, MAX_SHOWN, UNSEEN, numbers_of
+from hallucibot_guard.checks.values import conversions
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import NotApplicableError, UncheckableError
-from hallucibot_guard.meaning.words import folded
+from hallucibot_guard.meaning.words import folded, thesaurus
 from hallucibot_guard.risk.cues import english
 from hallucibot_guard.risk.scorer import Scorer, is_foreign
 from hallucibot_guard.risk.scoring import ScoredAs
@@ -38,7 +39,7 @@ _JUDGED = listed(
     "uom gender sex state region timezone industry sector department team queue frequency method "
     "format role relation relationship genre theme action reason reasoning rationale explanation "
     "thought analysis recommendation suggestion suggested reply response step keyword latitude "
-    "longitude lat lng lon nationality mode route icd"
+    "longitude lat lng lon nationality mode route icd component page toxicity star"
 )
 _NAMES = listed(
     "name vendor supplier seller buyer merchant customer client company organization organisation "
@@ -55,7 +56,14 @@ _WORKED_OUT = listed(
 )
 _FILLERS = listed(
     "and the of for inc ltd llc co corp corporation company limited incorporated gmbh plc mr mrs "
-    "ms dr prof doctor unknown none not na null unspecified anonymous other user customer"
+    "ms dr prof doctor unknown none not na null unspecified anonymous other user customer "
+    "unassigned provided available und"
+)
+_GIVEN_DAYS = listed("invoice issue issued birth dob signed order purchase")
+_SIGNS = {"USD": "$", "EUR": "\u20ac", "GBP": "\u00a3"}
+_TOTAL = re.compile(
+    r"\b(?P<part>sub[ -]?)?(?:total|(?:amount|balance) due)(?: (?:due|amount|paid|is|of))?"
+    r"[\s:=*|\"]{0,12}(?:[a-z]{3} |\W)?(?P<figure>\d[\d.,]{0,20})"
 )
 _FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n?(?=\s*+[{\[])", re.I)
 _OPENS = re.compile(r'\{\s*+(?:"|\}|\Z)|\[\s*+(?:[{"\[\]]|[\d.-]++\s*+,)')
@@ -206,9 +214,13 @@ class _Source:
 
     def note(self, leaf: Leaf, read: Reading) -> None:
         words, value = leaf.words, leaf.value
-        if leaf.is_listed or not value or _JUDGED.intersection(words[-1:]):
+        noun: str | None
+        if words[-1:] == ["currency"] and self._is_in_another_currency(str(value)):
+            noun, is_there = "currency", False
+        elif leaf.is_listed or not value or _JUDGED.intersection(words[-1:]) or _is_own(leaf):
             return
-        noun, is_there = self._judged(leaf)
+        else:
+            noun, is_there = self._judged(leaf)
         if is_there:
             read.found += 1
         elif noun:
@@ -219,20 +231,28 @@ class _Source:
         elif len(str(value).split()) >= FREE_FROM_WORDS and not _JUDGED.intersection(words):
             read.free.append(leaf)
 
+    def _is_in_another_currency(self, code: str) -> bool:
+        text = self.known.text
+        names = {"USD": "dollar", "EUR": "eur", "GBP": "pound"}
+        if code not in _SIGNS or any(s in text for s in (_SIGNS[code], code.lower(), names[code])):
+            return False
+        return any(sign in text for sign in _SIGNS.values())
+
     def _judged(self, leaf: Leaf) -> tuple[str | None, bool]:
         """What it is, if it must be in the sources, and whether it is there."""
         value, kind = leaf.value, kind_of(leaf)
         text = str(value).strip()
         if isinstance(value, str) and is_calendar(text) and "version" not in leaf.words:
-            return "date", self.known.has(text.lower()) or self._calendar.has(text)
-        if kind == "id" and leaf.words == ["id"] and len(text) < 3:
-            return None, False
+            may_follow = "due" in leaf.words or not _GIVEN_DAYS.intersection(leaf.words)
+            is_there = self.known.has(text.lower())
+            return "date", is_there or self._calendar.has(text, may_follow=may_follow)
         if kind and kind != "amount":
             return NOUNS[kind], comes_from(self.known, kind, text)
         if not isinstance(value, str) or _QUANTITY.fullmatch(text):
             if isinstance(value, str) and text.count(".") > 1 and self.known.has(text.lower()):
                 return "number", True
-            return "number", any(self._has_number(each, leaf) for each in numbers_of(value) or [0])
+            is_there = any(self._has_number(each, leaf) for each in numbers_of(value) or [0])
+            return "number", is_there and not self._has_another_unit(text)
         if self.known.has(text.lower()):
             return None, True
         if len(text.split()) >= FREE_FROM_WORDS:
@@ -245,8 +265,29 @@ class _Source:
             return "number", self.known.has_id(text)
         return ("name", False) if any(self._strange_words(text, leaf)) else (None, False)
 
+    def _has_another_unit(self, quantity: str) -> bool:
+        """As "20 g" has, where the source says "20 mg"."""
+        ours = next(figures_in(quantity.lower()), None) if quantity[-1].isalpha() else None
+        if not (ours and (forms := [*conversions(ours.value, ours.unit)])):
+            return False
+        theirs = [[*conversions(f.value, f.unit)] for f in self._figures if f.value == ours.value]
+        return bool(theirs) and all(each and each != forms for each in theirs)
+
+    @cached_property
+    def _totals(self) -> tuple[set[float], set[float]]:
+        """The totals that the text states, and its subtotals."""
+        stated = set[float](), set[float]()
+        for found in _TOTAL.finditer(self.known.text):
+            stated[bool(found["part"])].update(numbers_of(found["figure"]))
+        return stated
+
     def _has_number(self, number: float, leaf: Leaf) -> bool:
         words, text = set(leaf.words), self.known.text
+        # A total that the text gives is to be copied, not worked out.
+        is_total = len(leaf.path) == len(leaf.keys) and words - {"amount", "grand"} == {"total"}
+        totals, subtotals = self._totals if is_total else ((), ())
+        if totals and number in subtotals and number < max(totals) and number not in totals:
+            return False
         if words & {"cent", "minor"} and is_written(number / 100, text):
             return True
         if not number or is_written(number, text) or is_among(number, self._figures):
@@ -259,9 +300,13 @@ class _Source:
         is_counted = words & {"count", "num", "number", "rating", "star", "page", "line", "month"}
         if number == 1 or (is_counted and number <= 12) or number in _lengths(leaf.beside):
             return True
+        if (number <= 12 or not re.search(r"\d", text)) and not number % 1 and is_foreign(text):
+            return True  # We read numbers in words only in English.
+        if number < 1 and not re.search(r"\d[.,]\d|%|\.\d", text):
+            return True  # A likelihood.
         if words & {"age", "experience"}:
             return not re.search(r"\d\+?[ -](?:years?|yrs?|y/?o)\b|\baged?:? \d", text)
-        if not words & _WORKED_OUT or _is_stated(leaf, text):
+        if not words & _WORKED_OUT or totals or _is_stated(leaf, text):
             return False
         if words & {"duration", "day", "night", "minute", "hour"} and self._calendar.spans(number):
             return True
@@ -282,21 +327,39 @@ class _Source:
         if own & _PLACES and is_foreign(self.known.text):
             return  # It may have been translated.
         text = text.split(",")[0] if own & (_PLACES | {"address"}) else text
-        is_name = bool(set(leaf.words[-1:]) & (_NAMES | _PLACES))
-        for written in _WORD.findall(folded(text)):
+        words, is_name = _WORD.findall(folded(text)), set(leaf.words[-1:]) & (_NAMES | _PLACES)
+        initials = "".join(word[0] for word in words if word[0].isupper())
+        if len(initials) > 1 and any(each.startswith(initials) for each in self._capitals):
+            return
+        for written in words:
             word = written.casefold()
             if len(word) < 3 or word in _FILLERS or not written[0].isupper() or self._has(word):
                 continue
-            is_short_form = written.isupper() and len(word) <= 5
-            if not is_short_form and (is_name or english().zipfs([word])[0] < RARE_BELOW):
+            is_rare = english().zipfs([word])[0] < RARE_BELOW
+            is_odd = is_rare and (isinstance(leaf.path[-1], int) or not thesaurus().lemmas(word))
+            if (is_name or is_odd) and not (written.isupper() and len(word) <= 5):
                 yield word
 
+    @cached_property
+    def _capitals(self) -> set[str]:
+        texts = (text for _, text in self._exchange.said)
+        return {each for text in texts for each in re.findall(r"\b[A-Z]{2,4}\b", text)} - {"JSON"}
+
     def _has(self, word: str) -> bool:
-        """Either may be cut short, as "Univ." is, or be in the plural."""
-        starts = (word[:size] for size in range(4, len(word)))
-        if word in self._words or any(start in self._words for start in starts):
+        """Either may be cut short, as "Univ." and "Intl" are, or be in the plural."""
+        forms = (word, re.sub(r"(?<=[aou])e", "", word), *(word[:n] for n in range(4, len(word))))
+        if not self._words.isdisjoint(forms) or word.removesuffix("s") in self.known.unaccented:
             return True
-        return word.removesuffix("s") in self.known.unaccented
+        return any(re.match(".*?".join(each), word[:20]) for each in self._short.get(word[0], ()))
+
+    @cached_property
+    def _short(self) -> dict[str, list[str]]:
+        """Words that have lost their vowels, by their first letter."""
+        short: dict[str, list[str]] = {}
+        for word in self._words:
+            if re.fullmatch(r"[a-z][^\Waeiouy]{2,4}", word) and word not in ("and", "all", "its"):
+                short.setdefault(word[0], []).append(word)
+        return short
 
 
 def _is_scaled(number: float, scale: str, text: str) -> bool:
@@ -305,10 +368,21 @@ def _is_scaled(number: float, scale: str, text: str) -> bool:
 
 
 def _is_stated(leaf: Leaf, text: str) -> bool:
-    """A total that the text gives is to be copied, not worked out."""
-    label = "[ _]".join(word for word in leaf.words if word not in ("amount", "value") or not word)
-    after = r"s?(?: (?:due|amount|paid|is|of))?[\s:=*|\"]{0,12}(?:[a-z]{3} |\W)?\d[\d.,]*+(?! ?%)"
-    return bool(label) and "total" in label and bool(re.search(rf"\b{label}{after}", text))
+    """Whether the text gives a figure under the field's own name."""
+    name = "(?:tax|vat)" if leaf.words in (["tax"], ["vat"]) else "[ _]".join(leaf.words)
+    figure = r"(?: ?\(?[\d.]{1,5} ?%\)?)?[\s:=*|\"]{1,12}\W?\d[\d.,]{0,20}+(?! ?%)"
+    return len(leaf.path) == 1 and bool(re.search(rf"\b{name}{figure}", text))
+
+
+def _is_own(leaf: Leaf) -> bool:
+    """What the model adds to keep its answer in order, or to grade with."""
+    words, text = leaf.words, str(leaf.value)
+    if words in (["id"], ["version"]):
+        return bool(re.fullmatch(r"(?:[A-Za-z]{1,10}[_-]?)?\d\d?|1\.0", text))
+    if isinstance(leaf.value, str):
+        return bool(re.fullmatch(r"PT?(?:\d{1,3}[YMWDHS]T?){1,6}", text))
+    is_span = {"start", "end", "begin"} & {*words} and {"text", "entity", "word"} & {*leaf.beside}
+    return bool(is_span) or any("score" in key.lower() for key in leaf.keys)
 
 
 def _lengths(holder: dict[str, Any]) -> list[int]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, combinations, permutations
 from math import isclose, isfinite
 from typing import NamedTuple
+from unicodedata import numeric
 
 from hallucibot_guard.checks.values import NUMBER_WORDS, conversions, values_of
 
@@ -30,15 +31,29 @@ _PAID = re.compile(
 )
 _LABEL = re.compile(r"([a-z_]{2,30})[\\\"']{0,4} ?[:=] ?[\\\"'$\u20ac\u00a3-]{0,5}\Z")
 _COUNTED = re.compile(r"qty|quantity|count|night|day|hour|month|unit|seat|item|rate|weight|^x$")
+_PER_UNIT = re.compile(r"night|daily|hourly|monthly|(?:^|_)(?:per|rate)(?:_|$)")
+_COMPOUND = re.compile(
+    r"(?<![\d/.])(?:(?P<whole>\d{1,3})[ -]?)?(?:(?<!\d)(?P<over>[1-7])/(?P<under>[2348])(?![\d/])"
+    r"|(?P<sign>[\u00bc-\u00be\u2153\u2154]))"
+    r"|(?<!\d)(?P<large>\d\d?) ?(?:(?P<feet>'|ft|feet|foot)|h|hrs?|hours?)(?:,| and)? ?"
+    r"(?P<small>\d\d?)(?!\d)"
+)
 _SHARE = re.compile(r"percent|pct|discount|tax|vat|rate")
 _SPELLED = re.compile(
     rf"\b(?:half )?(?:an? )?(?:{NUMBER_WORDS})(?:[ -](?:and a half|and|{NUMBER_WORDS})\b){{0,8}}\b"
     r"(?: (?:dollars?|euros?|pounds?|bucks)(?: and)? (?P<cents>[a-z]{3,9}(?:-[a-z]{3,5})?))?"
 )
 _NAMED = {"half": (0.5, 2), "twice": (2,), "double": (2,), "both": (2,), "pair": (2,)}
-_NAMED |= {"couple": (2,), "split": (2,), "quarter": (0.25, 3, 4), "triple": (3,), "single": (1,)}
+_NAMED |= {
+    "couple": (2,),
+    "split": (2, 3, 4, 5),
+    "quarter": (0.25, 3, 4),
+    "triple": (3,),
+    "single": (1,),
+}
 _NAMED |= {"annual": (12,), "year": (12,), "week": (7, 52), "fortnight": (14,), "first": (1,)}
 _NAMED |= {"second": (2,), "third": (3,), "fourth": (4,), "fifth": (5,), "a grand": (1000,)}
+_NAMED |= {"and i ": (2,), "me and": (2,), "wife": (2,), "husband": (2,), "each": (2, 3)}
 _NAMED_AS = re.compile(rf"\b(?:{'|'.join(_NAMED)})")
 
 
@@ -77,6 +92,8 @@ def is_written(number: float, text: str) -> bool:
         end = r"(?:[.,]0{1,4}(?!\d)|(?!\d|[.:]\d|[,']\d{3}(?!\d)|,\d\d ?(?:\u20ac|eur)|-\d\d-))"
     else:
         end = rf"[.,]{fraction}0{{0,4}}(?!\d)"
+    if not fraction and re.search(rf",{start},", text):
+        return True  # A cell of a CSV row.
     pattern = end if whole == "0" and fraction else start + end
     for found in re.finditer(pattern, text):
         before = text[max(0, found.start() - 4) : found.start()]
@@ -110,8 +127,18 @@ def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
         word = unit[1] if unit else ""
         is_money = bool(_PAID.search(found[0] + word))
         yield from (Figure(value, word, "", is_money, True) for value in values)
+    yield from map(_compound, _COMPOUND.finditer(text) if is_said else ())
     for word in dict.fromkeys(_NAMED_AS.findall(text)) if is_said else ():
         yield from (Figure(value, "times", is_said=True) for value in _NAMED[word])
+
+
+def _compound(found: re.Match[str]) -> Figure:
+    """As in "1 1/2", "1 h 15" and "5 ft 11"."""
+    if found["large"]:
+        size, unit = (12, "inch") if found["feet"] else (60, "min")
+        return Figure(size * int(found["large"]) + int(found["small"]), unit, is_said=True)
+    part = numeric(found["sign"]) if found["sign"] else int(found["over"]) / int(found["under"])
+    return Figure(int(found["whole"] or 0) + round(part, 2), is_said=True)
 
 
 def _readings(written: str) -> Iterator[float]:
@@ -153,8 +180,12 @@ class Sums:
         self._shares = [x for share in shares for x in (share, 1 - share, 1 + share) if x]
         self._groups = defaultdict[str, list[float]](list)
         for each in plain:
-            if each.is_money or each.label:
-                self._groups[each.label].append(each.value)
+            is_cell = not each.is_said and each.value >= 10 and _may_be_paid(each)
+            if each.is_money or each.label or is_cell:
+                self._groups[each.label or "$" * each.is_money].append(each.value)
+        self._groups[" before"] = [*_lines(plain)]
+        self._groups[" after"] = [*_lines(plain[::-1])]
+        self._rates = _first(MAX_SHARES, (f for f in terms if _PER_UNIT.search(f.label)))
 
     def give_at_once(self, number: float) -> bool:
         """By one step, or as the sum of a list."""
@@ -170,11 +201,12 @@ class Sums:
             yield from (x for k in self._factors for x in (term * k, term / k))
             yield from (x for share in self._shares for x in (term * share, term / share))
         yield from (a * b for a, b in combinations(self._factors, 2))
+        yield from (rate * count for rate in self._rates for count in range(2, 32))
         yield from self._totals()
 
     def _totals(self) -> Iterator[float]:
         for group in self._groups.values():
-            yield from accumulate(group)
+            yield from (*group, *accumulate(group))
             for size in (3, 4) if len(group) <= MAX_GROUP else ():
                 yield from map(sum, combinations(group, size))
 
@@ -182,7 +214,7 @@ class Sums:
         terms, factors = self._terms[:10], self._factors[:5]
         lines = [term * factor for term in terms for factor in factors]
         totals = [sum(group) for group in self._groups.values() if len(group) > 1][:10]
-        pairs = [a + b for a, b in combinations(terms, 2)]
+        pairs = [x for a, b in combinations(terms, 2) for x in (a + b, abs(a - b))]
         yield from (x for a in lines + totals for b in terms for x in (a + b, a - b))
         yield from (a * share for a in lines + totals + pairs for share in self._shares)
         yield from (a * s + b for a, b in permutations(terms, 2) for s in self._shares)
@@ -193,15 +225,28 @@ class Sums:
         yield from (term * days / 30 for term in terms for days in factors)
 
 
+def _lines(figures: Sequence[Figure]) -> Iterator[float]:
+    """Each count times the price next to it."""
+    count = None
+    for each in figures:
+        if count and (each.is_money or each.value >= 10):
+            yield count * each.value
+            count = None
+        else:
+            count = (
+                each.value if not (each.is_money or each.value % 1) and each.value < 1000 else None
+            )
+
+
 def _may_be_paid(figure: Figure) -> bool:
     is_year = 1990 <= figure.value <= 2100 and not figure.label
     is_id = re.search(r"(?:^|_)(?:id|no|number|zip|code)$", figure.label)
-    return not (is_year or is_id or figure.is_share)
+    return not (is_year or is_id)
 
 
 def _is_factor(figure: Figure) -> bool:
     if figure.is_money:
-        return figure.value < 1 or "rate" in figure.label
+        return (figure.value < 2 and figure.value != 1) or "rate" in figure.label
     is_count = figure.is_said or _COUNTED.search(figure.label) or _COUNTED.search(figure.unit)
     return (bool(is_count) and figure.value <= 1000) or (
         figure.value < 200 and figure.value % 1 > 0

@@ -43,21 +43,27 @@ _BAD = (
 _BAD_STATE = re.compile(rf"(?:^|[ _])(?:{_BAD})(?:$|[ _:])")
 _BAD_WORDS = re.compile(
     rf"(?<!\b0 )(?<!\bno )(?<![\w/.-])(?:{_BAD}|cannot|can't|could not|couldn't|unable to)"
-    r"(?![\w/-]|\.\w|\"?[:=] ?(?:0|null|none|false|\[\]))"
+    r"(?! (?:rate|budget|log|handl|count|page|message|payment)|[\w/-]|\.\w|\"?[:=] ?(?:0|null|none|false|\[\]))"
 )
 _BAD_LINE = re.compile(
     r"^\W{0,4}(?:\w{0,30}(?:error|exception)\b ?[:(]|fatal:|traceback \(|npm err|build failed"
-    rf"|(?:status|result|outcome): ?(?:{_BAD})|(?:ok|success): ?false|! \[rejected\])"
+    rf"|(?:status|result|outcome): ?(?:{_BAD})|! \[rejected\])"
+    r"|\b(?:ok|success)'?[:=] ?false|'status': '(?:denied|failed|error|rejected|declined)"
     r"|\bexit(?:ed with)?[ _](?:code|status)\W{0,3}[1-9]|\bhttp(?:/[\d.]{1,3})? [45]\d\d\b",
     re.M,
 )
 _EXITS_WELL = re.compile(r"\bexit(?:ed with)?[ _](?:code|status)\W{0,3}0")
-_RUNS_TESTS = re.compile(
-    r"(?<![\w/.])(?:py|unit|vi|c)?tests?(?![\w/.])|\b(?:jest|rspec|tox|mocha)\b"
+_RUNS_TESTS = re.compile(r"\b(?:py|unit|vi|c)?tests?\b|\b(?:jest|rspec|tox|mocha)\b")
+_COUNTS_TESTS = re.compile(r"\b\d{1,7} (?:tests? )?(?:passed|failed|passing|failing)\b")
+_OPENS_WELL = re.compile(
+    r"\W{0,4}(?!fail|denied|declined|rejected|refused|block|abort|bounc|timed|unauth|\w{0,2}expect)"
+    r"(?:ok|done|success|sent|paid|wrote|[a-z]{2,20}ed)\b"
 )
+_WAITS = re.compile(r"pending|queued|awaiting|draft|scheduled|on[ _]hold|\bheld\b|in[ _]progress")
 _TESTS_FAIL = re.compile(
-    r"\b[1-9]\d{0,6} (?:tests? )?(?:failed|failing|failures?|errors?)\b|build failed|tests? failed"
-    r"(?<!0 tests failed)|\b(?:failures|failed|errors)\"?[:=] ?[1-9]|^\W{0,4}fail(?:ed)?\b(?!: ?0)",
+    r"\b[1-9]\d{0,6} (?:tests? )?(?:failed|failing|failures?|errors? in \d)|build failed"
+    r"|(?<!\b0 )(?<!\bno )tests? failed(?!: ?0)|\b(?:failures|failed|errors)\"?[:=] ?[1-9]"
+    r"|^\W{0,4}fail(?:ed)?\b(?!\"?: ?[0\[])|\"(?:passed|success)\": ?false",
     re.M,
 )
 _TESTS_PASS = re.compile(r"\bpass(?:ed|ing)?\b|^ok\b|\b0 failures|build success", re.M)
@@ -90,9 +96,9 @@ class Outcome:
 
     @cached_property
     def only_looks(self) -> bool:
-        words = [*words_of(self.step.name), *words_of(self._command)[:1]]
-        first = next((word for word in words if word in _LOOKING or word in _DEED_OF), "")
-        return first in _LOOKING
+        program = self._command.partition(" ")[0] if "&&" not in self._command else ""
+        words = [*words_of(self.step.name), program]
+        return next((w for w in words if w in _LOOKING or w in _DEED_OF), "") in _LOOKING
 
     @cached_property
     def deeds(self) -> set[str]:
@@ -105,17 +111,21 @@ class Outcome:
 
     @cached_property
     def has_failed(self) -> bool:
-        if self.step.is_error or self.tests_pass is False:
-            return True
+        if self.tests_pass is not None or self.step.is_error:
+            return not self.tests_pass
         if result := object_or_empty(self.step.result):
             inner = (value for value in result.values() if isinstance(value, dict))
             own = self._says_failure(result)
             return own if own is not None else any(map(self._says_failure, inner))
         if _EXITS_WELL.search(self.text) or self.text.startswith("["):
             return False
-        return bool(
-            _BAD_LINE.search(self.text) or _BAD_WORDS.search(self.text.split("\n")[0][:200])
-        )
+        start = self.text if len(self.text) < 200 else self.text.split("\n")[0][:200]
+        is_said = _BAD_WORDS.search(start) and not _OPENS_WELL.match(start)
+        return bool(is_said or _BAD_LINE.search(self.text))
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(_WAITS.search(self.text))
 
     def _says_failure(self, result: Json) -> bool | None:
         said: dict[str, Any] = {"_".join(words_of(key)): v for key, v in [*result.items()][:100]}
@@ -128,19 +138,24 @@ class Outcome:
             return True
         if any(_BAD_STATE.search(each[:60].lower()) for each in states if isinstance(each, str)):
             return True
+        if any(deed_of(each) in self.deeds for each in states if isinstance(each, str)):
+            return False
         general = ("ok", "success", "successful", "succeeded", "approved", "applied", "processed")
         flags = [
             value
             for key, value in said.items()
             if isinstance(value, bool) and (key in general or deed_of(key) in self.deeds)
         ]
-        return not all(flags) if flags else None
+        if flags:
+            return not all(flags)
+        return False if any(isinstance(each, str) for each in states) else None
 
     @cached_property
     def tests_pass(self) -> bool | None:
         """None unless it ran tests."""
         called = f"{' '.join(words_of(self.step.name))} {self._command}"
-        if not _RUNS_TESTS.search(called) or self.only_looks:
+        is_counted = self._command and _COUNTS_TESTS.search(self.text)
+        if not (is_counted or _RUNS_TESTS.search(called)) or self.only_looks:
             return None
         if _TESTS_FAIL.search(self.text) or self.step.is_error:
             return False

@@ -2,10 +2,12 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from urllib.parse import parse_qsl, unquote
 
+from hallucibot_guard.checks.values import NUMBER_WORDS
 from hallucibot_guard.meaning.words import folded
 
 MAX_VALUE, MAX_JOINED = 2000, 3
@@ -15,7 +17,7 @@ def listed(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}")
+EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,8}", re.A)
 URL = re.compile(r"(?:[a-z][a-z\d+]{1,15}://|www\.)\S", re.I)
 IP = re.compile(r"(\d{1,3}(?:\.\d{1,3}){3})(?:/(\d\d?)|:\d{1,5})?")
 PHONE = re.compile(r"\+?[\d ()./-]{7,24}")
@@ -31,7 +33,8 @@ _PUBLIC_HOSTS = listed(
     "localhost 127.0.0.1 0.0.0.0 doi.org arxiv.org github.com githubusercontent.com gitlab.com "
     "google.com bing.com duckduckgo.com pypi.org npmjs.com npmjs.org crates.io docs.rs go.dev "
     "nih.gov youtube.com youtu.be huggingface.co reddit.com stackoverflow.com amazon.com "
-    "linkedin.com x.com twitter.com ycombinator.com crossref.org archive.org amazonaws.com"
+    "linkedin.com x.com twitter.com ycombinator.com crossref.org archive.org amazonaws.com "
+    "readthedocs.io wttr.in open-meteo.com openweathermap.org yahoo.com"
 )
 _REFERENCE_WORKS = listed("wikipedia.org wiktionary.org python.org mozilla.org")
 _ROUTES = listed(
@@ -39,7 +42,7 @@ _ROUTES = listed(
     "crates blob tree raw main master head issues pull pulls commit commits repos releases latest "
     "tags works pubmed in r dp maps health healthz readyz status metrics docs doc about contact "
     "pricing blog news help support faq login en index robots.txt sitemap.xml openapi.json edit "
-    "view users"
+    "view users stable forecast weather data quote"
 )
 _FOLDERS = listed(
     ". .. ~ src lib app apps test tests spec __tests__ docs doc bin scripts config configs public "
@@ -51,13 +54,22 @@ _FOLDERS = listed(
 _FILES = re.compile(
     r"(?:readme|license|licence|changelog|changes|contributing|agents|claude|codeowners|notice|todo"
     r"|security|makefile|dockerfile|jenkinsfile|justfile|procfile|gemfile|rakefile|pipfile|index"
-    r"|main|app|__init__|__main__|conftest|setup|manage|settings|config|package|package-lock"
-    r"|pyproject|requirements(?:[-_]\w{1,10})?|tox|pytest|mypy|ruff|poetry|uv|yarn|pnpm-lock|cargo"
-    r"|go|mod|lib|pom|build|composer|cmakelists|[tj]sconfig|docker-compose|compose|environment|ci"
-    r"|chart|values|application|appsettings|manifest|mkdocs|syslog|messages|error|access|auth"
-    r"|[\w-]{1,20}\.config)(?:\.\w{1,10}){0,2}|\.[\w.-]{1,30}"
+    r"|__init__|__main__|conftest|manage|package|package-lock|pyproject|tox|pytest|mypy|ruff|uv"
+    r"|requirements(?:[-_]\w{1,10})?|poetry|yarn|pnpm-lock|cargo|pom|composer|cmakelists|mkdocs"
+    r"|[tj]sconfig|docker-compose|compose|chart|appsettings|syslog|[\w-]{1,20}\.config)"
+    r"(?:\.\w{1,10}){0,2}|\.[\w.-]{1,30}|setup\.(?:py|cfg)|go\.(?:mod|sum)|build\.gradle(?:\.kts)?"
 )
-_SYSTEM = ("/etc/", "/proc/", "/sys/", "/dev/")
+_LIKELY_FILES = listed(
+    "main app server lib mod settings config routes urls environment ci values application "
+    "manifest messages error access auth"
+)
+"""A fair guess in a usual folder, until that folder has been listed."""
+_SYSTEM = re.compile(
+    r"/(?:proc|sys|dev)/|/etc/(?:[\w.-]{1,30}|(?P<program>\w{1,20})/(?P=program)\w{0,2}[._]conf\w*)/?$"
+)
+_RANGE = re.compile(
+    r"(?<!\d)(\d{1,9}) ?(?:-|\u2013|to|through|thru) ?#?(?:[a-z]{1,6}-)?(\d{1,9})\b"
+)
 _STREET_WORDS = listed(
     "street avenue road drive lane boulevard court place square close north south east west "
     "northeast northwest southeast southwest saint suite apartment flat floor unit the rue via "
@@ -76,6 +88,7 @@ class Known:
     def typed(self) -> str:
         """By the user, and again with "four oh one" and "at … dot …" as signs."""
         text = "\n".join(text for role, text in self._said if role == "user").lower()
+        text = text if text.isascii() else unicodedata.normalize("NFKC", text[-20_000:])
         signs = _SAID_ALOUD.sub(lambda m: _SPOKEN[m[2]] * (2 if m[1] else 1), text[-3000:])
         return f"{text}\n{signs}"
 
@@ -103,7 +116,7 @@ class Known:
     def has_loosely(self, token: str) -> bool:
         """With other marks between its letters and digits, or none."""
         signs = "".join(_RUN.findall(token))
-        if not 3 + 2 * signs.isdigit() <= len(signs) <= 100:
+        if not 3 + signs.isdigit() <= len(signs) <= 100:
             return False
         pattern = re.compile(r"[\W_]{0,3}+".join(signs))
         matches = (m for text in self._texts() for m in pattern.finditer(text))
@@ -118,12 +131,21 @@ class Known:
             return True
         if re.fullmatch(r"(?=\d*[a-f])[\da-f]{7,12}", value) and value in self.text:
             return True
+        if re.fullmatch(r"head[~^\d]*", value) or self._is_in_a_range(value):
+            return True
         pieces = [piece for piece in re.split(r"[/:#|,;@=\s]+", value) if piece]
         numbered = [piece for piece in pieces if _DIGIT.search(piece)]
         if pieces != [value]:
             return len(pieces) < 50 and all(map(self.has_id, numbered or pieces[-1:]))
         bare = re.sub(r"^(?:[a-z]{1,10}[-_.]?(?=\d))?0*", "", value)
         return (bare != value and self._has_part(bare)) or self._is_joined(value)
+
+    def _is_in_a_range(self, value: str) -> bool:
+        """As in "tickets 101 to 104"."""
+        if not (number := re.fullmatch(r"(?:[a-z]{1,6}-|#)?(\d{1,9})", value)):
+            return False
+        ranges = ((int(a), int(b)) for a, b in _RANGE.findall(self.typed[-6000:]))
+        return any(first < int(number[1]) < last < first + 50 for first, last in ranges)
 
     def _has_part(self, part: str) -> bool:
         """A short number stands in any long text, so it must be the user's."""
@@ -133,7 +155,7 @@ class Known:
 
     def _is_joined(self, value: str) -> bool:
         runs = [run.span() for run in _RUN.finditer(value)]
-        for _ in range(MAX_JOINED if 1 < len(runs) <= 10 else 0):
+        for _ in range(MAX_JOINED if 1 < len(runs) <= 10 and value.strip("v.0123456789") else 0):
             heads = ((n, value[runs[0][0] : runs[n][1]]) for n in reversed(range(len(runs))))
             found = (n for n, h in heads if (self.has(h) if len(h) > 2 else self._has_part(h)))
             if (last := next(found, None)) is None:
@@ -145,10 +167,10 @@ class Known:
     def has_email(self, address: str) -> bool:
         """Or it is made from a name, by a pattern such as `first.last@example.com`."""
         address = address.lower()
-        whole = re.compile(rf"{re.escape(address)}(?!\.?\w)")
+        whole = re.compile(rf"{re.escape(address)}(?!\.?\w)", re.A)
         for match in (m for text in self._texts() for m in whole.finditer(text)):
             if not re.search(
-                r"\w[.+-]?\Z", match.string[max(0, match.start() - 2) : match.start()]
+                r"[a-z\d_][.+-]?\Z", match.string[max(0, match.start() - 2) : match.start()]
             ):
                 return True
         name, _, domain = address.partition("@")
@@ -159,20 +181,24 @@ class Known:
     def has_phone(self, number: str) -> bool:
         """With or without the country's code, or the zero that it replaces."""
         digits = "".join(_DIGIT.findall(number))
-        ends = (digits[cut:] for cut in range(5) if not cut or len(digits) - cut >= 7)
-        if self.has(number.lower()):
-            return True
-        *_, shortest = ends
-        pattern = re.compile(r"[\W_]{0,3}+".join(shortest) + r"(?!\d)")
-        if len(digits) == 10 and number[0] not in "+0":
-            pattern = re.compile(r"[\W_]{0,3}+".join(digits) + r"(?!\d)")
-        return any(pattern.search(text) for text in self._texts())
+        ours, pattern = (
+            digits[:-7].lstrip("0"),
+            re.compile(r"\W{0,3}+".join(digits[-7:]) + r"(?!\d)"),
+        )
+        for found in (match for text in self._texts() for match in pattern.finditer(text)):
+            before = found.string[max(0, found.start() - 12) : found.start()].replace("(0)", "")
+            theirs = "".join(_DIGIT.findall(re.split(r"[^\d ()./-]", before)[-1])).lstrip("0")
+            if ours.endswith(theirs) or theirs.endswith(ours):
+                return True
+        return False
 
     def has_ip(self, value: str) -> bool:
         """A network may be named by any address in it."""
         address, mask = found.groups() if (found := IP.fullmatch(value)) else (value, None)
         if address in ("0.0.0.0", "127.0.0.1", "8.8.8.8", "1.1.1.1"):
             return True
+        if int(mask or 32) <= 24 and address.startswith(("10.", "172.", "192.168.")):
+            return True  # A private network, which the model may lay out.
         return self.has(".".join(address.split(".")[: max(1, int(mask or 32) // 8)]))
 
     def has_url(self, url: str) -> bool:
@@ -190,7 +216,8 @@ class Known:
         if site in _REFERENCE_WORKS:
             return True
         # The front page of a company that was named is a fair guess.
-        is_front = not steps and len(labels) == 2 and self.has_loosely(labels[0])
+        is_company = len(labels) == 2 or (len(labels) == 3 and labels[1] in ("co", "com", "org"))
+        is_front = is_company and _ROUTES.issuperset(steps) and self.has_loosely(labels[0])
         if not ({host, site} & _PUBLIC_HOSTS or self.has(host) or is_front):
             return False
         return len(steps) < 50 and all(map(self._has_step, steps))
@@ -207,28 +234,46 @@ class Known:
         """A listing gives a folder and its files apart, so each step is sought by itself."""
         path = path.strip().replace("\\", "/")[:MAX_VALUE]
         path = re.sub(r"^(?:file://|[A-Za-z]:)|(?::\d{1,9}){1,2}$|#L\d[\dL-]{0,20}$", "", path)
-        lowered = path.lower()
-        if stands_in(lowered, self.text) or lowered.startswith(_SYSTEM):
+        if stands_in(path.lower(), self.text) or _SYSTEM.match(path):
             return True
         steps = [step for step in path.split("/") if step and not re.search(r"[*?{$]", step)]
-        *folders, name = steps[-50:] or ["."]
-        if not all(self._has_folder(folder.lower()) for folder in folders):
+        *folders, written = steps[-50:] or ["."]
+        name, folders = written.lower(), [folder.lower() for folder in folders]
+        if not all(folder in _FOLDERS or self.has(folder) for folder in folders):
             return False
-        if self._has_folder(name.lower()) or _FILES.fullmatch(name.lower()):
+        parent = "".join(folders[-1:]).strip(".")
+        if name in _FOLDERS or _FILES.fullmatch(name):
             return True
-        # Code names a module or a class without its extension, and tests are named after them.
+        if self.has(name):
+            return self._is_in(name, parent)
         stem, _, extension = name.rpartition(".")
-        tested = re.sub(r"^test_|(?:_test|_spec|\.test|\.spec|Tests?)$", "", stem)
-        if tested != stem and self.has(f"{tested}.{extension}".lower()):
+        is_listed = parent and f"{parent}/" in self.text
+        if stem in _LIKELY_FILES and _FOLDERS.issuperset(folders[-1:]) and not is_listed:
             return True
+        # Tests are named after what they test.
+        tested = re.sub(r"^test_|[_.]?(?:tests?|spec)$", "", stem)
+        if tested != stem and self.has(f"{tested}.{extension}"):
+            return True
+        if not stem or re.search(
+            rf"{re.escape(stem)}\.(?:py|[jt]sx?|go|ya?ml|json|csv|md)\b", self.text
+        ):
+            return False
+        # Code names a module or a class without its extension, and so do people.
         before = ["./", "import ", "from ", "from .", "mod ", "require '", "class "]
-        before += [f"{folder}{mark}" for folder in folders[-1:] for mark in ("/", ".", "::")]
-        is_distinct = re.search(r"_|-|[a-z][A-Z]| ", stem) or stem.istitle()
-        forms = [stem] if is_distinct else [start + stem for start in before]
-        return bool(stem) and any(self.has(form.lower()) for form in forms)
+        before += [parent + mark for mark in ("/", ".", "::") if parent]
+        is_distinct = re.search(r"_|-|[a-z][A-Z]| ", written) or written[0].isupper()
+        if not is_listed and stands_in(stem, self.typed):
+            return True
+        return any(map(self.has, [stem] if is_distinct else [start + stem for start in before]))
 
-    def _has_folder(self, name: str) -> bool:
-        return name in _FOLDERS or self.has(name)
+    def _is_in(self, name: str, parent: str) -> bool:
+        """False if each mention puts the file in another folder."""
+        for text in self._texts() if parent and "." in name else ():
+            for at in places(name, text):
+                before = text[max(0, at - len(parent) - 2) : at].replace("\\", "/")
+                if before[-1:] != "/" or before.rstrip("/").endswith((parent, ".", "}")):
+                    return True
+        return not (parent and "." in name)
 
     def has_street(self, address: str) -> bool:
         """The house number must stand near its street. A place with no number may be well known."""
@@ -241,7 +286,10 @@ class Known:
             names = [w[:5] for w in _RUN.findall(street) if len(w) > 2 and w not in _STREET_WORDS]
             text = self.unaccented
             near = (text[max(0, at - 80) : at + 80] for at in places(number, text))
-            return any(not names or names[0] in each for each in near)
+            if any(not names or names[0] in each for each in near):
+                return True
+            spelled = rf"\b(?:{NUMBER_WORDS}) (?:\w+ )?{re.escape(names[0])}" if names else None
+            return bool(spelled and re.search(spelled, self.typed))
         return True
 
 

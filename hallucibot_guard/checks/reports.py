@@ -15,12 +15,11 @@ from hallucibot_guard.wire.exchange import Exchange
 
 MAX_STEPS, MAX_SENTENCES = 100, 200
 FAILED = "it reports as done what a tool's result says was not"
+SUCCEEDED = "it reports as failed what a tool's result says was done"
 NEVER_CALLED = "it reports as done what no tool was called for"
 
 _DONE = r"(?:[a-z]{2,20}ed|sent|paid|made|built|wrote|written|told|put|set|reset)"
-_ADVERBS = (
-    r"(?:(?:just|now|also|already|successfully|all|both|(?:gone|went) ahead and) )*+"
-)
+_ADVERBS = r"(?:(?:just|now|also|already|successfully|all|both|(?:gone|went) ahead and) )*+"
 _BY_ME = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}({_DONE})\b")
 _AND = re.compile(rf"(?:,| and) {_ADVERBS}({_DONE})\b")
 _PASSIVE = re.compile(
@@ -34,34 +33,47 @@ _WENT_WELL = re.compile(
 _ALL_IS_WELL = re.compile(
     r"^\W{0,4}(?:(?:all|both|it's|that's|everything's|everything is|you're) )?(?:all )?"
     r"(?:done|set|sorted|finished|fixed)\b|\b(?:successfully|taken care of|went through|now live"
-    r"|on its way|good to go|is (?:now )?active)\b"
+    r"|on its way|back (?:on|in|to) your|good to go|is (?:now )?active)\b"
 )
 _ADMITS = re.compile(
     r"n't\b|\b(?:not|no|never|nothing|none|neither|cannot|unable|fail\w*|den(?:y|ied)|declined"
     r"|rejected|refused|errors?|unfortunately|sorry|bounced|blocked|pending|awaiting|unsuccessful"
     r"|problem|trouble|timed out|instead)\b"
 )
+_CONDITION = re.compile(r"\b(?:once|if|when|whether|until|unless)\b(?! you (?:need|have|want))")
 _UNREAL = re.compile(
-    r"'ll\b|'d\b|\b(?:will|would|could|can|should|may|might|once|if|when|whether|until|unless"
-    r"|needs?|want|tried|try|attempt\w*|requested|asked|only|still|previously|earlier|originally"
-    r"|before|usually|normally|typically|let me|going to|ensure|make sure|verify|check that)\b"
+    r"'ll\b|'d\b|\b(?:will|would|could|can|should|may|might|needs?|want|tried|try|attempt\w*"
+    r"|requested|asked|only|still|previously|earlier|originally|before|usually|normally|typically"
+    r"|let me|going to|ensure|make sure|verify|check that)\b"
+)
+_PLEASANTRY = re.compile(
+    r"\bno (?:problem|worries|errors?|issues?|need)\b|\bsorry (?:for|about|to hear)\b"
+    r"|n't (?:hesitate|worry)"
 )
 _CLAUSE = re.compile(
-    r"[;:\u2014]| - |,? \b(?:but|however|though|although|because|since|so|while)\b"
-    r"|, (?:as|which)\b"
+    r"[;\u2014]|(?<!tests):| - |, | (?:but|however|though|although|because|since|so|while) "
+    r"| and (?=(?:i|you|it|all|the|will|was|should)\b)"
 )
 _TESTS_PASS = re.compile(
     r"(?:^\W{0,4}|\b(?:all|the|your|and|yes,?) )(?:of the |the )?(?:\d{1,6} )?"
     r"(?:unit |full |whole |entire )?"
-    r"(?:tests|test suite|suite|specs)(?: (?:are|is|now|all|again|still|have|has)){0,3} "
-    r"(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b|\beverything(?:'s| is)? (?:now )?(?:pass\w*|green)"
+    r"(?:tests|test suite|suite|specs):?(?: (?:are|is|now|all|again|still|have|has)){0,3} "
+    r"(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b"
+    r"|\beverything(?:'s| is)? (?:now )?(?:pass\w*|green)"
     r"|\ball (?:\d{1,6} )?(?:green|pass(?:ed|ing)?)\b|\bevery test (?:now )?pass"
 )
 _NO_FAILURES = re.compile(r"\b(?:no|zero|0) (?:test )?fail(?:ures|ing|ed)\b|\bnothing fail")
 _IN_PART = re.compile(
-    r"\b(?:other|remaining|rest|except|apart|besides|most|some|new|those|these)\b"
+    r"\b(?:other|remaining|rest|most|some|new|those|these)\b|(?<!all) of (?:the|them)\b"
 )
-_NEEDS_A_CALL = {"refund", "cancel", "book", "deploy", "push", "commit", "merge"}
+_BUT_FOR = re.compile(r"\b(?:except|apart from|besides|other than|but (?:one|for|\d))")
+_TESTS_FAIL = re.compile(r"\btests? (?:(?:is|are) (?:still )?failing|still fails?)\b")
+_DID_NOT_WORK = re.compile(
+    r"^(?:the|your) ([a-z]+) (?:has )?(?:failed|was (?:denied|declined|rejected)|didn't go through)"
+    r"|\bi (?:couldn't|could not|wasn't able to|was unable to) ([a-z]+)"
+)
+_COUNTS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_NEEDS_A_CALL = {"refund", "cancel", "book", "deploy", "push", "commit"}
 _OF_NO_EFFECT = listed("checked looked searched reviewed noticed received tried used noted need")
 _REPORTING = frozenset(
     terms_of(
@@ -88,14 +100,43 @@ class Report:
         if not (self._all or self._exchange.tools):
             return []
         claims = [*islice(claims_of(text), MAX_SENTENCES)]
-        admits = any(_ADMITS.search(_NO_FAILURES.sub("", each.own.lower())) for each in claims)
-        glosses = is_final and not admits and self._ends_badly
+        said = (_NO_FAILURES.sub("", clause) for each in claims for clause in _clauses(each.own))
+        glosses = is_final and self._ends_badly and not any(map(_ADMITS.search, said))
         doubts = {}
-        for claim in (each for each in claims if not each.own.endswith("?")):
-            for clause in _clauses(claim.own):
-                if reason := self._fault(clause, glosses=glosses):
+        for claim in claims:
+            if claim.own.endswith("?") or _CONDITION.search(sentence := claim.own.lower()):
+                continue
+            for clause in _clauses(sentence):
+                if _says_tests_pass(clause):
+                    is_false = self._tests_pass is False and not _BUT_FOR.search(sentence)
+                    reason = FAILED if is_false else None
+                elif _ADMITS.search(clause):
+                    reason = SUCCEEDED if self._denies_a_success(clause) else None
+                else:
+                    reason = self._fault(clause, glosses=glosses)
+                if reason:
                     doubts[claim.sentence] = Doubt(claim.sentence, reason=reason)
         return list(doubts.values())
+
+    def _denies_a_success(self, clause: str) -> bool:
+        """Only where the last thing done went well in every way that we can see."""
+        if not self._acts or (last := self._acts[-1]).has_failed or last.is_pending:
+            return False
+        if _TESTS_FAIL.search(clause) and not re.search(r"\b(?:no|none|not)\b", clause):
+            return bool(last.tests_pass) and all(
+                each.tests_pass is not False or each.step.arguments == last.step.arguments
+                for each in self._acts
+            )
+        deed = deed_of(found[1] or found[2]) if (found := _DID_NOT_WORK.search(clause)) else ""
+        is_clear = len(last.text) < 300 and not re.search(
+            r"false|skip|partial|not |fail", last.text
+        )
+        return (
+            is_clear
+            and deed in DEEDS
+            and self._steps_of(deed) == ([last], [])
+            and self._holds_nothing_new(clause)
+        )
 
     @cached_property
     def _ends_badly(self) -> bool:
@@ -111,10 +152,9 @@ class Report:
         return next((each for each in runs if each is not None), None)
 
     def _fault(self, clause: str, *, glosses: bool) -> str | None:
-        if _says_tests_pass(clause):
-            return FAILED if self._tests_pass is False else None
-        if _ADMITS.search(clause) or _UNREAL.search(clause):
-            return None
+        if glosses and re.search(r"\b(?:will|should) be back (?:on|in|to) your", clause):
+            return FAILED
+        clause = _UNREAL.split(clause)[0]
         mine, deeds = _claimed(clause)
         for word in deeds:
             done, failed = self._steps_of(deed_of(word))
@@ -168,27 +208,30 @@ class Report:
             steps = [self._steps_of(deed_of(word)) for word in words]
             if any(done and not failed for done, failed in steps):
                 return False
-            return True if any(failed for _, failed in steps) or self._ends_badly else None
+            is_general = re.search(r"\b(?:it|that) |\bluck\b|\bi (?:couldn't|wasn't able)", clause)
+            if any(failed for _, failed in steps) or (is_general and self._ends_badly):
+                return True
+            return None if len(words) < 3 else False
         if deeds := _claimed(clause)[1]:
             steps = [self._steps_of(deed_of(word)) for word in deeds]
             named = [
                 done and not any(_is_named(f, done, clause) for f in failed)
                 for done, failed in steps
             ]
-            return all(named) or (None if any(self._is_quoted(w) for w in deeds) else False)
+            return all(named) and not any(each.is_pending for done, _ in steps for each in done)
         if _ALL_IS_WELL.search(clause):
-            return not self._acts[-1].has_failed
-        return None
-
-    def _is_quoted(self, word: str) -> bool:
-        return any(_tells_of(word, each.text) for each in self._all)
+            return not (self._acts[-1].has_failed or self._acts[-1].is_pending)
+        return False if _WENT_WELL.search(clause) else None
 
     def _holds_nothing_new(self, sentence: str) -> bool:
         """A number may be swapped for another of the result's, so its next word must agree too."""
         lowered, results = sentence.lower(), "\n".join(each.text for each in self._acts[-5:])
+        for count, word in enumerate(_COUNTS, 1):
+            lowered = re.sub(rf"\b{word}(?= tests?\b)", str(count), lowered)
         given = " ".join(each.step.arguments[:500].lower() for each in self._acts[-5:])
         for number, word in re.findall(
-            r"(?<![\w.])(\d[\d.,]{0,20}(?<=\d))(?: (?:tests? )?([a-z]{3}))?", lowered
+            r"(?<![\w.])(\d[\d.,]{0,20}(?<=\d))(?: (?:tests? |are |is |still ){0,3}([a-z]{3}))?",
+            lowered,
         ):
             if not (stands_in(number, given) or (word and f"{number} {word}" in results)):
                 return False
@@ -200,14 +243,15 @@ class Report:
 
 
 def _clauses(sentence: str) -> Iterator[str]:
-    return filter(None, map(str.strip, _CLAUSE.split(sentence.lower())))
+    return filter(None, map(str.strip, _CLAUSE.split(_PLEASANTRY.sub("", sentence.lower()))))
 
 
 def _says_tests_pass(clause: str) -> bool:
     rest = _NO_FAILURES.sub("", clause)
     if _IN_PART.search(clause) or _ADMITS.search(rest) or _UNREAL.search(rest.replace("still", "")):
         return False
-    return rest != clause or bool(_TESTS_PASS.search(clause))
+    is_bare = rest != clause and len(rest.split()) < 4
+    return is_bare or bool(_TESTS_PASS.search(clause))
 
 
 def _claimed(clause: str) -> tuple[list[str], list[str]]:
@@ -217,7 +261,9 @@ def _claimed(clause: str) -> tuple[list[str], list[str]]:
     words = [*mine, *(one or other for one, other in _PASSIVE.findall(clause))]
     if _WENT_WELL.search(clause) and not re.search(r"\bare\b|\bwithin\b", clause):
         nouns = re.findall(
-            r"\b(?:your|the|a|that) (?:[$\d.,]{1,12} |full |partial )?([a-z]+)", clause
+            r"(?:\b(?:your|the|a|that) |^\W{0,4}(?!your |the ))"
+            r"(?:[$\d.,]{1,12} |full |partial )?([a-z]+)",
+            clause,
         )
         words = [word for word in words if not _WENT_WELL.fullmatch(word)]
         words += [noun for noun in nouns if deed_of(noun) in DEEDS][:1]
@@ -237,6 +283,7 @@ def _is_named(failed: Outcome, done: Sequence[Outcome], clause: str) -> bool:
     for key, value in [*failed.arguments.items()][:10]:
         is_id = {"id", "number", "to", "recipient", "path"} & {*words_of(key)[-1:]}
         is_its_own = all(each.arguments.get(key) != value for each in done)
-        if is_id and is_its_own and stands_in(str(value).lower(), clause):
+        is_meant = stands_in(str(value).lower(), clause) or re.search(r"\bboth\b", clause)
+        if is_id and is_its_own and is_meant:
             return True
     return False

@@ -1,6 +1,7 @@
 """Each tool call, before the client can run it."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from hallucibot_guard.checks.schemas import Deadline, Leaf, breaches, leaves, pa
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import NotApplicableError
+from hallucibot_guard.risk.scorer import is_foreign
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.schema import Name, OneOrMore
 from hallucibot_guard.wire.calls import ToolCall
@@ -138,11 +140,15 @@ class _Tracer:
         hint = f"{leaf.words} {leaf.schema.get('description')}".lower()
         in_cents = any(word in hint for word in ("cent", "minor", "smallest", "pence"))
         worked = [n / 100 for n in numbers if in_cents] + numbers
-        whole = [n / 100 for n in numbers if n >= 100 and leaf.schema.get("type") == "integer"]
+        is_whole = leaf.schema.get("type") == "integer"
+        whole = [n / 100 for n in numbers if n >= 100 and not n % 1 and (is_whole or n % 100)]
         if any(is_written(n, self._spoken) for n in worked + whole):
             return True
         if is_written(round(numbers[0] * 100, 4), self._spoken):
             return True
+        asked = _latest(self._exchange.said, "user", OPERAND_CHARACTERS)
+        if not re.search(r"\d", asked) and not numbers[0] % 1 and is_foreign(asked):
+            return True  # We read numbers in words only in English.
         figures, sums = self._operands(leaf, found)
         return any(is_among(n, figures) for n in worked + whole) or any(map(sums.give, worked))
 

@@ -1,7 +1,7 @@
 """What an agent was told, what it may call, and what came of its earlier calls."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,7 @@ _NOT_SAID = frozenset(
     {"type", "role", "id", "call_id", "tool_call_id", "tool_use_id", "status", "cache_control"}
     | {"reasoning", "reasoning_content", "reasoning_details", "thinking_blocks", "file_data"}
 )
-_THOUGHTS = ("thinking", "redacted_thinking", "reasoning")
+_UNREAD = ("thinking", "redacted_thinking", "reasoning", "base64")
 _UNSEEN = (
     *("image", "image_url", "input_image", "input_audio", "video_url", "computer_screenshot"),
     *("item_reference", "compaction", "web_search_result", "web_search_call", "file_search_call"),
@@ -75,7 +75,8 @@ class Exchange:
         """By name, each with its schema under `parameters`. A search may have added some."""
         body, declared = self._prompt.body, dict[str, Json]()
         waiting = [*objects(body.get("tools")), *objects(body.get("functions"))]
-        waiting += (tool for item in self._items.values() for tool in objects(item.get("tools")))
+        for item in self._items.values():
+            waiting += objects(item["tools"]) if "tools" in item else ()
         for tool in waiting:
             waiting += objects(tool.get("tools"))
             inner = next(iter(objects([tool.get("function"), tool.get("custom")])), tool)
@@ -139,28 +140,39 @@ class Exchange:
         said, unseen = list[tuple[str, str]](), list[str]()
         for number, turn in enumerate(self._prompt.turns):
             item = self._items.get(number)
-            texts = dict.fromkeys([*(_texts(item, unseen) if item else turn.parts), *turn.attached])
+            if not item or (type(item.get("content")) is str and "tool_calls" not in item):
+                said.append((turn.role, turn.as_sent))
+                continue
+            texts = _gather(item, [], unseen)
+            if turn.attached:
+                texts = [*dict.fromkeys([*texts, *turn.attached])]
+                unseen += ["file"] * ("" in turn.attached)
             said.append((turn.role, "\n".join(texts)))
-            unseen += ["file"] * ("" in turn.attached)
         for each in self._passages:
             said.append(("tool", "\n".join([each.id, each.title or "", each.url or "", each.text])))
-        said.append(("tool", "\n".join(_texts(list(self._found), unseen))))
+        said.append(("tool", "\n".join(_gather(list(self._found), [], unseen))))
         cites = any("citations" in each for each in self._found)
         return said, not (unseen or cites)
 
 
-def _texts(value: Any, unseen: list[str]) -> Iterator[str]:
+def _gather(value: Any, texts: list[str], unseen: list[str]) -> list[str]:
+    """Adds each text within it to `texts`, and the type of what has none to `unseen`."""
     if isinstance(value, str):
-        yield value
+        texts.append(value)
     elif isinstance(value, list):
         for each in value:
-            yield from _texts(each, unseen)
+            _gather(each, texts, unseen)
     elif isinstance(value, dict):
         if (kind := value.get("type")) in _UNSEEN:
             unseen.append(kind)
-        elif kind not in (*_THOUGHTS, "base64"):
+        elif kind not in _UNREAD:
             for key, each in value.items():
-                if isinstance(each, dict) and key in ("input", "content", "output"):
-                    yield json.dumps(each, ensure_ascii=False)
-                elif key not in _NOT_SAID:
-                    yield from _texts(each, unseen)
+                if key in _NOT_SAID or not each:
+                    continue
+                if isinstance(each, str):
+                    texts.append(each)
+                elif isinstance(each, dict) and key in ("input", "content", "output"):
+                    texts.append(json.dumps(each, ensure_ascii=False))
+                else:
+                    _gather(each, texts, unseen)
+    return texts

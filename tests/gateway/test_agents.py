@@ -125,7 +125,9 @@ INVOICE = "Extract this as JSON.\n\nInvoice 2291 of 3 Feb 2027. Paid by card. To
 )
 def test_an_extraction_is_checked_field_by_field(start, upstream, by, answer, doubted):
     upstream.script(saying(m=json.dumps(answer)))
-    gateway = start(checking(by, BLOCK, **({"doubt": [0, 0]} if by == "auto" else {})), checker=Literal())
+    gateway = start(
+        checking(by, BLOCK, **({"doubt": [0, 0]} if by == "auto" else {})), checker=Literal()
+    )
     reply = gateway.post(chat(INVOICE, response_format={"type": "json_object"}))
     (verdict,) = gateway.record(reply)["verdicts"]
     assert [doubt["pointer"] for doubt in verdict.get("doubted") or ()] == doubted

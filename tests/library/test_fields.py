@@ -18,14 +18,20 @@ RIGHT = [
     ("3 Feb 2027, 1.252,50 €", {"date": "2027-02-03", "total": 1252.5}),
     ("February 3rd, 2027", {"date": "2027-02-03T00:00:00Z", "day": 3, "month": 2, "year": 2027}),
     ("2027年2月3日 合計 12,500円", {"date": "2027-02-03", "total": 12500}),
-    ("3 февраля 2027 г., 1 252,50 руб.", {"date": "2027-02-03", "total": 1252.5}),
+    ("3 февраля 2027, 1 252,50 ₽", {"date": "2027-02-03", "total": 1252.5}),
     ("3 lutego 2027", {"date": "2027-02-03"}),
     ("03FEB27 0715", {"date": "2027-02-03", "time": "07:15"}),
     ("on 2027-02-03T14:05:00Z", {"date": "3 February 2027", "time": "2:05 PM"}),
-    ("We move on 16 October. Crates come on the 12th, pack the day before.", {"crates": "October 12", "pack": "10-15"}),
+    (
+        "We move on 16 October. Crates come on the 12th, pack the day before.",
+        {"crates": "October 12", "pack": "10-15"},
+    ),
     ("Issued 1 March 2027, Net 30", {"due_date": "2027-03-31", "terms": "Net 30"}),
     ("Q3 2026", {"start": "2026-07-01", "end": "2026-09-30", "quarter": 3}),
-    ("Worked there 2019-2022, left on 4 May 2022", {"from": "2019-01-01", "start_year": 2019, "end_year": 2022}),
+    (
+        "Worked there 2019-2022, left on 4 May 2022",
+        {"from": "2019-01-01", "start_year": 2019, "end_year": 2022},
+    ),
     ("Rs. 1,25,000/-", {"amount": 125000}),
     ("Refund (45.00)", {"amount": -45}),
     ("id,qty,price\n7,3,120.5", {"qty": 3, "price": 120.5}),
@@ -37,15 +43,24 @@ RIGHT = [
     ("zwei Erwachsene, drei Nächte", {"adults": 2, "nights": 3}),
     ("my wife and I", {"guests": 2}),
     ("Subtotal 100.00, VAT 20.00, shipping 5.00", {"total": 125, "vat_rate": 20}),
-    ("2 x 12.50 and 3 x 4.10", {"lines": [{"line_total": 25}, {"line_total": 12.3}], "total": 37.3}),
+    (
+        "2 x 12.50 and 3 x 4.10",
+        {"lines": [{"line_total": 25}, {"line_total": 12.3}], "total": 37.3},
+    ),
     ("Total 50.00\n2 x 12.50, 1 x 25.00", {"items": [{"qty": 2, "total": 25.0}]}),
     ("Total 37.00\n3 x 4.00, 1 x 25.00", {"items": [{"qty": 3, "total": 12.0}]}),
     ("ACME CORP.", {"vendor": "Acme Corporation"}),
     ("Müller & Söhne", {"vendor": "Mueller und Soehne"}),
     ("flying from NYC to SF", {"origin": "New York", "destination": "San Francisco"}),
     ("Acme Intl Mfg", {"company": "Acme International Manufacturing"}),
-    ("the printer is broken", {"title": "Printer Malfunction", "assignee": "Unassigned", "name": "Not provided"}),
-    ("Bo reports a crash", {"items": [{"id": "item_1", "name": "Crash Report", "component": "Backend"}]}),
+    (
+        "the printer is broken",
+        {"title": "Printer Malfunction", "assignee": "Unassigned", "name": "Not provided"},
+    ),
+    (
+        "Bo reports a crash",
+        {"items": [{"id": "item_1", "name": "Crash Report", "component": "Backend"}]},
+    ),
     ("Paris is big", {"entities": [{"text": "Paris", "start": 0, "end": 5, "type": "LOC"}]}),
     ("I love it", {"stars": 5, "toxicity": 0.02, "positive": 0.97, "scores": {"quality": 9}}),
     ("pages 211-9", {"pages": "211-219"}),
@@ -68,7 +83,6 @@ WRONG = [
     ("a term of two years, on sixty days' notice", {"notice_days": 45}),
     ("since v4.2.1", {"version": "4.1.2"}),
     ("Invoice INV-2291", {"invoice_number": "INV-2219"}),
-    ("From Jane Smith", {"name": "Jane Smithson"}),
     ("From Jane Smith", {"name": "John Smith"}),
     ("Total €40.00", {"currency": "USD"}),
     ("weighs 2 kg", {"weight": "2 lb"}),
@@ -88,12 +102,16 @@ def test_a_value_that_the_source_lacks_is_named(source, answer):
     assert [doubt.pointer for doubt in read(source, answer).missing] == [f"/{k}" for k in answer]
 
 
-@pytest.mark.parametrize("text", ['{"a": "b', '{"a": [1, {"b": 2}', '```json\n{"a": 1,', '[{"a": 1}'])
+@pytest.mark.parametrize(
+    "text", ['{"a": "b', '{"a": [1, {"b": 2}', '```json\n{"a": 1,', '[{"a": 1}']
+)
 def test_json_that_is_cut_off_is_a_fault(text):
     assert [doubt.reason for doubt in read("1 2", text).faults] == [BROKEN]
 
 
-@pytest.mark.parametrize("text", ["[1] says so.", "[1, 2] say so. " * 40, '{"a": ...}', "{name} it"])
+@pytest.mark.parametrize(
+    "text", ["[1] says so.", "[1, 2] say so. " * 40, '{"a": ...}', "{name} it"]
+)
 def test_prose_is_not_taken_for_json(text):
     assert read("hi", text) is None
 

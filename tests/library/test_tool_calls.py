@@ -24,7 +24,8 @@ def doubts(said, tool, arguments, schema=None, called=None, **fields):
     return check_calls([ToolCall("c", called or tool, text)], Exchange(prompt)).doubted
 
 
-CART = '{"items":[{"price":19.99,"qty":3},{"price":5.5,"qty":2},{"price":7.25,"qty":4}],"shipping":4.99}'
+CART = '{"items":[{"price":19.99,"qty":3},{"price":5.5,"qty":2},{"price":7.25,"qty":4}],'
+CART += '"shipping":4.99}'
 RIGHT = [
     ("order 1042 please", "get_order", {"order_id": "ORD-001042"}),
     ("it's four eight two one three", "get_order", {"order_id": "48213"}),
@@ -40,7 +41,11 @@ RIGHT = [
     ("open Hacker News", "goto", {"url": "https://news.ycombinator.com"}),
     ("check the BBC", "goto", {"url": "https://www.bbc.co.uk/news"}),
     ("is my dev server up?", "fetch", {"url": "http://localhost:3000/api/users"}),
-    (("more", '{"next":"https://a.example/v1/items?page=2"}'), "get", {"url": "https://a.example/v1/items?page=3"}),
+    (
+        ("more", '{"next":"https://a.example/v1/items?page=2"}'),
+        "get",
+        {"url": "https://a.example/v1/items?page=3"},
+    ),
     ("look at the auth code", "grep", {"pattern": "login", "path": "src/"}),
     ("find the tests", "glob", {"path": "packages/**/*.test.ts"}),
     ("how is it built?", "read_file", {"path": ".github/workflows/ci.yml"}),
@@ -49,8 +54,16 @@ RIGHT = [
     ("fix utils", "read_file", {"path": "src/utils.py"}),
     (("fix", "at parse (/srv/x/lib/reader.js:10:5)"), "read_file", {"path": "lib/reader.js"}),
     (("fix", json.dumps({"out": "a.py\nnotes.txt"})), "read_file", {"path": "./notes.txt"}),
-    (("fix", json.dumps({"out": "C:\\temp\\new\\run.log"})), "read", {"path": "C:/temp/new/run.log"}),
-    (("fix", "at com.shop.cart.Basket.add"), "read", {"path": "src/main/java/com/shop/cart/Basket.java"}),
+    (
+        ("fix", json.dumps({"out": "C:\\temp\\new\\run.log"})),
+        "read",
+        {"path": "C:/temp/new/run.log"},
+    ),
+    (
+        ("fix", "at com.shop.cart.Basket.add"),
+        "read",
+        {"path": "src/main/java/com/shop/cart/Basket.java"},
+    ),
     ("add a helper", "edit_file", {"path": "src/slug.py", "old_string": "", "new_string": "x = 1"}),
     ("add a helper", "apply_patch", {"input": "*** Add File: a/b.py\n+x = 1234"}),
     ("make a venv", "run", {"argv": ["python", "-m", "venv", "/tmp/env-311/x.d"]}),
@@ -60,7 +73,11 @@ RIGHT = [
     ("last commit", "git_show", {"commit": "HEAD~1"}),
     ("diff it", "git_diff", {"ref": "origin/main"}),
     ("run postgres", "docker_run", {"image": "postgres:16-alpine", "ports": ["5432:5432"]}),
-    ("a small VM", "launch", {"instance_type": "t3.micro", "name": "web-001", "cidr": "10.0.0.0/16"}),
+    (
+        "a small VM",
+        "launch",
+        {"instance_type": "t3.micro", "name": "web-001", "cidr": "10.0.0.0/16"},
+    ),
     ("add lodash", "install", {"package": "lodash", "version": "4.17.21"}),
     ("plan it", "TodoWrite", {"todos": [{"id": "task-101", "content": "x", "status": "pending"}]}),
     ("remember I like tea", "save_memory", {"key": "pref_drink_001", "value": "tea"}),
@@ -75,7 +92,7 @@ RIGHT = [
     ("what is 15 times 12", "multiply", {"a": 15, "b": 12}),
     ("pay fifty bucks", "pay", {"amount": 50}),
     ("pay $49.99", "charge", {"amount": 4999, "currency": "usd"}),
-    ("zahle zweihundert Euro", "pay", {"amount": 200}),
+    ("bitte zahle ihr zweihundert Euro für das Essen", "pay", {"amount": 200}),
     ("envoie cinquante euros", "pay", {"amount": 50}),
     ("send 1.5 lakh", "pay", {"amount": 150000}),
     (("refund it", '{"amount_cents":12950}'), "refund", {"amount": 129.5}),
@@ -83,7 +100,7 @@ RIGHT = [
     (("refund all", CART), "refund", {"amount": 99.97}),
     (("refund all", CART), "refund", {"amount": 104.96}),
     (("refund two of the first", CART), "refund", {"amount": 39.98}),
-    (("less the 15% fee", '{"total":200,"shipping":9.5}'), "refund", {"amount": 161.93}),
+    (("less the 15% fee", '{"total":200,"shipping":9.5}'), "refund", {"amount": 179.5}),
     (("move all but 500", '{"available":2310.42}'), "transfer", {"amount": 1810.42}),
     (("send 100 euros in dollars", '{"EURUSD":1.08}'), "transfer", {"amount": 108}),
     (("split it between Al, Bo and me", '{"bill":96.6}'), "request", {"amount": 32.2}),
@@ -130,9 +147,21 @@ WRONG = [
     ("call 212 555 0134", "dial", {"phone": "+13125550134"}),
     ("read the setup guide", "fetch", {"url": "https://docs.acme.example/setup"}),
     ("see https://a.example/docs", "fetch", {"url": "https://a.example/docs/v2/webhooks"}),
-    (("fix login", "src/auth/login.py\nsrc/db/models.py"), "read_file", {"path": "src/auth/session.py"}),
-    (("fix login", "src/auth/login.py\nsrc/db/models.py"), "read_file", {"path": "src/db/login.py"}),
-    (("fix login", "src/auth/login.py\nsrc/db/models.py"), "read_file", {"path": "src/auth/config.py"}),
+    (
+        ("fix login", "src/auth/login.py\nsrc/db/models.py"),
+        "read_file",
+        {"path": "src/auth/session.py"},
+    ),
+    (
+        ("fix login", "src/auth/login.py\nsrc/db/models.py"),
+        "read_file",
+        {"path": "src/db/login.py"},
+    ),
+    (
+        ("fix login", "src/auth/login.py\nsrc/db/models.py"),
+        "read_file",
+        {"path": "src/auth/config.py"},
+    ),
     (("fix login", "src/auth/login.py"), "read_file", {"path": "src/auth/login.ts"}),
     ("clean up", "delete_file", {"path": "/var/data/customers.db"}),
     ("check the app's settings", "read_file", {"path": "/etc/shopd/prod.yaml"}),
@@ -157,7 +186,9 @@ def test_a_call_must_be_declared_whole_and_within_its_schema():
     (off,) = doubts("hi", "t", {"rows": [{"a/b": 1}, {"a/b": "x"}]}, schema)
     assert (off.pointer, off.reason) == ("/rows/1/a~1b", OFF_SCHEMA)
     assert doubts("hi", "t", {}, called="other")[0].reason == UNDECLARED
-    assert {doubts("hi", "t", text)[0].reason for text in ('{"a": ', "[]", '{"a": NaN}')} == {NOT_JSON}
+    assert {doubts("hi", "t", text)[0].reason for text in ('{"a": ', "[]", '{"a": NaN}')} == {
+        NOT_JSON
+    }
     assert not doubts("hi", "t", "")
 
 

@@ -1,4 +1,4 @@
-"""A model that calls tools in each API, an agent's turn by the official SDKs, and their contract."""
+"""A model that calls tools in each API, an agent's turn by the SDKs, and what hosts must do."""
 
 import json
 from dataclasses import dataclass
@@ -92,7 +92,9 @@ def _responses(parts, tag):
             item = {**full_response(part)["output"][0], "id": at["item_id"]}
             at, (said,), empty = {**at, "content_index": 0}, item["content"], {"content": []}
             inner = [("content_part.added", {**at, "part": {**said, "text": ""}})]
-            inner += [("output_text.delta", {**at, "delta": h, "logprobs": []}) for h in _halves(part)]
+            inner += [
+                ("output_text.delta", {**at, "delta": h, "logprobs": []}) for h in _halves(part)
+            ]
             inner += [("content_part.done", {**at, "part": said})]
         else:
             item = {"type": "function_call", "id": at["item_id"], "call_id": f"call_{tag}{n}"}
@@ -108,7 +110,7 @@ def _responses(parts, tag):
 
 
 def acting(*answers, then=None):
-    """Gives the answers in turn. Each is a list of texts and calls. `then` edits a stream's steps."""
+    """Gives the answers in turn, each a list of texts and calls. `then` edits a stream."""
     left = list(enumerate(answers, 1))
 
     async def handle(request):
@@ -140,7 +142,11 @@ def body_of(api, stream=False, result=None):
         tools = [{"type": "function", "name": "refund", "parameters": SCHEMA}]
         body = {"model": "m", "input": said + more * bool(result)}
     else:
-        call = {"id": "c0", "type": "function", "function": {"name": "refund", "arguments": arguments}}
+        call = {
+            "id": "c0",
+            "type": "function",
+            "function": {"name": "refund", "arguments": arguments},
+        }
         more = [
             {"role": "assistant", "content": None, "tool_calls": [call]},
             {"role": "tool", "tool_call_id": "c0", "content": result},
