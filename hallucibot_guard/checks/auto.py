@@ -14,7 +14,7 @@ from hallucibot_guard.checks.confidence import Confidence
 from hallucibot_guard.checks.fields import read_fields, with_free_text
 from hallucibot_guard.checks.grounding import Grounding, false_reports
 from hallucibot_guard.checks.judge import Judge
-from hallucibot_guard.checks.tools import UNSEEN, ReadsCalls
+from hallucibot_guard.checks.tools import ReadsCalls
 from hallucibot_guard.context.answer import Answer, Finding
 from hallucibot_guard.context.request import Request
 from hallucibot_guard.errors import NotApplicableError, StageError, UncheckableError
@@ -65,21 +65,17 @@ class Auto(ReadsCalls, name="auto"):
         return await Confidence().prepare(request) if is_wanted else request.prompt
 
     async def measure(self, answer: Answer) -> Finding:
+        if faults := await false_reports(answer):
+            return Finding(INVENTED, faults)
         if answer.completion.calls:
             return await self._with_calls(answer)
-        if read := await read_fields(answer):
-            if read.faults or (read.is_extraction and answer.exchange.is_whole):
-                return _as_risk(await with_free_text(read, answer))
-            if read.is_extraction and read.missing:
-                raise NotApplicableError(UNSEEN)
-        elif faults := await false_reports(answer):
-            return Finding(INVENTED, faults)
+        read = await read_fields(answer)
+        if read and (read.faults or read.is_extraction or await _has_sources(answer)):
+            return _as_risk(await with_free_text(read, answer))
         return await self._as_prose(answer)
 
     async def _with_calls(self, answer: Answer) -> Finding:
         """Words beside a call mostly announce it. Any others are held against the sources."""
-        if answer.text.strip() and (faults := await false_reports(answer)):
-            return Finding(INVENTED, faults)
         try:
             called = await self.measure_calls(answer)
         except NotApplicableError:

@@ -38,7 +38,7 @@ _JUDGED = listed(
     "topic intent tone emotion status level seniority language lang locale currency country unit "
     "uom gender sex state region timezone industry sector department team queue frequency method "
     "format role relation relationship genre theme action reason reasoning rationale explanation "
-    "thought analysis recommendation suggestion suggested reply response step keyword latitude "
+    "thought analysis recommendation suggestion suggested step keyword latitude "
     "longitude lat lng lon nationality mode route icd component page toxicity star"
 )
 _NAMES = listed(
@@ -59,6 +59,7 @@ _FILLERS = listed(
     "ms dr prof doctor unknown none not na null unspecified anonymous other user customer "
     "unassigned provided available und"
 )
+_PROSE = listed("answer response reply message summary")
 _GIVEN_DAYS = listed("invoice issue issued birth dob signed order purchase")
 _SIGNS = {"USD": "$", "EUR": "\u20ac", "GBP": "\u00a3"}
 _TOTAL = re.compile(
@@ -68,7 +69,8 @@ _TOTAL = re.compile(
 _FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n?(?=\s*+[{\[])", re.I)
 _OPENS = re.compile(r'\{\s*+(?:"|\}|\Z)|\[\s*+(?:[{"\[\]]|[\d.-]++\s*+,)')
 _EXTRACTS = re.compile(
-    r"\b(?:extract|pars(?:e|ing)\b|pull (?:out|the)|from (?:this|the (?:following|text|document)))"
+    r"\b(?:extract|(?:parse|convert|structure) (?:this|the following)|pull (?:out|the)"
+    r"|from (?:this|the (?:following|text|document))|(?:invoice|receipt)\b[^\n]{0,30}\d)"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _QUANTITY = re.compile(r"[^\w]{0,3}(?:[A-Z]{3} ?)?\d[\d.,' ]{0,20}[^\d]{0,12}")
@@ -126,8 +128,16 @@ async def with_free_text(read: Reading, answer: Answer) -> Finding:
     given = tuple(text for role, text in answer.exchange.said if role != "assistant" and text)
     texts = [str(leaf.value).strip() for leaf in read.free]
     said = "\n".join(text if text[-1] in ".!?" else f"{text}." for text in texts)
+
+    def sources() -> Sources:
+        """A short document may stand in the question itself."""
+        try:
+            return answer.sources
+        except NotApplicableError:
+            return Sources(given)
+
     try:
-        found = await Grounding().weigh(answer, [said], lambda: Sources(given))
+        found = await Grounding().weigh(answer, [said], sources)
     except UncheckableError as error:
         return Finding(0, note=f"free text was not checked: {error}")
     doubts = []
@@ -221,6 +231,7 @@ class _Source:
             return
         else:
             noun, is_there = self._judged(leaf)
+        least = 3 if _PROSE.intersection(words) else FREE_FROM_WORDS
         if is_there:
             read.found += 1
         elif noun:
@@ -228,7 +239,7 @@ class _Source:
             text = f"{'.'.join(leaf.keys)[:MAX_SHOWN] or 'a value'} is {shown}"
             reason = f"the {noun} is not in the sources"
             read.missing.append(Doubt(text, pointer=pointer(leaf.path), reason=reason))
-        elif len(str(value).split()) >= FREE_FROM_WORDS and not _JUDGED.intersection(words):
+        elif len(str(value).split()) >= least and not _JUDGED.intersection(words):
             read.free.append(leaf)
 
     def _is_in_another_currency(self, code: str) -> bool:

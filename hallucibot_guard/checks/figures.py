@@ -111,11 +111,15 @@ def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
         if not (written := found["number"]) or len(written) > 24:
             continue
         before, unit = text[max(0, found.start() - 36) : found.start()], found["unit"] or ""
-        is_priced = bool(_PAID.search(f"{before[-5:]} {text[found.end() : found.end() + 8]}"))
+        is_priced = unit != "%" and bool(
+            _PAID.search(f"{before[-5:]} {text[found.end() : found.end() + 8]}")
+        )
         if not is_priced and _IN_AN_ID.search(before[-2:]):
             continue
         label = named[1] if (named := _LABEL.search(before)) else ""
-        is_money = is_priced or bool(_PAID.search(label) or re.search(r"[.,]\d\d$", written))
+        is_money = is_priced or bool(
+            _PAID.search(label) or label == "shipping" or re.search(r"[.,]\d\d$", written)
+        )
         for value in _readings(written):
             yield Figure(value, unit, label, is_money and unit != "%", is_said)
             if scale := _SCALES.get(unit) or _SCALES.get(unit.removesuffix("s")):

@@ -21,7 +21,7 @@ from hallucibot_guard.risk.bundle import sigmoid
 from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.wire.completion import completion_of
-from hallucibot_guard.wire.sources import Sources, sources_of
+from hallucibot_guard.wire.sources import Sources, as_prose, sources_of
 
 DOUBTED_FROM, THRESHOLD = 0.5, 0.8
 KEPT_CHARACTERS, LEAST_CHARACTERS, KEPT_SECONDS = 4_000_000, 20_000, 120
@@ -73,14 +73,13 @@ class Grounding(Check, name="grounding"):
 
 
 async def false_reports(answer: Answer) -> list[Doubt]:
-    """The sentences that claim a success which the tools' results deny."""
+    """The sentences whose account of what was done the tools' results deny."""
 
     def find() -> list[Doubt]:
-        return Report(answer.exchange).faults(
-            answer.text, is_final=not answer.completion.calls_tool
-        )
+        is_final = not answer.completion.calls_tool
+        return Report(answer.exchange).faults(as_prose(answer.text), is_final=is_final)
 
-    return await answer.request.resources.word_checks.run(find)
+    return await answer.request.resources.word_checks.run(find) if answer.text.strip() else []
 
 
 def check_grounding(

@@ -43,7 +43,8 @@ _BAD = (
 _BAD_STATE = re.compile(rf"(?:^|[ _])(?:{_BAD})(?:$|[ _:])")
 _BAD_WORDS = re.compile(
     rf"(?<!\b0 )(?<!\bno )(?<![\w/.-])(?:{_BAD}|cannot|can't|could not|couldn't|unable to)"
-    r"(?! (?:rate|budget|log|handl|count|page|message|payment)|[\w/-]|\.\w|\"?[:=] ?(?:0|null|none|false|\[\]))"
+    r"(?! (?:rate|budget|log|handl|count|page|message|payment)"
+    r"|[\w/-]|\.\w|\"?[:=] ?(?:0|null|none|false|\[\]))"
 )
 _BAD_LINE = re.compile(
     r"^\W{0,4}(?:\w{0,30}(?:error|exception)\b ?[:(]|fatal:|traceback \(|npm err|build failed"

@@ -23,7 +23,8 @@ _ADVERBS = r"(?:(?:just|now|also|already|successfully|all|both|(?:gone|went) ahe
 _BY_ME = re.compile(rf"\b(?:i|we)(?:'ve| have)? {_ADVERBS}({_DONE})\b")
 _AND = re.compile(rf"(?:,| and) {_ADVERBS}({_DONE})\b")
 _PASSIVE = re.compile(
-    rf"(?:(?:\b(?:has|have)|'s|'ve) {_ADVERBS}been|\b(?:is|are|was|were)|'re|'s) {_ADVERBS}({_DONE})\b"
+    rf"(?:(?:\b(?:has|have)|'s|'ve) {_ADVERBS}been|\b(?:is|are|was|were)|'re|'s) "
+    rf"{_ADVERBS}({_DONE})\b"
     rf"|^\W{{0,4}}(?:successfully )?({_DONE})\b(?! (?:in|by|on|if|from)\b)"
 )
 _WENT_WELL = re.compile(
@@ -172,6 +173,10 @@ class Report:
         steps = [each for each in self._acts if deed in each.deeds]
         return [s for s in steps if not s.has_failed], [s for s in steps if s.has_failed]
 
+    @cached_property
+    def _said(self) -> str:
+        return "\n".join(text for role, text in self._exchange.said if role != "user").lower()
+
     def _lacks_a_call(self, word: str) -> bool:
         deed, exchange = deed_of(word), self._exchange
         offered = {deed_of(each) for name in exchange.tools for each in words_of(name)}
@@ -186,7 +191,7 @@ class Report:
         forms = [each for each in DEEDS[deed].split() if deed_of(each) == deed]
         texts = [f"{each.step.arguments[:2000].lower()} {each.text}" for each in self._acts]
         is_shown = any(form in text for text in texts for form in forms)
-        return not is_shown and not any(word in text.lower() for _, text in exchange.said)
+        return not is_shown and word not in self._said
 
     def confirms(self, sentence: str) -> bool:
         """Whether the results bear it out, and it says nothing more than they and the calls do."""

@@ -7,6 +7,7 @@ from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure
+from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.exchange import Exchange
 from hallucibot_guard.wire.sources import Sources, sources_of
@@ -52,6 +53,9 @@ class Doubt:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "score", _as_score(self.score))
+        # An escape in JSON can give half of a character, which no record could hold.
+        object.__setattr__(self, "text", well_formed(self.text))
+        object.__setattr__(self, "pointer", self.pointer and well_formed(self.pointer[:1000]))
 
 
 @dataclass(frozen=True, slots=True)

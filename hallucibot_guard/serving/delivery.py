@@ -191,6 +191,8 @@ class Delivery:
             acted = (s for s, v in zip(self.plan.checks, attempt.verdicts, strict=False) if v.acted)
             if not may_join or second[0].status != 200 or any(s.feature.reads_text for s in acted):
                 error = FinalError(400, BLOCKED, response.message)
+        if calls and not calls.left and (error or attempt.completion.error):
+            verdict = b""  # No event of ours may open a stream.
         if error:
             return verdict + self._ledger.wire.error_event(error_object(error), reader.count)
         if calls and second:

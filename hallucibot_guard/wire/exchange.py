@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.wire.calls import piece_of
 from hallucibot_guard.wire.format import text_parts
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
 from hallucibot_guard.wire.prompt import Prompt
-from hallucibot_guard.wire.sources import as_prose, is_json
+from hallucibot_guard.wire.sources import MAX_CHARACTERS, as_prose, is_json
 
 SHORT_RESULT, SHOWN_ARGUMENTS = 800, 500
 _NOT_SAID = frozenset(
@@ -151,6 +152,8 @@ class Exchange:
         for each in self._passages:
             said.append(("tool", "\n".join([each.id, each.title or "", each.url or "", each.text])))
         said.append(("tool", "\n".join(_gather(list(self._found), [], unseen))))
+        if sum(len(text) for _, text in said) > 2 * MAX_CHARACTERS:
+            raise UncheckableError(f"the exchange is longer than {2 * MAX_CHARACTERS:,} characters")
         cites = any("citations" in each for each in self._found)
         return said, not (unseen or cites)
 

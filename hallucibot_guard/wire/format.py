@@ -101,6 +101,10 @@ class WireFormat(ABC):
     def ending_with_warning(self, ending: Sequence[bytes], text: str) -> list[bytes]:
         """`ending` holds a stream's events from the first that may end it."""
 
+    def is_stored(self, body: Json) -> bool:
+        """Whether the upstream keeps its answer, for a later request to go on from its id."""
+        return False
+
     @abstractmethod
     def continued(self, left: list[Json], events: list[Json], *, with_text: bool) -> list[Json]:
         """A second answer's events, changed so that they go on from those that have `left`."""

@@ -170,8 +170,13 @@ class Responses(WireFormat):
         )
         return [*numbered, *ending[1:]]
 
+    def is_stored(self, body: Json) -> bool:
+        return body.get("store") is not False
+
     def continued(self, left: list[Json], events: list[Json], *, with_text: bool) -> list[Json]:
-        """It ends under the second answer's id, from which a stored conversation must go on."""
+        """The SDK refuses a stream whose response changes its id."""
+        opened = objects([event.get("response") for event in left])
+        same = {"id": opened[0].get("id")} if opened else {}
         earlier = {str(e.get("output_index")): e["item"] for e in left if "item" in e}
         places, kept = dict[str, int](), []
         for event in events:
@@ -188,7 +193,9 @@ class Responses(WireFormat):
                     for i in objects(whole.get("output"))
                     if with_text or i.get("type") != "message"
                 ]
-                kept.append({**event, "response": {**whole, "output": [*earlier.values(), *own]}})
+                kept.append(
+                    {**event, "response": {**whole, **same, "output": [*earlier.values(), *own]}}
+                )
         last = left[-1].get("sequence_number") if left else None
         start = last + 1 if isinstance(last, int) else len(left)
         return [{**event, "sequence_number": n} for n, event in enumerate(kept, start)]

@@ -18,29 +18,34 @@ from support.agents import (
 )
 from support.apis import APIS
 from support.checkers import Literal
-from support.gateway import BLOCK, KEY, chat
-from support.upstream import saying
+from support.gateway import BLOCK, KEY, Gateway, chat, write_config
+from support.upstream import Upstream, saying
 
 PATHS = {"chat": "/v1/chat/completions", "responses": "/v1/responses", "messages": "/v1/messages"}
 each_api = pytest.mark.parametrize("api", APIS)
 
 
+def both_protocols(upstream):
+    anthropic = {"base_url": upstream.origin, "protocol": "anthropic"}
+    return {"openai": {"base_url": upstream.url}, "anthropic": anthropic}
+
+
 @pytest.fixture
 def start(start, upstream):
-    anthropic = {"base_url": upstream.origin, "protocol": "anthropic"}
-    return partial(start, upstreams={"openai": {"base_url": upstream.url}, "anthropic": anthropic})
+    return partial(start, upstreams=both_protocols(upstream))
 
 
-@pytest.fixture
-def turn(start, api, stream):
-    started = {}
-
-    def take(policy, result=None):
-        if policy not in started:
-            started[policy] = start(POLICIES[policy], checker=Literal())
-        return take_turn(started[policy].origin, KEY, api, stream, result)
-
-    return take
+@pytest.fixture(scope="module")
+def running(tmp_path_factory, scorer):
+    folder, upstream = tmp_path_factory.mktemp("agents"), Upstream()
+    for name, policy in POLICIES.items():
+        (folder / f"{name}.yaml").write_text(json.dumps(policy))
+    teams = {name: {"policy": f"{name}.yaml", "keys": [f"sk-{name}"]} for name in POLICIES}
+    config = write_config(folder, upstream, upstreams=both_protocols(upstream), teams=teams)
+    gateway = Gateway(config, scorer, Literal())
+    yield gateway.origin, upstream
+    gateway.close()
+    upstream.close()
 
 
 class TestGateway(AgentContract):
@@ -97,7 +102,14 @@ def test_a_call_of_a_stream_that_broke_never_leaves(start, upstream, api, by):
 def test_a_message_of_ours_takes_the_place_of_a_streamed_call(start, upstream, api):
     upstream.script(acting([LEAD, BAD]))
     gateway = start(checking("tools", {**BLOCK, "reply": "message", "message": " I cannot."}))
-    assert take_turn(gateway.origin, KEY, api, True) == Got(f"{LEAD} I cannot.", [], [])
+    fields = {"store": False} if api == "responses" else {}
+    assert take_turn(gateway.origin, KEY, api, True, **fields) == Got(f"{LEAD} I cannot.", [], [])
+
+
+def test_a_stored_response_that_was_repaired_has_the_second_answers_id(start, upstream):
+    upstream.script(acting([LEAD, BAD], [LEAD, GOOD]))
+    reply = start(POLICIES["tools-repair"]).post(body_of("responses", True), PATHS["responses"])
+    assert "resp_2_" in reply.text and "resp_1_" not in reply.text
 
 
 def test_a_policy_says_what_may_be_made_up(start, upstream):

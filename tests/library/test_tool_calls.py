@@ -3,8 +3,11 @@ import time
 
 import pytest
 from aiohttp import web
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hallucibot_guard.checks import schemas
+from hallucibot_guard.checks.fields import check_fields
 from hallucibot_guard.checks.tools import NOT_JSON, OFF_SCHEMA, UNDECLARED, check_calls
 from hallucibot_guard.errors import NotApplicableError, UncheckableError
 from hallucibot_guard.wire.calls import ToolCall
@@ -244,3 +247,23 @@ def test_calls_that_share_an_index_are_told_apart_by_their_ids():
         call = {"index": 0, "id": name, "function": {"name": "t", "arguments": "{}"}}
         reader._read_event(json.dumps({"choices": [{"delta": {"tool_calls": [call]}}]}).encode())
     assert reader.completion.calls == (ToolCall("a", "t", "{}"), ToolCall("b", "t", "{}"))
+
+
+KEYS = st.sampled_from(
+    ["id", "amount", "path", "url", "to", "phone", "address", "date", "name", "type"]
+)
+TEXTS = st.text("0129 ./:-@,\\%+aTé\ud800²", max_size=14) | st.sampled_from(["0000-00-00", "99:99"])
+VALUES = st.recursive(
+    TEXTS | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.none(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=150)
+@given(TEXTS, st.dictionaries(KEYS, VALUES), VALUES)
+def test_no_value_or_schema_crashes_a_check(said, arguments, schema):
+    prompt = Prompt.asking(said)
+    fields = check_fields([json.dumps(arguments)], prompt, Exchange(prompt))
+    found = [*doubts(said, "t", arguments, schema), *fields.missing]
+    assert all(doubt.reason and doubt.text.encode() for doubt in found)

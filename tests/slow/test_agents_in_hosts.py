@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support.agents import GOOD, POLICIES, AgentContract, acting, checking, take_turn
+from support.agents import GOOD, POLICIES, AgentContract, acting, checking
 from support.clients import ROOT, litellm_config, litellm_proxy, programs
 from support.gateway import KEY
 from support.upstream import Upstream
@@ -38,7 +38,7 @@ def test_langchains_loop_runs_only_the_good_calls(start, upstream, by):
 
 
 @pytest.fixture(scope="module")
-def plugin(tmp_path_factory):
+def running(tmp_path_factory):
     folder, upstream = tmp_path_factory.mktemp("agents"), Upstream()
     for name, policy in POLICIES.items():
         (folder / f"{name}.yaml").write_text(json.dumps(policy))
@@ -52,10 +52,4 @@ def plugin(tmp_path_factory):
 
 
 class TestPlugin(AgentContract):
-    @pytest.fixture
-    def upstream(self, plugin):
-        return plugin[1]
-
-    @pytest.fixture
-    def turn(self, plugin, api, stream):
-        return lambda team, result=None: take_turn(plugin[0], f"sk-{team}", api, stream, result)
+    pass

@@ -163,9 +163,9 @@ class Got:
     ids: list
 
 
-def take_turn(origin, key, api, stream, result=None):
+def take_turn(origin, key, api, stream, result=None, **fields):
     """A stream is put together by the SDK's own helper, which is strict about its events."""
-    body = body_of(api, result=result)
+    body = body_of(api, result=result) | fields
     if api == "messages":
         with anthropic.Anthropic(base_url=origin, api_key=key, max_retries=0) as client:
             if stream:
@@ -199,7 +199,18 @@ def take_turn(origin, key, api, stream, result=None):
 @every_api
 @pytest.mark.parametrize("api", APIS)
 class AgentContract:
-    """A host supplies `turn(policy, result=None)` and `upstream`."""
+    """A host supplies `running`: its origin and its upstream. It has a team for each policy."""
+
+    @pytest.fixture
+    def upstream(self, running):
+        return running[1]
+
+    @pytest.fixture
+    def turn(self, running, api, stream):
+        def take(team, result=None, **fields):
+            return take_turn(running[0], f"sk-{team}", api, stream, result, **fields)
+
+        return take
 
     @pytest.mark.parametrize("by", ["tools", "auto"])
     def test_a_right_call_is_delivered_and_an_invented_one_is_not(self, turn, upstream, by):
@@ -215,6 +226,11 @@ class AgentContract:
         told = upstream.requests[-1].json
         assert "comes from nowhere in the exchange at /order_id" in json.dumps(told)
         assert "99170" in json.dumps(told) and told["tools"] and "tool_choice" not in told
+
+    def test_a_repaired_call_goes_on_from_text_that_has_left(self, turn, upstream, api):
+        upstream.script(acting([LEAD, BAD], ["Once more.", GOOD]))
+        got = turn("tools-repair", **({"store": False} if api == "responses" else {}))
+        assert (got.calls, got.ids) == ([GOOD], ["call_2_1"]) and got.text in (LEAD, "Once more.")
 
     def test_a_call_that_is_wrong_twice_is_withheld(self, turn, upstream):
         upstream.script(acting([BAD], [BAD]))
