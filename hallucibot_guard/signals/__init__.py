@@ -4,6 +4,7 @@ from hallucibot_guard.signals.disagreement import Disagreement
 from hallucibot_guard.signals.key import KeyNamed, KeyTagged
 from hallucibot_guard.signals.model import ModelAsked
 from hallucibot_guard.signals.model_gain import ModelGain
+from hallucibot_guard.signals.needs_recent import NeedsRecent
 from hallucibot_guard.signals.question_matches import QuestionMatches
 from hallucibot_guard.signals.retrieval import Retrieval
 from hallucibot_guard.signals.risk import Risk
@@ -18,6 +19,7 @@ SIGNALS = (
     ModelGain,
     Retrieval,
     Subject,
+    NeedsRecent,
     InScenario,
     ModelAsked,
     KeyNamed,

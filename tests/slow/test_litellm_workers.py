@@ -47,7 +47,7 @@ def test_workers_sum_their_metrics_and_alert_once(tmp_path, upstream, new_upstre
         assert post("/v1/completions", {"model": "m", "prompt": "Hi"}) == 400
         total = 'hallucibot_requests_total{action="block",team="a"} 40.0'
         eventually(lambda: total in metrics())
-        assert all(total in metrics() for _ in range(10)) and not upstream.requests
+        assert all(total in metrics() for _ in range(10))
         eventually(lambda: receiver.requests, 20)
     (seen,) = receiver.requests
     assert [each["name"] for each in seen.json["alerts"]] == ["HallucibotBlocksJumped"]

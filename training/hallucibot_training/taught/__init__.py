@@ -16,7 +16,7 @@ from ruamel.yaml import YAML
 TAUGHT = "taught"
 EVERYDAY = f"{TAUGHT}.everyday"
 FILES = ("everyday", "obscure", "company", "tasks")
-FILLS, REPEATS, REQUEST_FILLS = 10, 4, 30
+FILLS, REPEATS, REQUEST_FILLS, RECENCY_FILLS = 10, 4, 30, 2
 _STORIES = ("{story} *", "{story} {story} {turn} *", "{story} {story} {story} {story} *")
 _SHAPES = ("*",) * 5 + _STORIES
 _COMMAND_SHAPES = ("*", "{lead} *", "{lead} *", "* {closing}", "* {closing} {closing}")
@@ -49,6 +49,30 @@ def retold(text: str, rng: random.Random) -> str:
     """The same request after a story, or before a line on how to answer."""
     shape = rng.choice((*_STORIES, "* {closing}"))
     return _filled(shape, _request_words(), rng).replace("*", text)
+
+
+def taught_recency(rng: random.Random) -> Iterator[tuple[str, bool]]:
+    """For `needs_recent`: a question, and whether its answer goes stale."""
+    words, groups, written = _recency_words(), _read("recent"), _read("recent_questions")
+    for side in ("recent", "lasting"):
+        templates = _entries(groups[side]["templates"]) * RECENCY_FILLS
+        for template in templates + _entries(groups[side]["prompts"]) + _entries(written[side]):
+            yield _filled(template, words, rng), side == "recent"
+
+
+def chatty(text: str, rng: random.Random, story_share: float = 0) -> str:
+    """The same question in a chat. The words around it do not change whether it goes stale."""
+    shape = rng.choice(("", "", "", "", "{ask} ")) + "*" + rng.choice(("", "", "", "", " {bye}"))
+    if rng.random() < story_share:
+        shape = rng.choice(("{story} *", "{story} *", "{story} {story} *", "* {story}"))
+    shape = rng.choice(("", "", "", "{hello} ")) + shape
+    return _filled(shape, _recency_words(), rng).replace("*", text, 1)
+
+
+@cache
+def _recency_words() -> dict[str, list[str]]:
+    lists = _read("recent")["words"]
+    return _request_words() | {name: _entries(text) for name, text in lists.items()}
 
 
 @cache

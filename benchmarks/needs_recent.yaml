@@ -1,0 +1,2 @@
+rules:
+  - {name: stale, when: {needs_recent: true}, action: warn, message: This may have changed.}
