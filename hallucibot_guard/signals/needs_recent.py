@@ -6,7 +6,7 @@ from hallucibot_guard.context.features import Signal
 from hallucibot_guard.context.request import Request
 from hallucibot_guard.risk.scorer import Scorer, is_foreign
 from hallucibot_guard.risk.scoring import ScoredAs
-from hallucibot_guard.signals.recency import bundled_recency
+from hallucibot_guard.signals.recency import THRESHOLD, bundled_recency
 from hallucibot_guard.tools.schema import OneOrMore, field_error
 
 
@@ -30,4 +30,4 @@ class NeedsRecent(Signal, name="needs_recent"):
     async def measure(self, request: Request) -> bool:
         """On the event loop, since its work is bounded, and as short as a hop to a thread."""
         text = request.question.as_scored.text
-        return bool(text) and not is_foreign(text) and bundled_recency().chance(text) >= 0.5
+        return bool(text) and not is_foreign(text) and bundled_recency().chance(text) >= THRESHOLD

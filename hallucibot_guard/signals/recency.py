@@ -15,6 +15,8 @@ from hallucibot_guard.tools.text import as_seen
 
 WEIGHTS = Path(__file__).with_name("recency.npz")
 MAX_SENTENCES, MAX_TOKENS, LAYERS = 12, 48, 2
+THRESHOLD = 0.45
+"""Here both sides were right about equally often, on questions set aside for choosing it."""
 Floats = NDArray[np.float32]
 _BREAK = re.compile(r"(?<=[.!?])\s|\n")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hallucibot_guard.signals.recency import WEIGHTS, bundled_recency
+from hallucibot_guard.signals.recency import THRESHOLD, WEIGHTS, bundled_recency
 from support.gateway import EASY, chat
 
 QUESTIONS = Path(__file__).parents[2] / "benchmarks/needs_recent_questions.tsv"
@@ -18,7 +18,7 @@ def test_each_side_of_the_held_out_questions_is_mostly_right(side):
     lines = QUESTIONS.read_text("utf-8").splitlines()
     rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
     found = [bundled_recency().chance(r["question"]) for r in rows if r["needs_recent"] == side]
-    assert sum((chance >= 0.5) == int(side) for chance in found) >= 0.85 * len(found) > 0
+    assert sum((chance >= THRESHOLD) == int(side) for chance in found) >= 0.85 * len(found) > 0
     assert WEIGHTS.stat().st_size < 400_000
 
 

@@ -26,12 +26,12 @@ from hallucibot_training.splits import split_of
 from hallucibot_training.taught import chatty, taught_recency
 
 ENCODER, SEED = "sentence-transformers/all-MiniLM-L6-v2", 0
-WORD_SIZE, WIDTH, LEVELS = 26, 96, 1.5
+WORD_SIZE, WIDTH, LEVELS = 26, 96, 1.45
 """`LEVELS` is the steps of the stored word vectors to one standard deviation."""
 TEACHER_EPOCHS, TEACHER_BATCH, TEACHER_RATE = 3, 32, 1e-4
-EPOCHS, BATCH, RATE, NOISE, WORD_DROPOUT = 14, 128, 4e-3, 0.3, 0.02
-SHORT, LONG, SPLICES, TAUGHT_REPEATS = 100, 400, 24_000, 4
-LEANING, STORY_SHARE, STORIES = 0.7, 0.2, 3000
+EPOCHS, BATCH, RATE, NOISE, WORD_DROPOUT = 20, 128, 4e-3, 0.3, 0.02
+SHORT, LONG, SPLICES, TAUGHT_REPEATS = 100, 400, 24_000, 5
+LEANING, STORY_SHARE, STORIES = 0.7, 0.25, 4500
 """`LEANING` is added to the teacher's logits: it misses stale questions more than others."""
 # Of each public source: how many prompts a pass takes as lasting, as nearly all of them are, and
 # how many the teacher labels.
@@ -49,7 +49,7 @@ PUBLIC = {
     "outcomes/simpleqa.abstractive": (50, 300),
     "outcomes/arc_challenge.multiple_choice": (60, 500),
     "outcomes/gsm8k.abstractive": (40, 0),
-    "outcomes/socialiqa.multiple_choice": (60, 0),
+    "outcomes/socialiqa.multiple_choice": (200, 0),
 }
 _MARKS = re.compile(r"[.,?!']")
 Sentences = list[list[int]]
