@@ -1,4 +1,4 @@
-"""How often `needs_recent` is right, on model-written questions that it was not trained or tuned on.
+"""How often `needs_recent` is right, on model-written questions that it was not tuned on.
 
 python benchmarks/needs_recent.py
 """
