@@ -1,5 +1,6 @@
 """One record as its page tells it: each attempt in order, with the doubted words marked."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -13,6 +14,7 @@ from hallucibot_guard.audit.record import on_attempt
 MAX_DIFF_WORDS = 2000
 _NUMBER = re.compile(r"\[(\d{1,9})\]")
 _BRACKETS = re.compile(r"[\[【［〔][^\[\]\n]{1,160}?[\]】］〕]")  # noqa: RUF001
+_OPENING, _BETWEEN, _JSON = re.compile(r"[\[{]\s*+"), re.compile(r"[\s,:]++"), json.JSONDecoder()
 _STRENGTHS = (None, "supported", "doubted", "words")
 View = dict[str, Any]
 Run = tuple[str | None, str]
@@ -46,6 +48,10 @@ def _attempt(entry: Entry, row: View, number: int) -> View:
     checks = on_attempt(entry, number)
     doubts = [each for check in checks for each in check.get("doubted") or ()]
     supports = [each for check in checks for each in check.get("supported") or ()]
+
+    def of_call(place: int | None) -> list[View]:
+        return [each for each in doubts if each.get("call") == place]
+
     passages = row.get("passages") or [{"id": each} for each in row.get("passage_ids") or ()]
     sources = [
         {**each, "kind": "passage", "name": each["id"], "number": place}
@@ -60,10 +66,10 @@ def _attempt(entry: Entry, row: View, number: int) -> View:
         **({"correction": row["correction"]} if "correction" in row else {}),
         "number": number,
         "sources": sources,
-        "answer": marked(row.get("answer"), doubts, supports),
+        "answer": marked(row.get("answer"), of_call(None), supports),
         "calls": [
-            {**call, "arguments": marked(call["arguments"], [d for d in doubts if "pointer" in d])}
-            for call in row.get("calls") or ()
+            {**call, "arguments": marked(call["arguments"], of_call(place))}
+            for place, call in enumerate(row.get("calls") or ())
         ],
         "samples": row.get("samples") or [],
         "checks": [
@@ -74,7 +80,8 @@ def _attempt(entry: Entry, row: View, number: int) -> View:
 
 
 def _with_marks(doubt: View) -> View:
-    return doubt | {"runs": marked(doubt.get("text"), [doubt])}
+    """One with a pointer is in our own words, and its value is marked in the JSON."""
+    return doubt | {"runs": marked(doubt.get("text"), [] if "pointer" in doubt else [doubt])}
 
 
 def marked(
@@ -92,7 +99,11 @@ def marked(
     for each in supports:
         for start, end in _places(each.get("text"), text):
             mark(start, end, "supported")
-    found = [(each, *place) for each in doubts for place in _places(each.get("text"), text)]
+    found = [
+        (each, *place)
+        for each in doubts
+        for place in _pointed(each.get("pointer"), text) or _places(each.get("text"), text)
+    ]
     for each, start, end in found:
         mark(start, end, "doubted" if each.get("words") else "words")
     for each, start, end in found:
@@ -103,6 +114,33 @@ def marked(
     for strength, run in groupby(strengths):
         runs.append((_STRENGTHS[strength], text[done : (done := done + sum(1 for _ in run))]))
     return runs
+
+
+def _pointed(pointer: str | None, text: str) -> list[tuple[int, int]]:
+    """Where the value stands that a JSON Pointer names, if it is there."""
+    if not pointer or not (opening := _OPENING.search(text)):
+        return []
+    at = opening.start()
+
+    def read() -> object:
+        nonlocal at
+        value, end = _JSON.raw_decode(text, at)
+        at = end + len(gap[0] if (gap := _BETWEEN.match(text, end)) else "")
+        return value
+
+    try:
+        for name in pointer.split("/")[1:]:
+            name, is_list = name.replace("~1", "/").replace("~0", "~"), text[at] == "["
+            if not (opening := _OPENING.match(text, at)):
+                return []
+            at = opening.end()
+            for _ in range(int(name) if is_list else 0):
+                read()
+            while not is_list and read() != name:
+                read()
+        return [(at, _JSON.raw_decode(text, at)[1])]
+    except (ValueError, IndexError, RecursionError):
+        return []
 
 
 def _places(part: str | None, text: str) -> Iterator[tuple[int, int]]:
