@@ -11,6 +11,7 @@ from hallucibot_guard.context.request import Refuse
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.serving.history import History
+from hallucibot_guard.wire.exchange import Exchange
 from hallucibot_guard.wire.sources import sources_of
 
 MAX_CALLS = MAX_SOURCES = 20
@@ -32,14 +33,15 @@ def sources_in(attempt: Attempt) -> list[Row]:
     `cut` says that the record lacks some of the sources. They then have no numbers.
     """
     request, passages = attempt.request, attempt.sent.passages
-    turns = [*_latest(request.prompt.turns)][::-1]
+    every = _as_sent(attempt.answer.exchange)
+    turns = [*_latest(every)][::-1]
     try:
         found = sources_of(turns, passages, request.question_patterns, attempt.completion.found)
     except UncheckableError:
         return []
     ids, results = {each.id for each in passages}, [t.text for t in turns if t.role == "tool"]
     own = [each for each in zip(found.names, found.documents, strict=True) if each[0] not in ids]
-    is_whole = tuple(turns) == request.prompt.turns
+    is_whole = turns == every
     return [
         {
             "name": name if is_whole else None,
@@ -71,6 +73,19 @@ def delivered(history: History) -> Row | None:
     added = [last.response.text] if isinstance(last.response, Append) else []
     added = [*history.attempts[0].sent.warnings, *added]
     return {"how": "added", "text": "\n\n".join(added)} if added else None
+
+
+def _as_sent(exchange: Exchange) -> list[Turn]:
+    """The turns that checks read. They read JSON as prose, in which redaction would miss a
+    password, so each result is put back as it came."""
+    own = {
+        step.as_source(): f"tool: {step.name}\narguments: {step.arguments}\nresult: {step.result}"
+        for step in exchange.steps
+    }
+    return [
+        Turn("tool", (own[turn.as_sent],)) if turn.as_sent in own else turn
+        for turn in exchange.turns
+    ]
 
 
 def _latest(turns: Sequence[Turn]) -> Iterator[Turn]:

@@ -212,7 +212,7 @@ def _doubt(doubt: Doubt, answer: str, *, in_full: bool) -> dict[str, Any]:
     rest: dict[str, Any] = {"pointer": doubt.pointer, "reason": doubt.reason}
     if in_full:
         words = [doubt.text[start:end] for start, end in doubt.spans[:MAX_QUOTED]]
-        rest |= {"words": words or None, "source": doubt.source}
+        rest |= {"words": words or None, "source": doubt.source, "call": doubt.call}
     known = {name: value for name, value in rest.items() if value is not None}
     return {**_placed(doubt.text, answer), "score": doubt.score, **known}
 

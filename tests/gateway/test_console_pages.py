@@ -27,7 +27,7 @@ from support.gateway import (
     when_risky,
 )
 from support.records import entry
-from support.traffic import ASKED, REPAIRED, RULES, WRONG, send_all, start_busy
+from support.traffic import ASKED, CALL, REPAIRED, RULES, WRONG, send_all, start_busy
 from support.upstream import saying
 
 EVERYTHING = {"text": "all", "answers": True}
@@ -69,7 +69,9 @@ def test_a_record_tells_each_attempt_and_is_found_under_each_action(start, upstr
     assert len(story("twice")["attempts"][0]["samples"]) == 2
     assert story("blocked")["record"]["delivered"]["text"] == "Please ask a pharmacist."
     (call,), (result,) = story("call")["record"]["calls"], story("result")["record"]["sources"]
-    assert json.loads(call["arguments"]) == {"order": "A-17", "note": "mail\n[email]"}
+    assert json.loads(call["arguments"]) == {"order_id": "A-17", "note": "mail\n[email]"}
+    (invented,) = story("call")["attempts"][0]["calls"]
+    assert text_of(invented["arguments"], "words") == ['"ZX-90417"']
     assert result["kind"] == "tool" and "[card]" in result["text"]
 
     assert "twice" in found(action="rewrite") & found(action="escalate")
@@ -103,6 +105,16 @@ def test_shadow_mode_shows_its_reaction_or_says_what_it_left_unchecked(start, up
     assert found["unseen"]["not_checked"] == 1 - sample
 
 
+def test_a_password_in_a_long_tool_result_is_redacted(start):
+    gateway = start(audit=EVERYTHING)
+    result = json.dumps({"password": "swordfish", "rows": ["row"] * 300})
+    turns = [{"role": "assistant", "tool_calls": [CALL]}]
+    turns.append({"role": "tool", "tool_call_id": CALL["id"], "content": result})
+    reply = gateway.post({"model": "m", "messages": [*chat()["messages"], *turns]})
+    (source,) = gateway.record(reply)["sources"]
+    assert "lookup" in source["text"] and '"password": "[key]"' in source["text"]
+
+
 def test_of_a_long_conversation_the_latest_sources_are_kept_and_marked(start):
     gateway = start(audit=EVERYTHING)
     results = [f"Result {n}: " + "paid by 4111 1111 1111 1111, " * 1500 for n in range(3)]
@@ -120,7 +132,7 @@ def test_no_new_text_is_kept_unless_answers_are(start, upstream, text):
     gateway = start_busy(start, upstream, audit={"text": text})
     send_all(gateway)
     stored = json.dumps(gateway.records())
-    hidden = ["forty", "1,500", "mail", "4111", "fact check", "pharmacist", "Canberra"]
+    hidden = ["forty", "1,500", "mail\\n", "ZX-9", "4111", "fact check", "pharmacist", "Canberra"]
     hidden += ["nine days", "A-17", "Copa"] * (text == "none")
     assert [word for word in hidden if word in stored] == []
     assert '"name": "lookup"' in stored

@@ -13,7 +13,7 @@ PASSAGES = [
 ]
 WRONG = "Refunds take forty days. Returns are free for a month."
 REPAIRED = "Refunds take nine days. Returns are free for a month."
-LOOKUP = {"name": "lookup", "parameters": {"type": "object", "properties": {"order": {}}}}
+LOOKUP = {"name": "lookup", "parameters": {"type": "object", "properties": {"order_id": {}}}}
 CALL = {"id": "c1", "type": "function", "function": {"name": "lookup", "arguments": ""}}
 ASKED = {
     "plain": EASY,
@@ -40,6 +40,7 @@ RULES = [
     _about("dosage", action="block", message="Please ask a pharmacist."),
     _about("shipping", **DOCUMENTS, check={"by": "citations", "on_fail": {"action": "warn"}}),
     _about("refunds", **DOCUMENTS, check=REPAIRING),
+    _about("order", action="pass", check={"by": "tools", "on_fail": {"action": "repair"}}),
     {"name": "risky", "when": RISK, "action": "rewrite", "min_gain": -1, "check": AGAIN},
 ]
 SHADOW = [
@@ -53,8 +54,9 @@ async def answering(request):
     last, said = json.dumps(body["messages"][-1]), raw.decode()
     if "Peru" in said:
         return await replying({"error": {"message": "It broke."}}, 500)(request)
-    if body.get("tools") and body["messages"][-1]["role"] == "user" and "order" in last:
-        arguments = json.dumps({"order": "A-17", "note": "mail\nann@example.com"})
+    if body.get("tools") and "4111" not in last:
+        order = "A-17" if len(body["messages"]) > 1 else "ZX-90417"
+        arguments = json.dumps({"note": "mail\nann@example.com", "order_id": order})
         call = CALL | {"function": {"name": "lookup", "arguments": arguments}}
         return await replying(completion(None, tool_calls=[call]))(request)
     answering.count += 1
@@ -100,7 +102,7 @@ def send_all(gateway):
         "tool_call_id": "c1",
         "content": '{"card": "x\\n4111 1111 1111 1111"}',
     }
-    called = chat("Where is my order A-17?", tools=tools)
+    called = chat("Where is my order A-17? I am ann@example.com", tools=tools)
     turns = [*called["messages"], {"role": "assistant", "tool_calls": [CALL]}, result]
     replies = {name: gateway.post(chat(text, user="ann")) for name, text in ASKED.items()} | {
         "call": gateway.post(called),

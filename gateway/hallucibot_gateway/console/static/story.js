@@ -96,12 +96,13 @@ function check(own, each, record) {
   const limit = own.threshold != null && `fails from ${own.raw_score != null ? percent(own.threshold) : own.threshold}`;
   const about = [CHECKS.get(own.by), score, limit, own.reason, own.from && "the baseline’s", own.shadow && "only recorded"].filter(Boolean).join(" · ");
   const beside = (name) => each.sources.find((given) => name != null && given.name === name);
+  const place = ({ at }) => at && hint(`Characters ${at[0] + 1} to ${at[1]} of the answer.`);
   const doubt = (found) => h("div", { class: "finding pair" },
     h("div", {}, h("p", { class: "line" }, badge("warn", "In doubt"), found.pointer != null && code(found.pointer || "/"), h("small", {}, found.reason ?? (own.by === "citations" || found.at == null && found.score === 1 ? "not in the sources" : `score ${fixed(found.score)}`))),
-      found.runs ? quote(marked(found.runs)) : notKept(record)),
+      found.runs ? quote(marked(found.runs)) : place(found)),
     beside(found.source) && source(beside(found.source), record));
   const support = (found) => h("div", { class: "finding pair" },
-    h("div", {}, h("p", { class: "line" }, badge("pass", "Supported"), !beside(found.source) && h("small", {}, `by source ${found.source}`)), found.text ? quote(found.text) : notKept(record)),
+    h("div", {}, h("p", { class: "line" }, badge("pass", "Supported"), !beside(found.source) && h("small", {}, `by source ${found.source}`)), found.text ? quote(found.text) : place(found)),
     beside(found.source) && source(beside(found.source), record));
   const supported = own.supported ?? [];
   return h("div", { class: "check" },
