@@ -14,7 +14,9 @@ PerMillion = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False)]
 
 class Price(Schema):
     input: PerMillion
+    """The price of a million prompt tokens."""
     output: PerMillion
+    """The price of a million answer tokens."""
 
 
 def rate_among(prices: Mapping[str, Price], model: str) -> Rate | None:

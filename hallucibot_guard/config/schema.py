@@ -79,19 +79,33 @@ Key = Annotated[Secret, AfterValidator(_usable)]
 
 class UpstreamSettings(Schema):
     protocol: Literal["openai", "azure", "anthropic", "litellm"] = "openai"
+    """Decides which routes the upstream serves, and how its key is sent."""
     base_url: HttpUrl = ""
+    """Required, except for `litellm`. A bare host gets `/v1`; end it with `/` for the root."""
     api_key: Secret | None = None
+    """The upstream's key."""
     models: OneOrMore[Name] = ("*",)
+    """Globs for the models that it serves."""
     aliases: dict[str, str] = Field(default_factory=dict)
+    """Tells the scorer which known LLM a name means, as in `{prod-chat: gpt-4o}`."""
     grounded: bool = False
+    """It is a RAG service, so its requests count as `extractive`."""
     timeout: Seconds = 600
+    """Seconds of silence before a 504. Connecting may take 10."""
     allow_stored_ids: bool = False
+    """Let teams that share this upstream name any file or conversation that it stores."""
     forward: OneOrMore[Name] = ()
+    """Names or globs of more headers and query parameters to pass on."""
     speaks_messages: bool = False
+    """For `openai`: it also serves Anthropic's Messages."""
     api_version: Annotated[str, Field(pattern=r"^[\w.-]{1,40}$")] | None = None
+    """For `azure`: the dated API to use in place of v1."""
     provider: Annotated[str, Field(pattern=r"^\w+$")] | None = None
+    """For `litellm`: a prefix to add to each model's name."""
     params: dict[str, Any] = Field(default_factory=dict, repr=False)
+    """For `litellm`: more arguments for its SDK."""
     allow_fields: tuple[Name, ...] = ()
+    """For `litellm`: unusual fields that a request may have."""
 
     @field_validator("api_version", mode="before")
     @classmethod
@@ -134,9 +148,14 @@ class UpstreamSettings(Schema):
 
 class AuditSettings(Retention):
     url: str = Field("sqlite:///audit.db", validate_default=True, repr=False)
+    """SQLite, or `postgresql://…` with the `postgres` extra."""
     waiting: RelativePath = Field(Path("audit.db-waiting"), validate_default=True)
+    """The folder where records wait while the store is away. By default it is beside the SQLite
+    file."""
     max_waiting_mb: Positive = 1024
+    """The most that may wait there."""
     when_full: Literal["refuse", "serve"] = "refuse"
+    """If a record can be kept nowhere, `refuse` answers 503, and `serve` sends the reply."""
 
     @property
     def waiting_folder(self) -> Path:
@@ -163,8 +182,11 @@ class AuditSettings(Retention):
 
 class TeamKey(Schema):
     key: Key
+    """The key, or its `sha256:` hash from `hallucibot keys new`."""
     name: Name | None = None
+    """For the record, and for the condition `key`."""
     tags: OneOrMore[Name] = ()
+    """For the condition `tags`."""
 
     @model_validator(mode="wrap")
     @classmethod
@@ -182,31 +204,54 @@ class TeamKey(Schema):
 
 class TeamSettings(Schema):
     keys: OneOrMore[TeamKey] = ()
+    """Each is a key, its hash, or a mapping. Only LiteLLM's teams need none."""
     policy: PolicyName | None = None
+    """A starter's name or a path. By default it is `default_policy`."""
     candidate: PolicyName | None = None
+    """A second policy, whose decisions are only recorded."""
     upstreams: OneOrMore[Name] | None = None
+    """Those that it may use, in order of preference. By default it may use all."""
     models: OneOrMore[Name] = ("*",)
+    """Globs for what clients may ask for, also as a fallback or in a tool. A policy's actions may
+    use others."""
     requests_per_minute: Positive | None = None
+    """A limit over a moving window."""
     user_header: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")] | None = None
+    """The header that names the end user. Otherwise the body's `safety_identifier` or `user`
+    does."""
     audit: Retention = Retention()
+    """Overrides `text`, `answers`, `keep_days` and `redact`, key by key."""
     reader_keys: tuple[Key, ...] = ()
+    """Keys that open the console on this team's records."""
     litellm_teams: OneOrMore[Name] = ()
+    """The ids of LiteLLM's teams that this one stands for, or `alias:NAME`."""
 
 
 class LiteLLMSettings(Schema):
     keys: OneOrMore[Key] = ()
+    """The keys with which LiteLLM calls the sidecar."""
     aliases: dict[str, str] = Field(default_factory=dict)
+    """Tells the scorer which known LLM a name means."""
     honour_allow_lists: bool = True
+    """A policy may use only the models that LiteLLM allows the caller."""
 
 
 class ScorerSettings(Schema):
     bundle: RelativePath | None = None
+    """A folder from `hallucibot train` or `calibrate`, in place of the bundled model."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    """Where the models run. `auto` takes a GPU if one works, and `cuda` insists on one."""
     backend: GpuLibrary = "auto"
+    """The library that drives a GPU. `auto` takes the first that works."""
     cache: Annotated[int, Field(ge=0, le=1_000_000)] = 4096
+    """How many recent questions' scores are kept, under a hash of their text."""
     threads: Annotated[int, Field(ge=1, le=256)] | None = None
+    """Questions scored at once. Leave it unset for the bundled model, which is faster in batches.
+    Other models default to the CPU quota, at most 4."""
     queue: Positive = 1024
+    """The most of a team's questions that may wait. Beyond it, `on_error` applies."""
     timeout: Seconds = 10
+    """Seconds for a score. Beyond it, `on_error` applies."""
 
     @property
     def wanted_device(self) -> Device:
@@ -215,39 +260,64 @@ class ScorerSettings(Schema):
 
 class CheckerSettings(CheckerModel):
     threads: Annotated[int, Field(ge=1, le=256)] = 1
+    """How many of a team's answers are checked at once."""
     queue: Positive = 32
+    """The most of a team's answers that may wait or run."""
 
 
 class Limits(Schema):
     max_body_mb: Annotated[int, Field(ge=1, le=1024)] = 32
+    """The largest request body, in MiB."""
     client_seconds: Seconds = 60
+    """A request must arrive within this time, plus a second for each 16 KiB. A client that sends no
+    first request, or reads nothing of a waiting reply, for this long is cut off."""
     redis: Annotated[Secret, AfterValidator(_redis_url)] | None = None
+    """A Redis or Valkey URL, through which replicas share rate limits and budgets."""
 
 
 class TracingSettings(Schema):
     endpoint: HttpUrl | None = None
+    """A collector that takes OTLP over HTTP. It needs the `otel` extra."""
 
 
 class Config(Schema):
     version: Literal[1] = 1
+    """The version of this format."""
     plugins: PluginNames = ()
+    """Python files or modules that add your own features."""
     upstreams: Annotated[dict[Name, UpstreamSettings], Field(min_length=1, default_factory=dict)]
+    """The LLM APIs, by name. The first that speaks a request's route and serves its model gets
+    it."""
     retrievers: dict[Name, Annotated[Retriever, PlainValidator(_retriever)]] = Field(
         default_factory=dict
     )
+    """The sources of passages, by name."""
     teams: dict[Name, TeamSettings] = Field(default_factory=dict)
+    """The callers, by name. With none, anyone who reaches the port is the team `default`."""
     default_policy: PolicyName = "observe"
+    """For teams that name none, and for a gateway without teams."""
     baseline: PolicyName | None = None
+    """A policy that binds every team, beside its own."""
     admin_key: Key | None = None
+    """Opens the console and `/metrics`."""
     audit: AuditSettings = Field(default={}, validate_default=True)
+    """What is recorded, and where."""
     scorer: ScorerSettings = ScorerSettings()
+    """The model that scores questions."""
     checker: CheckerSettings = CheckerSettings()
+    """The model that checks answers against sources."""
     limits: Limits = Limits()
+    """Limits on requests."""
     litellm: LiteLLMSettings | None = None
+    """For the LiteLLM plugin and the sidecar."""
     calibration: RelativePath = Field(Path("calibration.json"), validate_default=True)
+    """The file in which `calibrate --from-audit` keeps each team's fits."""
     tracing: TracingSettings = TracingSettings()
+    """Where spans go."""
     prices: dict[Name, Price] = Field(default_factory=dict)
+    """By model or glob, in one currency. A model's own name wins, and then the first glob."""
     alerts: AlertSettings = AlertSettings()
+    """Where alerts go."""
 
     @property
     def keep_days(self) -> tuple[dict[str, int | None], int | None]:
