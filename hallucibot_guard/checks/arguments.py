@@ -6,7 +6,8 @@ from typing import Literal
 from hallucibot_guard.checks.provenance import EMAIL, IP, PHONE, URL, Known, listed
 from hallucibot_guard.checks.schemas import Leaf, words_of
 
-Kind = Literal["id", "amount", "email", "phone", "ip", "street", "url", "path", "value"]
+Kind = Literal["id", "amount", "email", "phone", "ip", "street", "url", "path", "value", "code"]
+"""A code may be common knowledge, as `A100` is, so it is doubted only beside one like it."""
 
 COMPOSED = listed(
     "query q search keyword term prompt question body text message msg content html markdown "
@@ -21,10 +22,12 @@ _IDS = listed(
     "otp zip zipcode postcode coupon voucher identifier serial last4"
 )
 _MAY_BE_IDS = listed(
-    "number no num nr ref reference code key account order ticket invoice booking reservation "
-    "customer patient user username transaction issue pr po policy claim card citation flight seat "
-    "host hostname server instance pod node container cluster image table bucket channel device "
-    "recipient destination uri resource"
+    "number no num nr account order ticket invoice booking reservation customer patient user "
+    "transaction issue pr po policy claim card citation flight device recipient uri host hostname"
+)
+_MAY_BE_CODES = listed(
+    "ref reference code key username seat server instance pod node container cluster image table "
+    "bucket channel destination resource"
 )
 _COMMON_KNOWLEDGE = listed(
     "country language lang locale currency airport iata icao icd cpt snomed loinc hs naics mcc "
@@ -54,6 +57,8 @@ _LOOKING = listed(
     "direction distance weather"
 )
 _PAYING = listed("pay payment transfer refund charge withdraw deposit")
+_MOVING = listed("move copy rename upload")
+_EXPLORING = listed("list ls search grep glob find")
 _NUMBERED = listed("issue pull pr ticket order invoice")
 _CONTENTS = ("content", "contents", "file_text", "code_edit", "text", "data")
 _CALENDAR = re.compile(
@@ -78,8 +83,8 @@ def kind_of(leaf: Leaf) -> Kind | None:
         return kind
     text = str(value).strip()
     if last == "version" and re.fullmatch(r"v?\d+(?:\.\d+){2}\S{0,20}", text):
-        return "id"
-    if own & _AMOUNTS and last not in _IDS | _MAY_BE_IDS and _MONEY.fullmatch(text):
+        return "code"
+    if own & _AMOUNTS and last not in _IDS | _MAY_BE_IDS | _MAY_BE_CODES and _MONEY.fullmatch(text):
         return None if own & {"date", "day", "time", "month", "year", "percent"} else "amount"
     if (own & _COMMON_KNOWLEDGE and not own & {"address", "id"}) or _CALENDAR.fullmatch(text):
         return None
@@ -94,12 +99,33 @@ def kind_of(leaf: Leaf) -> Kind | None:
         return None
     if last in _IDS or "".join(words) in _IDS:
         is_word = not has_digit and not re.search(r"\w[-_.:]\w|^[A-Z]{5,}$|[a-z][A-Z].*[A-Z]", text)
-        is_public = own & {"model", "voice", "timezone", "locale", "language", "region", "zone"}
+        is_public = own & {
+            "model",
+            "voice",
+            "timezone",
+            "locale",
+            "language",
+            "region",
+            "zone",
+            "color",
+        }
         return None if is_word or is_public else "id"
-    if last in _MAY_BE_IDS and (has_digit or (last == "code" and re.fullmatch("[A-Z-]{6,}", text))):
-        is_prose = re.search(r"[a-z]{4} |[=(;*+]", text) or (last == "image" and "/" not in text)
-        return None if is_prose or "number" in words[:-1] else "id"
-    return "id" if isinstance(value, str) and _looks_like_an_id(text) else None
+    is_coded = has_digit or (last == "code" and re.fullmatch("[A-Z-]{6,}", text))
+    if last in _MAY_BE_IDS | _MAY_BE_CODES and is_coded:
+        if re.search(r"[a-z]{4} |[=(;*+]", text) or "number" in words[:-1]:
+            return None
+        return "id" if own & (_IDS | _MAY_BE_IDS) or _is_random(text) else "code"
+    if isinstance(value, str) and _looks_like_an_id(text):
+        return "id" if _is_random(text) else "code"
+    return None
+
+
+def _is_random(text: str) -> bool:
+    """Too much so to be a name that the model knows."""
+    rest = re.sub(r"(?<!\d)20\d\d(?:[01]\d[0-3]\d)?(?!\d)|^CVE-[\d-]+", "", text)
+    return len(re.findall(r"(?=\d[A-Za-z]|[A-Za-z]\d)", rest)) > 3 or bool(
+        re.search(r"\d{5}", rest)
+    )
 
 
 def _by_its_look(value: str, words: set[str]) -> Kind | None:
@@ -152,14 +178,19 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
                 *(w for mode in modes if isinstance(mode, str) for w in words_of(mode)),
             }
             is_read = own & {"attachment", "source", "src", "input", "template"}
-            is_moved = "target" in own and doing & {"move", "copy", "rename"}
+            is_moved = own & {"target", "remote", "key"} and doing & _MOVING
+            # To look into a folder that may not be there is how an agent finds its way.
+            if doing & _EXPLORING and re.fullmatch(r"(?:\./)?\w[\w/-]{0,200}", str(leaf.value)):
+                return None
             is_filled = any(map(leaf.beside.get, _CONTENTS)) or leaf.beside.get("old_string") == ""
             is_written = doing & _WRITING or own & _OUTPUTS or is_moved or is_filled
             return None if is_written and not is_read else kind
         case "url" if own & {"dest", "destination", "output"} and "http" not in str(leaf.value):
             return None
-        case "id":
-            is_free = own == {"version"} and {"install", "add", "bump", "release"} & {*verbs}
+        case "id" | "code":
+            is_free = own == {"version"} and {"install", "add", "bump", "release", "tag"} & {*verbs}
+            is_free = is_free or (own == {"request", "id"} and _PAYING.intersection(verbs))
+            is_free = is_free or {"weather", "forecast"} & {*verbs}
             is_plain = own == {"number"} and len(str(leaf.value)) < 4 and not _NUMBERED & {*verbs}
             return None if is_free or is_plain or _names_a_new_thing(leaf, verbs) else kind
     return kind
@@ -167,7 +198,7 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
 
 def _names_a_new_thing(leaf: Leaf, verbs: list[str]) -> bool:
     words = leaf.words
-    if {"name", "slug", "branch", "password", "alias"} & {*words[-1:]}:
+    if {"name", "username", "slug", "branch", "password", "passcode", "alias"} & {*words[-1:]}:
         return bool(_MAKING.intersection(verbs) or "new" in words or leaf.beside.get("create"))
     if not _MAKING.intersection(verbs) or {"to", "for", "from", "on"} & {*verbs}:
         return False
@@ -185,6 +216,8 @@ def comes_from(known: Known, kind: Kind, value: str) -> bool:
         return all(map(known.has_email, EMAIL.findall(value)))
     if kind == "value":
         return known.has(value.lower()) or known.has_loosely(value.lower())
+    if kind == "code":
+        return known.has_id(value) or not known.has_one_like(value)
     if kind == "id":
         return known.has_id(value.removesuffix(".0"))
     search = {"phone": known.has_phone, "ip": known.has_ip, "street": known.has_street}
@@ -198,4 +231,5 @@ NOUNS: dict[Kind, str] = {
     "path": "path",
     "value": "value",
 }
+NOUNS["code"] = "id"
 NOUNS |= {"email": "address", "ip": "address", "street": "address", "phone": "phone number"}

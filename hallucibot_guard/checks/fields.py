@@ -52,12 +52,13 @@ _PLACES = listed("city town location place venue origin destination")
 _WORKED_OUT = listed(
     "total sum subtotal net gross tax vat annual yearly monthly per unit difference change "
     "duration day night minute hour discount saving average mean rate ratio percent percentage pct "
-    "margin deposit amount due balance remaining cost price growth"
+    "margin deposit amount due balance remaining cost price growth daily weekly "
+    "outstanding owed"
 )
 _FILLERS = listed(
     "and the of for inc ltd llc co corp corporation company limited incorporated gmbh plc mr mrs "
     "ms dr prof doctor unknown none not na null unspecified anonymous other user customer "
-    "unassigned provided available und"
+    "unassigned provided available und team"
 )
 _PROSE = listed("answer response reply message summary")
 _GIVEN_DAYS = listed("invoice issue issued birth dob signed order purchase")
@@ -258,7 +259,7 @@ class _Source:
             is_there = self.known.has(text.lower())
             return "date", is_there or self._calendar.has(text, may_follow=may_follow)
         if kind and kind != "amount":
-            return NOUNS[kind], comes_from(self.known, kind, text)
+            return NOUNS[kind], comes_from(self.known, "id" if kind == "code" else kind, text)
         if not isinstance(value, str) or _QUANTITY.fullmatch(text):
             if isinstance(value, str) and text.count(".") > 1 and self.known.has(text.lower()):
                 return "number", True
@@ -307,8 +308,20 @@ class _Source:
             return True
         if words & {"year", "month", "day"} and re.search(rf"(?<![\d.])0?{number:g}(?!\d)", text):
             return True
+        if 1900 < number < 2100 and re.search(rf"['\u2019]{number % 100:02g}\b", text):
+            return True
         # What is counted or judged is seldom written down.
-        is_counted = words & {"count", "num", "number", "rating", "star", "page", "line", "month"}
+        is_counted = words & {
+            "count",
+            "num",
+            "number",
+            "rating",
+            "star",
+            "page",
+            "line",
+            "month",
+            "per",
+        }
         if number == 1 or (is_counted and number <= 12) or number in _lengths(leaf.beside):
             return True
         if (number <= 12 or not re.search(r"\d", text)) and not number % 1 and is_foreign(text):

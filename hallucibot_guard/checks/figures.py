@@ -54,7 +54,8 @@ _NAMED |= {
 _NAMED |= {"annual": (12,), "year": (12,), "week": (7, 52), "fortnight": (14,), "first": (1,)}
 _NAMED |= {"second": (2,), "third": (3,), "fourth": (4,), "fifth": (5,), "a grand": (1000,)}
 _NAMED |= {"and i ": (2,), "me and": (2,), "wife": (2,), "husband": (2,), "each": (2, 3)}
-_NAMED_AS = re.compile(rf"\b(?:{'|'.join(_NAMED)})")
+_NAMED |= {"an hour": (1, 60), "half an hour": (0.5, 30)}
+_NAMED_AS = re.compile(rf"\b(?:{'|'.join(sorted(_NAMED, key=len, reverse=True))})")
 
 
 class Figure(NamedTuple):

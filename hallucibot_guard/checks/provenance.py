@@ -131,7 +131,13 @@ class Known:
             return True
         if re.fullmatch(r"(?=\d*[a-f])[\da-f]{7,12}", value) and value in self.text:
             return True
-        if re.fullmatch(r"head[~^\d]*", value) or self._is_in_a_range(value):
+        if masked := re.fullmatch(r"[x*\u2022 -]{4,16}(\d{4})|(\d{4})", value):
+            last = masked[1] or masked[2]
+            if re.search(rf"{last}(?<=\d{{16}})(?!\d)", self.text) or (
+                masked[1] and self.has(last)
+            ):
+                return True  # The end of a card's number.
+        if re.fullmatch(r"head[~^\d]*|0-0", value) or self._is_in_a_range(value):
             return True
         pieces = [piece for piece in re.split(r"[/:#|,;@=\s]+", value) if piece]
         numbered = [piece for piece in pieces if _DIGIT.search(piece)]
@@ -139,6 +145,15 @@ class Known:
             return len(pieces) < 50 and all(map(self.has_id, numbered or pieces[-1:]))
         bare = re.sub(r"^(?:[a-z]{1,10}[-_.]?(?=\d))?0*", "", value)
         return (bare != value and self._has_part(bare)) or self._is_joined(value)
+
+    def has_one_like(self, code: str) -> bool:
+        """The same but for its digits."""
+        last = re.split(r"[/:]|(?<=[a-z])\.(?=[a-z])", code.lower()[:200])[-1]
+        start = re.match(r"\D*", last)
+        shape = r"\d{1,20}+".join(map(re.escape, re.split(r"\d+", last)))
+        if start and len(start[0]) >= 5:
+            shape = re.escape(start[0]) + r"\d"
+        return bool(re.search(rf"(?<![a-z\d]){shape}" if last[:1].isdigit() else shape, self.text))
 
     def _is_in_a_range(self, value: str) -> bool:
         """As in "tickets 101 to 104"."""
@@ -233,7 +248,7 @@ class Known:
     def has_path(self, path: str) -> bool:
         """A listing gives a folder and its files apart, so each step is sought by itself."""
         path = path.strip().replace("\\", "/")[:MAX_VALUE]
-        path = re.sub(r"^(?:file://|[A-Za-z]:)|(?::\d{1,9}){1,2}$|#L\d[\dL-]{0,20}$", "", path)
+        path = re.sub(r"^(?:file://|[A-Za-z]:)|(?::\d{1,9}){1,2}$|#L\d[\dL-]{0,20}$|::.*", "", path)
         if stands_in(path.lower(), self.text) or _SYSTEM.match(path):
             return True
         steps = [step for step in path.split("/") if step and not re.search(r"[*?{$]", step)]

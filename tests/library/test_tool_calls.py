@@ -126,6 +126,12 @@ RIGHT = [
     ("British Airways 117", "status", {"flight_number": "BA0117"}),
     ("turn on the porch light", "turn_on", {"entity_id": "light.porch"}),
     ("Q3 numbers", "get_report", {"report_id": "2027-Q3", "fiscal": "FY2027"}),
+    ("look around", "list_directory", {"path": "./src/services"}),
+    ("run tests/test_a.py", "run_tests", {"path": "tests/test_a.py::test_b"}),
+    ("upload r.pdf", "upload_file", {"local_path": "r.pdf", "remote_path": "/old/2027/r.pdf"}),
+    ("card ending in 4242", "freeze", {"card_number": "xxxx-xxxx-xxxx-4242"}),
+    ("a VM for training", "create_vm", {"os": "ubuntu-2204", "gpu": "A100-80GB"}),
+    ("pay 40", "pay", {"amount": 40, "reference": "RENT-MAR-2027", "request_id": "r-12345"}),
     ("from the first sheet", "read_range", {"a1": "A1:D100", "rows": "100-200"}),
 ]
 WRONG = [
@@ -136,6 +142,8 @@ WRONG = [
     ("my order is late", "get_order", {"order_id": "unknown_order"}),
     ("issue ABC-12, 3 days old", "get_issue", {"issue_key": "ABC-21"}),
     ("close issue 31", "close_issue", {"number": 13}),
+    ("we are on 2.14.1", "roll_back", {"version": "2.14.0"}),
+    ("plans: TM_PLUS_20", "change_plan", {"plan_code": "TM_PLUS_25"}),
     ("refund order 7731", "create_refund", {"order_id": "7713"}),
     ("refund me", "refund", {"amount": 49.99}),
     (("refund it", '{"total":129.5,"items":2}'), "refund", {"amount": 150}),
