@@ -42,9 +42,15 @@ class Retention(Schema):
     """What is kept of a team's requests, and for how long."""
 
     text: Literal["none", "flagged", "all"] = "flagged"
+    """Whose questions, rewrites and passages to keep. `flagged` means requests that were acted on,
+    would have been by a shadow rule or the candidate, or failed a check."""
     answers: bool = False
+    """Wherever the question is kept, also keep answers, doubted words, tool calls and results,
+    pasted text, samples, repairs and what the guard added."""
     keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    """Older records and their labels are deleted every hour. By default all are kept."""
     redact: tuple[Kind, ...] = KINDS
+    """The kinds of secret to replace in kept text. `false` replaces none."""
 
     @field_validator("redact", mode="before")
     @classmethod

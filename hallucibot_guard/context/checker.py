@@ -118,6 +118,7 @@ class CheckerModel(Schema):
     model: ModelName = "bundled"
     """Or `multilingual`, a trained checker's folder, or any NLI model on Hugging Face."""
     supported_label: Name | None = None
+    """The label that means supported, if the model's own config does not say."""
 
     @property
     def source(self) -> str:
