@@ -188,9 +188,11 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
         case "url" if own & {"dest", "destination", "output"} and "http" not in str(leaf.value):
             return None
         case "id" | "code":
-            is_free = own == {"version"} and {"install", "add", "bump", "release", "tag"} & {*verbs}
-            is_free = is_free or (own == {"request", "id"} and _PAYING.intersection(verbs))
-            is_free = is_free or {"weather", "forecast"} & {*verbs}
+            is_free = (
+                (own == {"version"} and {"install", "add", "bump", "release", "tag"} & {*verbs})
+                or (own == {"request", "id"} and _PAYING.intersection(verbs))
+                or {"weather", "forecast"} & {*verbs}
+            )
             is_plain = own == {"number"} and len(str(leaf.value)) < 4 and not _NUMBERED & {*verbs}
             return None if is_free or is_plain or _names_a_new_thing(leaf, verbs) else kind
     return kind
