@@ -98,14 +98,25 @@ class HttpRetriever(Retriever, name="http"):
     mend = "Start that service, or correct its url, key or mapping."
 
     url: HttpUrl
+    """The address of the search."""
     api_key: Secret | None = None
+    """Sent as a bearer token."""
     top_k: TopK = 3
+    """The most passages to use."""
     min_score: float | None = None
+    """A passage that scores less is not used."""
     timeout: Seconds = 5
+    """Seconds to wait for a search."""
     method: Literal["POST", "GET"] = "POST"
+    """With `GET`, `request` holds the query's parameters."""
     headers: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], Secret] = Field({})
+    """More headers, which are treated as secrets."""
     request: dict[str, JsonValue] = Field({"query": QUERY, "top_k": TOP_K})
+    """What to send. `{query}` and `{top_k}` are filled in as values, so a question cannot change
+    its structure."""
     fields: Fields = Fields()
+    """Where the reply has `passages`, and where each has its `text`, `id`, `title`, `url` and
+    `score`. A path has dots between keys and list indexes, and `.` is the whole."""
     score_range: tuple[float, float] | None = None
     """The scores of the worst and the best match, if they are not 0 and 1."""
     _tls: ssl.SSLContext

@@ -127,12 +127,19 @@ class LocalRetriever(Retriever, name="local"):
     mend = "Check its path; for a dense one, run: hallucibot models fetch --all"
 
     path: RelativePath
+    """The folder of documents."""
     top_k: TopK | None = None
+    """The most passages to use. By default it is 3, or 20 in a rule with `subject`."""
     min_score: Share = 0.35
+    """A passage that scores less is not used. Raise it if unrelated ones get in."""
     dense: bool = False
+    """Match by meaning as well as by words. A rule with `subject` turns it on."""
     embedder: ModelName = DEFAULT_EMBEDDER
+    """A Hugging Face name or a folder, with `tokenizer.json` and a mean-pooled ONNX graph."""
     index: RelativePath = Field(Path(".hallucibot"), validate_default=True)
+    """The folder for the index, which holds the documents' text."""
     refresh: Seconds = 1
+    """Seconds between looks for changed files. A folder that is slow to list gets more."""
     _folder: "_Folder"
 
     def open(self) -> None:

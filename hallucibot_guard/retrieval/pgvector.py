@@ -40,11 +40,17 @@ class PgvectorRetriever(Retriever, name="pgvector"):
     mend = "Check its url, and fill it with: hallucibot index"
 
     url: SecretStr
+    """The PostgreSQL database."""
     table: Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]{0,49}$")] = "hallucibot_passages"
+    """The table that `hallucibot index` fills."""
     embedder: ModelName = DEFAULT_EMBEDDER
+    """A Hugging Face name or a folder, with `tokenizer.json` and a mean-pooled ONNX graph."""
     top_k: TopK | None = None
+    """The most passages to use. By default it is 3, or 20 in a rule with `subject`."""
     min_score: Share = 0.35
+    """A passage that scores less is not used."""
     timeout: Seconds = 5
+    """Seconds to wait for a search."""
     _table: "VectorTable"
 
     @field_validator("url")

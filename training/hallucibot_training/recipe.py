@@ -29,39 +29,67 @@ Share = Annotated[float, Field(ge=0, lt=1)]
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """docs/training.md describes each setting."""
+    """The settings of one run."""
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """A Hugging Face name or a folder."""
     epochs: Count = 1
+    """Passes over the training rows."""
     batch_size: Count = 32
+    """For each process."""
     learning_rate: Share = 8e-5
+    """For AdamW, with linear decay."""
     max_tokens: Annotated[int, Field(ge=8, le=8192)] = 64
+    """A longer question is read from both ends."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    """For every random choice."""
     max_steps: Count | None = None
+    """Stop after this many steps."""
 
     reader: Literal["transformer", "static"] = "transformer"
+    """`static` uses only the encoder's word vectors, under convolutions."""
     width: Annotated[int, Field(ge=8, le=1024)] = 128
+    """The static reader's size."""
     members: Annotated[int, Field(ge=1, le=16)] = 1
+    """How many static readers are trained side by side and averaged."""
     scenario_tag: bool = True
+    """Put the scenario before the question."""
     target: Literal["share", "binary", "classes", "ordinal"] = "share"
+    """`share` is each LLM's share of wrong answers. The others are the paper's labels."""
     consensus: bool = True
+    """Add the output `disagreement`."""
     factual: bool = True
+    """Add the output `factual`."""
 
     class_weights: bool = False
+    """Weigh the paper's labels by inverse frequency."""
     freeze_embeddings: bool = True
+    """Leave the word vectors as they are."""
     gradient_accumulation: Count = 1
+    """Batches for each step."""
     weight_decay: Share = 0.01
+    """For AdamW."""
     warm_up: Share = 0.06
+    """The share of the steps over which the learning rate rises."""
     dropout: Share = 0.2
+    """Of the static reader."""
     half_precision: bool = False
+    """It applies only on a GPU."""
     max_rows: Count | None = None
+    """Use a fixed sample of each split."""
     leave_out: tuple[str, ...] = ()
+    """Datasets not to use."""
 
     calibrate: bool = True
+    """Apply Platt scaling on the validation split."""
     tune_threshold: bool = True
+    """For `evaluate`, store the threshold on `any_wrong` with the best validation F1, not 0.5."""
     factual_threshold: Share = 0.5
+    """A prompt whose `factual` is lower is not scored."""
     sharpness: Annotated[float, Field(gt=0, le=10)] = 1.0
+    """For `share`: multiplies the logits of the question's kind."""
     emphasis: Annotated[float, Field(gt=0, le=10)] = 1.0
+    """For `share`: multiplies the difficulty within a kind."""
 
     @property
     def tags(self) -> dict[Scenario, str]:
