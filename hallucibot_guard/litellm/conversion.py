@@ -11,6 +11,7 @@ from litellm.proxy.hooks.responses_id_security import (
     ADDRESSED_RESPONSE_ID_FIELD,
     ResponsesIDSecurity,
 )
+from litellm.types.llms.openai import ResponseCompletedEvent
 
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
@@ -35,7 +36,7 @@ class Converter:
         self._originals: dict[bytes, deque[Any]] = defaultdict(deque)
         self._streams: list[Any] = []
         self._outcomes: list[tuple[Reply, Any]] = []
-        self._has_ended = False
+        self._has_ended = self._is_litellms = False
 
     def reply_of(self, result: Any) -> Reply:
         if hasattr(result, "__aiter__"):
@@ -75,11 +76,15 @@ class Converter:
     def streamed(self, events: bytes) -> Iterator[Any]:
         for event in split_events(events):
             if waiting := self._originals.get(event):
+                self._is_litellms = True
                 yield waiting.popleft()
                 if not waiting:
                     del self._originals[event]
             elif not self._is_chat:
-                yield event
+                # LiteLLM seals the id only in an object, and a stream must keep to one id.
+                chunk = event_object(event) if self._is_litellms else {}
+                is_last = chunk.get("type") == "response.completed"
+                yield ResponseCompletedEvent(**chunk) if is_last else event
             elif event != DONE:  # LiteLLM adds its own.
                 chunk = event_object(event)
                 is_plain = chunk.get("choices") and "hallucibot" not in chunk
