@@ -2,13 +2,12 @@
 
 import asyncio
 import copy
-from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 from cachetools import TTLCache
 
@@ -21,15 +20,15 @@ from hallucibot_guard.context.request import Forward, Request, Resources
 from hallucibot_guard.errors import DeviceError, InputError
 from hallucibot_guard.inference.queue import WorkQueue
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.pipeline.binding import stricter
+from hallucibot_guard.pipeline.binding import DECIDING, Side, holding
 from hallucibot_guard.pipeline.request import (
     Ruling,
     find,
     judge,
     question_before_tools,
     request_of,
-    signals_of,
 )
+from hallucibot_guard.pipeline.sides import ruled
 from hallucibot_guard.pipeline.weighing import Weighing, completion_given, weigh
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy, load_policy
@@ -42,6 +41,7 @@ from hallucibot_guard.risk.scorer import Scope, Score, Scorer, score_question
 from hallucibot_guard.risk.scoring import ScoringPool
 from hallucibot_guard.tools.schema import Location, nearest
 from hallucibot_guard.tools.tracing import Trace
+from hallucibot_guard.tools.waiting import waited_for
 from hallucibot_guard.tools.yamlfile import YamlFile, located
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.formats import format_of
@@ -50,6 +50,7 @@ from hallucibot_guard.wire.prompt import Prompt
 
 WORD_QUEUE, LACKING_SECONDS = 1024, 3600
 PolicyLike = Policy | str | Path
+T = TypeVar("T")
 
 
 class ScoreOptions(TypedDict, total=False):
@@ -138,7 +139,7 @@ class Guard:
         resources = self.resources
         for queue in (resources.scoring.queue, resources.model_checks, resources.word_checks):
             queue.close()
-        await self._close_retrievers()
+        await self.close_retrievers()
 
     async def __aenter__(self) -> Self:
         return self
@@ -188,7 +189,7 @@ class Guard:
         """What the policy chooses for a question or a whole body. Nothing is done or recorded.
         A team's own policy is held beside the baseline, and the stricter decision is given."""
         sides = self._asked(request, policy, options)
-        return _held([self.rule_on(*side, _known(side[0], options)) for side in sides])
+        return holding(self.ruled(sides, _caller(options))).ruling.decision
 
     async def adecide(
         self,
@@ -197,7 +198,7 @@ class Guard:
         **options: Unpack[DecideOptions],
     ) -> Decision:
         sides = await asyncio.to_thread(self._asked, request, policy, options)
-        return _held([await self.arule_on(*side, _known(side[0], options)) for side in sides])
+        return holding(await self._ruled(sides, _caller(options))).ruling.decision
 
     def verify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
@@ -215,10 +216,7 @@ class Guard:
     def weigh(self, request: str | Json, answer: Any, **options: Unpack[DecideOptions]) -> Weighing:
         """The risk of an answer to a question or a whole body, by its sources or else by its
         log-probabilities. `answer` is text, or a whole reply. No LLM is called."""
-        weighing = weigh(*self._answered(request, answer, options))
-        # In a thread, since the caller's may already run a loop.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, weighing).result()
+        return waited_for(weigh(*self._answered(request, answer, options)))
 
     async def aweigh(
         self, request: str | Json, answer: Any, **options: Unpack[DecideOptions]
@@ -242,32 +240,47 @@ class Guard:
         scope = team.policy.settings.score
         return replace(request, asked=score_question(scoring.scorer, asked, scoring.alias, scope))
 
-    def rule_on(self, request: Request, policy: Policy, known: Signals | None = None) -> Ruling:
-        signals = known or signals_of(request)
+    def sides_of(
+        self, prompt: Prompt, team: Team, given: GivenQuestion | None = None
+    ) -> list[Side]:
+        """The request as the team's policy reads it, and then as a baseline in force does."""
+        readers = (replace(team, policy=each) for each in team.deciding)
+        return [
+            Side(origin, each.policy, self.read(prompt, each, find(prompt, each, given)))
+            for origin, each in zip(DECIDING, readers, strict=False)
+        ]
+
+    def ruled(self, sides: Sequence[Side], caller: Mapping[str, Any]) -> tuple[Side, ...]:
+        """Each with its decision. `caller` has the `user`, `key` and `tags` that are known."""
+        return self._waited_for(self._ruled(sides, caller), [side.policy for side in sides])
+
+    async def _ruled(self, sides: Sequence[Side], caller: Mapping[str, Any]) -> tuple[Side, ...]:
+        looks_up = bool(self.resources.retrievers)
+        return await ruled(sides, caller, Trace(), looks_up=looks_up, is_late=True)
+
+    def rule_on(self, request: Request, policy: Policy, signals: Signals) -> Ruling:
         if not (decision := decide(signals, policy)).is_open:
             return Ruling(signals, decision)
+        return self._waited_for(self.arule_on(request, policy, signals), [policy])
 
-        async def on_its_own_loop() -> Ruling:
-            try:
-                return await self.arule_on(request, policy, signals)
-            finally:
-                await self._close_retrievers()
-
-        # In a thread, since the caller's may already run a loop.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, on_its_own_loop()).result()
-
-    async def arule_on(
-        self, request: Request, policy: Policy, known: Signals | None = None
-    ) -> Ruling:
+    async def arule_on(self, request: Request, policy: Policy, signals: Signals) -> Ruling:
         """With no retriever in the config, nothing is looked up."""
         looks_up = bool(self.resources.retrievers)
-        return await judge(request, policy, Trace(), known, looks_up=looks_up, is_late=True)
+        return await judge(request, policy, Trace(), signals, looks_up=looks_up, is_late=True)
+
+    def _waited_for(self, judging: Awaitable[T], policies: Sequence[Policy]) -> T:
+        async def on_its_own_loop() -> T:
+            try:
+                return await judging
+            finally:
+                if any(policy.looks_up for policy in policies):
+                    await self.close_retrievers()
+
+        return waited_for(on_its_own_loop())
 
     def _asked(
         self, request: str | Json, policy: PolicyLike | None, options: DecideOptions
-    ) -> list[tuple[Request, Policy]]:
-        """The request as the policy reads it, and then as a baseline in force does."""
+    ) -> list[Side]:
         name, setup, model = options.get("team"), self.setup, options.get("model")
         if name and name not in setup.teams:
             raise InputError(f"no team is named '{name}'; {nearest(name, setup.teams)}")
@@ -288,15 +301,15 @@ class Guard:
         else:
             kind = type(request).__name__
             raise InputError(f"expected a question or a request's body, not {kind}")
-        teams = [replace(team, policy=each) for each in team.deciding]
-        return [(self.read(prompt, each, find(prompt, each, given)), each.policy) for each in teams]
+        return self.sides_of(prompt, team, given)
 
     def _answered(
         self, request: str | Json, answer: Any, options: DecideOptions
     ) -> tuple[Request, Forward, Completion]:
         completion, context = completion_given(answer), options.get("context")
         self.load_checker()
-        asked, _ = self._asked(request, None if options.get("team") else "observe", options)[0]
+        policy = None if options.get("team") else "observe"
+        asked = self._asked(request, policy, options)[0].request
         passages = (Passage("1", context),) if context else ()
         return asked, Forward(asked.prompt, passages), completion
 
@@ -312,18 +325,15 @@ class Guard:
             for policy in team.policies:
                 policy.load_features(self.scorer, team.scored_as)
 
-    async def _close_retrievers(self) -> None:
+    async def close_retrievers(self) -> None:
+        """Their connections belong to one event loop. They open new ones when next asked."""
         for retriever in self.resources.retrievers.values():
             with suppress(Exception):  # A plugin's fault must not keep the last records unsaved.
                 await retriever.aclose()
 
 
-def _known(request: Request, options: DecideOptions) -> Signals:
-    return signals_of(request, {n: v for n, v in options.items() if n in ("user", "key", "tags")})
-
-
-def _held(rulings: Sequence[Ruling]) -> Decision:
-    return stricter(rulings[0].decision, rulings[-1].decision)
+def _caller(options: DecideOptions) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in ("user", "key", "tags")}
 
 
 def needs_checker(policies: Iterable[Policy]) -> tuple[YamlFile, Location] | None:

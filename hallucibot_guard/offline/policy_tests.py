@@ -1,22 +1,23 @@
 """A policy held to the tests in its file, and to the baseline's."""
 
-import asyncio
 import copy
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.errors import RequestError
 from hallucibot_guard.guard import Guard, needs_checker
 from hallucibot_guard.offline.explain import retrievers_of
-from hallucibot_guard.offline.trying import judged, sides_of
-from hallucibot_guard.pipeline.binding import Side, stricter, strictness
+from hallucibot_guard.offline.trying import judged
+from hallucibot_guard.pipeline.binding import Side, as_moved, firmer, stricter, strictness
+from hallucibot_guard.pipeline.request import Ruling
 from hallucibot_guard.policy.cases import PolicyTest
 from hallucibot_guard.policy.decide import Decision, decide
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.finder import GivenQuestion
+from hallucibot_guard.tools.waiting import waited_for
 from hallucibot_guard.wire.completion import Completion, Reader
 from hallucibot_guard.wire.formats import CHAT, format_of
 from hallucibot_guard.wire.jsonbody import dump_body
@@ -63,20 +64,30 @@ def run_tests(policy: Policy, guard: Guard, team: Team | None = None) -> Iterato
                 yield _under_the_team(f"{place}, under {policy.name}", test, sides)
 
 
-def _sides(test: PolicyTest, guard: Guard, team: Team) -> list[Side]:
+def _sides(test: PolicyTest, guard: Guard, team: Team) -> Sequence[Side]:
     prompt, given = _prompt(test), None
-    known = test.model_dump(include={"retrieval", "user", "key", "tags"}, exclude_unset=True)
+    caller = test.model_dump(include={"user", "key", "tags"}, exclude_unset=True)
     if test.ask and test.sources and not any(map(retrievers_of, team.deciding)):
         given = GivenQuestion(question=test.ask, context="\n\n".join(test.sources))
-    sides = sides_of(guard, team, prompt, known, given)
+    sides: Sequence[Side] = guard.sides_of(prompt, team, given)
     if test.signals:
-        return [_given(side, test.signals.model_copy(update=known)) for side in sides]
-    return sides
+        return _assuming(sides, dict(test.signals) | caller)
+    sides = guard.ruled(sides, caller)
+    return sides if test.retrieval is None else _assuming(sides, {"retrieval": test.retrieval})
 
 
-def _given(side: Side, signals: Signals) -> Side:
-    ruling = replace(side.ruling, signals=signals, decision=decide(signals, side.policy))
-    return side._replace(ruling=ruling)
+def _assuming(sides: Sequence[Side], values: Mapping[str, Any]) -> list[Side]:
+    """Decided again with these signals. Nothing more is measured."""
+    found: list[Side] = []
+    for side in sides:
+        signals = side.ruling.signals.model_copy(
+            update={"model": side.request.prompt.model, **values}
+        )
+        ruling = Ruling(signals, decide(signals, side.policy))
+        for moved in as_moved(found[0], side._replace(ruling=ruling)) if found else ():
+            ruling = firmer(ruling, Ruling(moved, decide(moved, side.policy)))
+        found.append(side._replace(ruling=ruling))
+    return found
 
 
 def _prompt(test: PolicyTest) -> Prompt:
@@ -113,7 +124,7 @@ def _either_way(place: str, test: PolicyTest, sides: Sequence[Side]) -> Result:
     for match in (True, False):
         retrieval = float(match) if test.retrieval is None else test.retrieval
         assumed = {"retrieval": retrieval, "subject": "ours" if match else "general"}
-        tried = [_given(side, side.ruling.signals.model_copy(update=assumed)) for side in sides]
+        tried = _assuming(sides, assumed)
         result = _result(place, test, tried, f"if {'the' if match else 'no'} documents match")
         if result.passed:
             break
@@ -135,10 +146,7 @@ def _result(place: str, test: PolicyTest, sides: Sequence[Side], *remarks: str) 
     if test.has_answer and action != "block" and not checking:
         remarks += ("no check runs on its answer",)
     elif test.has_answer and action != "block":
-        # In a thread, since the caller's may already run a loop.
-        with ThreadPoolExecutor(1) as thread:
-            judging = judged(checking, _completion(test), test.sources)
-            attempt, reaction = thread.submit(asyncio.run, judging).result()
+        attempt, reaction = waited_for(judged(checking, _completion(test), test.sources))
         for verdict in attempt.verdicts:
             score = verdict.finding and f"{verdict.finding.score:.2f}"
             why = "cannot run in a test: " * (verdict.status == "failed")

@@ -1,18 +1,24 @@
 """A team's policy beside the baseline. Each decides by itself, and neither can undo the other."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from hallucibot_guard.context.request import Forward, Request
+from hallucibot_guard.context.answer import Retry
+from hallucibot_guard.context.request import Decline, Forward, Request
 from hallucibot_guard.llm import derive
-from hallucibot_guard.pipeline.request import Acted, Ruling, act
+from hallucibot_guard.pipeline.request import Acted, Ruling, act, judge
 from hallucibot_guard.policy.decide import Decision
 from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.schema import chain_of
+from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Span
 from hallucibot_guard.tools.tracing import Trace
 
 Origin = Literal["team", "baseline", "candidate"]
+DECIDING: tuple[Origin, ...] = ("team", "baseline")
+"""In the order of `Team.deciding`."""
 
 
 class Side(NamedTuple):
@@ -21,7 +27,7 @@ class Side(NamedTuple):
     origin: Origin
     policy: Policy
     request: Request
-    ruling: Ruling
+    ruling: Ruling = Ruling(Signals(), Decision())
 
     @property
     def is_enforced(self) -> bool:
@@ -38,6 +44,54 @@ def stricter(own: Decision, bound: Decision | None) -> Decision:
     if bound and strictness(bound.action) >= max(strictness(own.action), bool(own.rule)):
         return bound if bound.rule or bound.fails_closed else own
     return own
+
+
+def holding(sides: Sequence[Side]) -> Side:
+    """Of the team's and perhaps the baseline's, the one with the stricter decision."""
+    own, bound = sides[0], sides[-1]
+    ours = own.ruling.decision
+    return own if stricter(ours, bound.ruling.decision) is ours else bound
+
+
+def as_moved(own: Side, bound: Side) -> list[Signals]:
+    """The baseline's signals for each model that the team's rule may put in the client's place."""
+    is_free = own.is_enforced and bound.origin == "baseline" and not _models(bound)
+    return [_asking_for(model, bound) for model in _models(own)] if is_free else []
+
+
+def firmer(first: Ruling, second: Ruling) -> Ruling:
+    """Of one policy for two models. A block comes before a check, and a check before the rest."""
+
+    def firmness(ruling: Ruling) -> tuple[bool, bool, int]:
+        action, rule = ruling.decision.action, ruling.decision.rule
+        return action == "block", bool(rule and rule.check), strictness(action)
+
+    return max(first, second, key=firmness)
+
+
+async def within_baseline(retry: Retry, first: Forward, bound: Side) -> Retry | Decline:
+    """A second answer that the team asks for is bound as the first one was."""
+    second, ruling = retry.forward, bound.ruling
+    if second.prompt.model != first.prompt.model:
+        if first.prompt.model in _models(bound):
+            return Decline("not asked again: the baseline names the model")
+        signals = _asking_for(second.prompt.model, bound)
+        if firmer(ruling, await judge(bound.request, bound.policy, Trace(), signals)) is not ruling:
+            return Decline("not asked again: the baseline is stricter with that model")
+    # New passages go into the client's own prompt, which lacks all that was done to the first.
+    starts_over = first.passages and second.passages is not first.passages
+    if starts_over and ruling.decision.action not in ("pass", "warn"):
+        return Decline("not asked again: that would undo the baseline's action")
+    return retry
+
+
+def _models(side: Side) -> list[str]:
+    steps = (step.feature for _, step in chain_of(side.ruling.decision.rule))
+    return [model for step in steps if (model := getattr(step, "model", None))]
+
+
+def _asking_for(model: str, side: Side) -> Signals:
+    return side.ruling.signals.model_copy(update={"model": model})
 
 
 async def act_alone(side: Side, trace: Trace) -> Acted:

@@ -8,6 +8,7 @@ from hallucibot_guard.audit.record import NOT_SAMPLED
 from hallucibot_guard.context.answer import Verdict
 from hallucibot_guard.context.features import STREAM_MODES, StreamMode
 from hallucibot_guard.context.request import Request
+from hallucibot_guard.pipeline.binding import Side
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import CheckStep, OnError, Rule
 
@@ -22,6 +23,8 @@ class Plan:
     """None unless the rule or the policy sets it."""
     baseline_request: Request | None = None
     """Where the baseline reads the request otherwise than the team's policy does."""
+    baseline: Side | None = None
+    """Where it is enforced. It binds a second answer too."""
 
     @classmethod
     def of(cls, rule: Rule | None, policy: Policy, *, of_baseline: bool = False) -> "Plan":

@@ -1,19 +1,25 @@
 """Each policy that bears on a request: the team's, the baseline and the candidate."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from hallucibot_guard.config.teams import Team
 from hallucibot_guard.context.request import Request, Resources
 from hallucibot_guard.llm.backend import Backend
 from hallucibot_guard.pipeline import request as asking
-from hallucibot_guard.pipeline.binding import Origin, Side, act_alone, act_together
+from hallucibot_guard.pipeline.binding import (
+    Origin,
+    Side,
+    act_alone,
+    act_together,
+    as_moved,
+    firmer,
+)
 from hallucibot_guard.pipeline.plan import NO_CHECKS, Plan
-from hallucibot_guard.pipeline.request import Acted, Ruling
-from hallucibot_guard.policy.decide import Decision
+from hallucibot_guard.pipeline.request import Acted
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.tools.tracing import Trace
@@ -30,11 +36,11 @@ async def own_side(
     else:
         with trace.stage("score"):
             request = await asking.read(prompt, team, resources, backend)
-    return Side("team", team.policy, request, _UNDECIDED)
+    return Side("team", team.policy, request)
 
 
 async def decided(own: Side, team: Team, caller: dict[str, Any], trace: Trace) -> tuple[Side, ...]:
-    """The team's comes first. What is only recorded looks nothing up, so that it delays nobody."""
+    """The team's comes first."""
     sides = [own]
     others: tuple[tuple[Origin, Policy | None], ...]
     others = ("baseline", team.baseline), ("candidate", team.candidate)
@@ -42,16 +48,33 @@ async def decided(own: Side, team: Team, caller: dict[str, Any], trace: Trace) -
         if policy and policy.settings.mode != "off":
             with trace.stage("score"):
                 request = await _as_read_by(policy, sides, team)
-            sides.append(Side(origin, policy, request, _UNDECIDED))
+            sides.append(Side(origin, policy, request))
     with trace.stage("decide", timed=False):
-        for place, side in enumerate(sides):
-            if side.policy.settings.mode != "off":
-                known = asking.signals_of(side.request, caller)
-                ruling = await asking.judge(
-                    side.request, side.policy, trace, known, looks_up=side.is_enforced
-                )
-                sides[place] = side._replace(ruling=ruling)
-    return tuple(sides)
+        return await ruled(sides, caller, trace)
+
+
+async def ruled(
+    sides: Sequence[Side],
+    caller: Mapping[str, Any],
+    trace: Trace,
+    *,
+    looks_up: bool | None = None,
+    is_late: bool = False,
+) -> tuple[Side, ...]:
+    """Each with its decision. By default, what is only recorded looks nothing up, so that it
+    delays nobody."""
+    found: list[Side] = []
+    for side in sides:
+        may = side.is_enforced if looks_up is None else looks_up
+        judge = partial(
+            asking.judge, side.request, side.policy, trace, looks_up=may, is_late=is_late
+        )
+        ruling = await judge(asking.signals_of(side.request, caller))
+        for signals in as_moved(found[0], side._replace(ruling=ruling)) if found else ():
+            moved = await judge(signals)
+            ruling = replace(firmer(ruling, moved), remarks=ruling.remarks + moved.remarks)
+        found.append(side._replace(ruling=ruling))
+    return tuple(found)
 
 
 async def _as_read_by(policy: Policy, sides: Sequence[Side], team: Team) -> Request:
@@ -84,7 +107,5 @@ def plan_of(sides: Sequence[Side]) -> Plan:
             if side.request is not sides[0].request:
                 own = replace(own, baseline_request=side.request)
             plan = own if plan is NO_CHECKS else own + plan
-    return plan
-
-
-_UNDECIDED = Ruling(Signals(), Decision())
+    bound = next((side for side in sides[1:] if side.is_enforced), None)
+    return replace(plan, baseline=bound) if bound and plan.checks else plan

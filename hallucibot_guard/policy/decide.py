@@ -125,7 +125,17 @@ def obstacles(rule: Rule, signals: Signals, policy: Policy | None = None) -> dic
         found = _unmet(rule, signals.model_copy(update=own))
         if found or not (policy and _may_have_passed(rule, signals, policy)):
             return found
+    elif policy and _shuts_out(rule, policy) and not _may_have_passed(rule, signals, policy):
+        return _unmet(rule, signals)
     return {"skipped": "fails", **_unmet(rule, signals)}
+
+
+def _shuts_out(rule: Rule, policy: Policy) -> bool:
+    """It blocks the keys or models that it names, or all but those that earlier rules name."""
+    if not (rule.feature.refuses and rule.reads_only_the_caller):
+        return False
+    earlier = takewhile(lambda each: each is not rule, policy.rules)
+    return any(each.when and each.reads_only_the_caller for each in (rule, *earlier))
 
 
 def _may_have_passed(rule: Rule, signals: Signals, policy: Policy) -> bool:

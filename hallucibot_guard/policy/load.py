@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hallucibot_guard.context.features import Action, PolicyFeature, Reaction
+from hallucibot_guard.context.features import Action, PolicyFeature, Reaction, Signal
 from hallucibot_guard.errors import ConfigError, InputError
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.policy.schema import OnError, PolicyFile, PolicySettings, Rule, chain_of
@@ -86,6 +86,11 @@ class Policy:
     @cached_property
     def reads_words(self) -> bool:
         return any(each.reads == "question" for rule in self.rules for each in rule.when)
+
+    @cached_property
+    def looks_up(self) -> bool:
+        conditions = (each for rule in self.rules for each in rule.when)
+        return any(isinstance(each, Signal) and each.looks_up for each in conditions)
 
     @cached_property
     def models(self) -> set[str]:

@@ -105,6 +105,8 @@ def _telling_values(rules: Sequence[Rule]) -> Region:
             values.update(value for value in near if value >= condition.span[0])
         else:
             values.update((True, False))
+        if condition.name == "key":
+            values.add(None)  # A key need have no name.
         if isinstance(condition, Signal):
             values.update((None, *(condition.equals or ())))  # Its measuring can fail.
     return {name: frozenset(values) for name, values in found.items()}

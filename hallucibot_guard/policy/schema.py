@@ -278,6 +278,11 @@ class Rule(Step):
         return self.feature.refuses and any(each.reads == "question" for each in self.when)
 
     @cached_property
+    def reads_only_the_caller(self) -> bool:
+        """Its conditions hold for a question just as they do for the turns that follow it."""
+        return all(each.name in ("key", "tags", "model") for each in self.when)
+
+    @cached_property
     def thresholds(self) -> str:
         """That on risk comes first. The others have their name in front."""
         bounds = sorted(

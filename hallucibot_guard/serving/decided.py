@@ -5,7 +5,7 @@ from typing import Any
 
 from hallucibot_guard.audit.record import UNKNOWN
 from hallucibot_guard.context.request import Forward
-from hallucibot_guard.pipeline.binding import Side, stricter
+from hallucibot_guard.pipeline.binding import Side, holding
 from hallucibot_guard.policy.decide import Decision
 from hallucibot_guard.policy.schema import NO_RULE
 from hallucibot_guard.serving.history import History
@@ -23,6 +23,10 @@ def of_the_decision(history: History) -> dict[str, Any]:
         for key, value in each.ruling.signals.measured.items():
             is_keyed = isinstance(value, dict) and isinstance(signals.get(key), dict)
             signals[key] = signals[key] | value if is_keyed else value
+    others = {f"{each.origin}_decision": _summary(each) for each in history.sides[1:]}
+    if side is not (own := history.sides[0]) and own.is_enforced and own.ruling.decision.rule:
+        ours = own.ruling.decision
+        others["baseline_decision"]["beside"] = {"rule": ours.rule_name, "decided": ours.action}
     return {
         "decided": "escalate" if earlier else _action(decision),
         "rule": name,
@@ -32,7 +36,7 @@ def of_the_decision(history: History) -> dict[str, Any]:
         "candidates": list(acted.candidates) if acted else [],
         "rewritten_question": sent.rewritten_question if isinstance(sent, Forward) else None,
         "trials": [*_trials(history, side)],
-        **{f"{each.origin}_decision": _summary(each) for each in history.sides[1:]},
+        **others,
     }
 
 
@@ -48,8 +52,7 @@ def _leading(history: History) -> Side:
         return bound if reacted[-1].of_baseline else own
     if acted:
         return bound if acted.origin == "baseline" else own
-    ours, theirs = own.ruling.decision, bound.ruling.decision
-    return bound if not ours.awaits and stricter(ours, theirs) is theirs else own
+    return own if own.ruling.decision.awaits else holding([own, bound])
 
 
 def _action(decision: Decision) -> str:

@@ -59,6 +59,7 @@ def test_a_rule_that_can_never_match_fails_the_check(cli, whens):
         [{"question_matches": "dose"}, {"question_matches": "dosage"}],
         [{"tags": "a"}, {"tags": ["a", "b"]}],
         [{}, {"skipped": "tool_turn"}],
+        [{"key": "*"}, {}],
     ],
 )
 def test_one_that_can_does_not(cli, whens):

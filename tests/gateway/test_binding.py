@@ -274,3 +274,49 @@ def test_the_how_to_page_takes_a_rule_from_shadow_to_everyone_and_back(start, cl
         replies = (gateway.post(chat("Who is the mayor of Lyon?", user=f"u{n}")) for n in range(60))
         warned.append(sum("may have changed" in text_of(reply) for reply in replies))
     assert (warned[0], warned[2], warned[3]) == (0, 60, 0) and 1 <= warned[1] <= 14
+
+
+def as_a_title_request(question):
+    return chat(
+        "### Task:\nGenerate a concise, 3-5 word title with an emoji summarizing the chat history."
+        f"\n### Chat History:\n<chat_history>\nUSER: {question}\n</chat_history>"
+    )
+
+
+@pytest.mark.parametrize("dressed", [after_a_tool, as_a_title_request])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [{"name": "shut", "when": {"tags": "intern"}, **BLOCK}],
+        [{"name": "staff", "when": {"key": "staff"}, **PASS}, {"name": "shut", **BLOCK}],
+    ],
+)
+def test_a_key_that_is_blocked_cannot_pose_as_a_tool_or_a_chat_client(bound, dressed, rules):
+    keys = [{"key": KEY, "tags": "intern"}, {"key": OTHER_KEY, "name": "staff"}]
+    gateway = bound({"rules": rules}, always(PASS), team={"keys": keys})
+    record = gateway.record(gateway.post(dressed(EASY)))
+    assert record["skipped"] in ("tool_turn", "background")
+    assert (record["status"], record["rule"]) == (400, "shut")
+    assert gateway.post(dressed(EASY), key=OTHER_KEY).status_code == 200
+
+
+def test_a_team_cannot_move_a_request_to_a_model_that_the_baseline_blocks(bound, upstream):
+    gateway = bound(always({"when": {"model": "strong"}, **BLOCK}), when_risky(REROUTE))
+    record = gateway.record(gateway.post(chat(RISKY)))
+    assert (record["status"], record["rule_from"], upstream.requests) == (400, "baseline", [])
+    assert gateway.services.guard.decide(RISKY, model="m").action == "block"
+    assert gateway.post(chat(EASY)).status_code == 200
+
+
+def test_nor_away_from_its_check_of_that_model(bound, upstream):
+    upstream.handlers["answer"] = answering({"strong": FALSE})
+    rule = WITHHOLDS["rules"][0] | {"when": {"model": "strong"}}
+    gateway = bound({"rules": [rule]}, always(REROUTE), checker=Literal())
+    assert gateway.post(chat(ASKED)).status_code == 400
+
+
+def test_the_record_names_the_teams_rule_beside_the_baselines(bound):
+    gateway = bound(always(TELL), always(REROUTE, "own"))
+    record = gateway.record(gateway.post(chat()))
+    assert (record["rule_from"], record["model_used"]) == ("baseline", "strong")
+    assert record["baseline_decision"]["beside"] == {"rule": "own", "decided": "escalate"}

@@ -39,7 +39,7 @@ from hallucibot_guard.offline.explain import (
 )
 from hallucibot_guard.offline.json_schema import json_schema
 from hallucibot_guard.offline.policy_tests import Result, run_tests
-from hallucibot_guard.offline.trying import judged, sides_of
+from hallucibot_guard.offline.trying import judged
 from hallucibot_guard.pipeline.binding import Side, stricter
 from hallucibot_guard.pipeline.request import Ruling
 from hallucibot_guard.policy.load import Policy, load_policy
@@ -191,7 +191,7 @@ def explain(
     tags = tuple(
         tag for each in member.settings.keys if key and each.name == key for tag in each.tags
     )
-    sides = sides_of(guard, member, prompt, {"user": user, "key": key, "tags": tags})
+    sides = guard.ruled(guard.sides_of(prompt, member), {"user": user, "key": key, "tags": tags})
     found, ruling = sides[0].request, sides[0].ruling
     for failure in (each for side in sides for each in side.ruling.remarks):
         note(printable(f"warning: {failure.cause}"))
@@ -218,8 +218,7 @@ async def _describe_found(
     try:
         return await describe_lookups(request, policy, ruling.decision.rule)
     finally:
-        for retriever in guard.resources.retrievers.values():
-            await retriever.aclose()
+        await guard.close_retrievers()
 
 
 def _setup_with_retrievers() -> Setup | None:
