@@ -14,7 +14,7 @@ from hallucibot_guard.checks.dates import Calendar, is_calendar
 from hallucibot_guard.checks.figures import Figure, Sums, figures_in, is_among, is_written
 from hallucibot_guard.checks.grounding import THRESHOLD, Grounding
 from hallucibot_guard.checks.provenance import Known, listed
-from hallucibot_guard.checks.schemas import Deadline, Leaf, breaches, leaves, parsed, pointer
+from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer
 from hallucibot_guard.checks.tools import MAX_DOUBTS, MAX_SHOWN, UNSEEN, numbers_of
 from hallucibot_guard.checks.values import conversions
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
@@ -162,6 +162,8 @@ def check_fields(choices: Sequence[str], prompt: Prompt, exchange: Exchange) -> 
             continue
         if value is None:
             continue
+        from hallucibot_guard.checks.validation import breaches  # Slow to import.
+
         is_json = True
         for path, message in breaches(value, prompt.answer_schema, deadline):
             read.faults.append(Doubt(message, pointer=pointer(path), reason=OFF_SCHEMA))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from hallucibot_guard.checks.claims import claims_of
@@ -76,15 +76,13 @@ _DID_NOT_WORK = re.compile(
 _COUNTS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _NEEDS_A_CALL = {"refund", "cancel", "book", "deploy", "push", "commit"}
 _OF_NO_EFFECT = listed("checked looked searched reviewed noticed received tried used noted need")
-_REPORTING = frozenset(
-    terms_of(
-        "sorry unfortunately apologies afraid luck tried attempt able unable couldn wasn didn hasn "
-        "haven isn don doesn ve ll could go went gone through work worked yet still now done set "
-        "sorted good news great successfully succeeded failed failing fail failure denied declined "
-        "rejected bounced error request requested processed issued completed confirmed test tests "
-        "suite pass passing green ran run re again everything nothing because since though system "
-        "however just also ahead one get got put"
-    )
+_REPORTING = (
+    "sorry unfortunately apologies afraid luck tried attempt able unable couldn wasn didn hasn "
+    "haven isn don doesn ve ll could go went gone through work worked yet still now done set "
+    "sorted good news great successfully succeeded failed failing fail failure denied declined "
+    "rejected bounced error request requested processed issued completed confirmed test tests "
+    "suite pass passing green ran run re again everything nothing because since though system "
+    "however just also ahead one get got put"
 )
 
 
@@ -244,7 +242,12 @@ class Report:
         deeds = {deed for each in self._acts for deed in each.deeds}
         known.update(terms_of(" ".join(each.step.name.replace("_", " ") for each in self._acts)))
         words = (word for word in re.findall(r"[^\W\d_]+", lowered) if deed_of(word) not in deeds)
-        return set(terms_of(" ".join(words))) <= known | _REPORTING
+        return set(terms_of(" ".join(words))) <= known | _reporting()
+
+
+@cache
+def _reporting() -> frozenset[str]:
+    return frozenset(terms_of(_REPORTING))
 
 
 def _clauses(sentence: str) -> Iterator[str]:

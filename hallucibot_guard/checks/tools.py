@@ -9,7 +9,7 @@ from typing import Any
 from hallucibot_guard.checks.arguments import NOUNS, Kind, comes_from, kind_in_call
 from hallucibot_guard.checks.figures import Figure, Sums, figures_in, is_among, is_written
 from hallucibot_guard.checks.provenance import Known
-from hallucibot_guard.checks.schemas import Deadline, Leaf, breaches, leaves, parsed, pointer
+from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import NotApplicableError
@@ -88,6 +88,8 @@ class _Tracer:
 
     def faults(self, call: ToolCall) -> Iterator[tuple[str | None, str, str]]:
         """Each one's pointer, text and reason."""
+        from hallucibot_guard.checks.validation import breaches  # Slow to import.
+
         exchange = self._exchange
         if (tool := exchange.tools.get(call.name)) is None and exchange.shows_all_tools:
             yield None, "there is no such tool", UNDECLARED
