@@ -121,6 +121,14 @@ def test_every_teams_policy_runs_the_baselines_tests(under):
     assert blocking.code == 1 and "under policy" in blocking.out and "1 failed" in blocking.out
 
 
+@pytest.mark.parametrize(("mode", "own"), [("shadow", "policy.yaml"), ("enforce", "company.yaml")])
+def test_a_baseline_that_no_team_runs_for_it_is_tested_alone(tmp_path, upstream, cli, mode, own):
+    tests = [{"ask": "What dosage?", "expect": "pass"}]
+    written("company.yaml", {"mode": mode, "rules": [DOSES], "tests": tests})
+    write_config(tmp_path, upstream, baseline="company.yaml", default_policy=own)
+    assert "0 passed, 1 failed" in cli("policy", "test").out
+
+
 def test_a_teams_test_and_explanation_tell_what_the_baseline_does(under, cli):
     assert under({"rules": [], "tests": [{"ask": "What dosage?", "expect": "pass"}]}).code == 1
     shown = cli("policy", "explain", "--team", "a", "What dosage?").out

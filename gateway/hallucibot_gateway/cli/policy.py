@@ -94,10 +94,11 @@ def test(policies: Policies = None, config: ConfigOption = None) -> None:
     """Run the tests in policy files. No LLM is called. Exits 1 if any fails."""
     setup, loaded = _load(policies, config)
     guard = _scoring_guard(setup)
-    company = setup and setup.every_team[0].baseline
-    # Each team's policy runs the baseline's tests, so the baseline need not run them by itself.
-    is_listed = policies or (setup and any(t.policy is company for t in setup.every_team))
-    loaded = [policy for policy in loaded if is_listed or policy is not company]
+    if setup and not policies:
+        # Each team's policy runs the tests of a baseline in force, which need not run alone too.
+        own = {team.policy.hash for team in setup.every_team}
+        bound = {each.hash for team in setup.every_team for each in team.deciding[1:]} - own
+        loaded = [policy for policy in loaded if policy.hash not in bound]
     results = [
         result for policy in loaded for result in run_tests(policy, guard, _user(setup, policy))
     ]
