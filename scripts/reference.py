@@ -1,0 +1,219 @@
+"""Write docs/reference/ from the settings' classes and the command line.
+
+Usage: python scripts/reference.py
+"""
+
+import inspect
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import typer
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+from sphinx.pycode import ModuleAnalyzer
+
+from hallucibot_gateway.cli.commands import app
+from hallucibot_guard.actions import ACTIONS
+from hallucibot_guard.checks import CHECKS
+from hallucibot_guard.config import schema as config
+from hallucibot_guard.context.features import Check
+from hallucibot_guard.policy import schema as policy
+from hallucibot_guard.policy.cases import PolicyTest
+from hallucibot_guard.reactions import REACTIONS
+from hallucibot_guard.retrieval import RETRIEVERS
+from hallucibot_guard.signals import SIGNALS
+from hallucibot_training.checker.recipe import CheckerRecipe, Stage
+from hallucibot_training.recipe import Recipe
+
+FOLDER = Path(__file__).parents[1] / "docs" / "reference"
+NOTICE = "<!-- Written by scripts/reference.py. Edit the docstrings, and run it again. -->"
+
+
+def pages() -> dict[str, str]:
+    parts = {"config": _config(), "policy": _policy(), "commands": _cli(), "recipes": _recipes()}
+    return {
+        f"{name}.md": "\n\n".join([*filter(None, blocks), NOTICE]) + "\n"
+        for name, blocks in parts.items()
+    }
+
+
+def _config() -> Iterator[str]:
+    yield "# Config keys"
+    yield "These are the keys of [`hallucibot.yaml`](../configuration.md)."
+    yield _keys(config.Config)
+    sections = {
+        "upstreams.NAME": config.UpstreamSettings,
+        "teams.NAME": config.TeamSettings,
+        "teams.NAME.keys": config.TeamKey,
+        "audit": config.AuditSettings,
+        "scorer": config.ScorerSettings,
+        "checker": config.CheckerSettings,
+        "limits": config.Limits,
+        "litellm": config.LiteLLMSettings,
+        "tracing": config.TracingSettings,
+        "prices.MODEL": config.Price,
+        "alerts": config.AlertSettings,
+    }
+    for name, settings in sections.items():
+        yield f"## `{name}`\n\n{_keys(settings)}"
+    yield "## `retrievers.NAME`"
+    for retriever in RETRIEVERS:
+        yield f"### `type: {retriever.name}`\n\n{_keys(retriever)}"
+
+
+def _policy() -> Iterator[str]:
+    yield "# Policy keys"
+    yield "These are the keys of [a policy file](../policies.md)."
+    yield _keys(policy.PolicyFile, "version", "rules", "tests")
+    yield "## Rules"
+    yield "Each of `rules` has a `name`, an [`action`](#actions) and perhaps [`when`](#conditions)."
+    yield _keys(policy.Rule, "name", "action", "feature", "when")
+    yield "## Conditions"
+    yield "Bounds are written as `{at_least: 0.5, below: 0.8}`. A list matches if any entry does."
+    yield _table(("Under `when`", "Takes", "Meaning"), map(_condition, SIGNALS))
+    yield "## Actions"
+    for action in ACTIONS:
+        yield from (f"### `action: {action.name}`", _summary(action), _keys(action))
+    yield "## Checks"
+    yield "`by` names the check, and is `auto` by default. Every check takes these keys."
+    yield _table(_HEAD, [*_rows(policy.CheckStep, "by", "feature"), *_rows(Check)])
+    for check in CHECKS:
+        least = check.default_threshold
+        fails = f"The default `threshold` is {least}." if least else "One doubt fails the answer."
+        yield from (f"### `by: {check.name}`", f"{_summary(check)} {fails}")
+        yield _keys(check, *Check.model_fields)
+    yield "## Reactions"
+    yield "These are the actions under `on_fail` and `on_unchecked`."
+    yield _keys(policy.ReactionStep, "action", "feature")
+    for reaction in REACTIONS:
+        yield from (f"### Reaction `{reaction.name}`", _summary(reaction), _keys(reaction))
+    yield from ("## Tests", "Each of `tests` may have a `name`.", _summary(PolicyTest))
+    yield _keys(PolicyTest, "name")
+
+
+def _recipes() -> Iterator[str]:
+    yield "# Recipe keys"
+    yield "[`hallucibot train --recipe`](../training.md) takes a YAML file of these keys."
+    yield from ("## The scorer", _keys(Recipe), "## The checker", _keys(CheckerRecipe))
+    yield from ("### Each of `stages`", _keys(Stage))
+
+
+def _cli() -> Iterator[str]:
+    yield "# Commands"
+    yield (
+        "A command exits with 2 for bad input, and with 1 for any other failure. Those that read "
+        "the config take `--config FILE`, which is `./hallucibot.yaml` by default."
+    )
+    for name, command in _leaves(typer.main.get_command(app), "hallucibot"):
+        own = [each for each in command.params if "The config." not in (each.help or "")]
+        yield f"## `{name}`"
+        yield _line(command.help)
+        context = typer.Context(command)
+        yield _table(("Option", "Default", "Meaning"), (_option(each, context) for each in own))
+
+
+def _leaves(command: Any, name: str) -> Iterator[tuple[str, Any]]:
+    if not hasattr(command, "commands"):
+        yield name, command
+    for word, each in getattr(command, "commands", {}).items():
+        yield from _leaves(each, f"{name} {word}")
+
+
+def _option(param: Any, context: typer.Context) -> tuple[str, str, str]:
+    flags = [each for each in (*param.opts, *param.secondary_opts) if each.startswith("--")]
+    choices = re.search(r"\w+(\|\w+)+", (param.get_help_record(context) or [""])[0])
+    meaning = [param.help, _one_of(choices[0].split("|") if choices else ())]
+    if param.multiple and "repeat" not in (param.help or "").lower():
+        meaning.append("It can be repeated.")
+    default = "required" if param.required else _value(param.default or None)
+    if param.secondary_opts:
+        default = f"`{flags[0 if param.default else -1]}`"
+    names = ", ".join(f"`{each}`" for each in flags or [(param.metavar or param.name).upper()])
+    return names, default, " ".join(filter(None, meaning))
+
+
+def _condition(signal: Any) -> tuple[str, str, str]:
+    field = signal.model_fields.get(signal.bare)
+    if not (field and field.is_required()):
+        takes = "Bounds"
+    elif (
+        words := ("true", "false") if "bool" in str(field.annotation) else _words(field.annotation)
+    ):
+        takes = ", ".join(f"`{word}`" for word in words)
+    else:
+        takes = "A pattern" if signal.bare == "pattern" else "A name or a list"
+    return f"`{signal.name}`", takes, _summary(signal)
+
+
+_HEAD = ("Key", "Default", "Meaning")
+
+
+def _keys(settings: type, *left_out: str) -> str:
+    return _table(_HEAD, _rows(settings, *left_out))
+
+
+def _rows(settings: type, *left_out: str) -> Iterator[tuple[str, str, str]]:
+    for name, field in _fields(settings).items():
+        if name not in left_out:
+            default = "required" if field.is_required() else _value(field.default)
+            meaning = f"{_docstring(settings, name)} {_one_of(_words(field.annotation))}"
+            yield f"`{name}`", default, meaning
+
+
+def _fields(settings: type) -> Mapping[str, FieldInfo]:
+    if issubclass(settings, BaseModel):
+        return settings.model_fields
+    return {f.name: FieldInfo.from_annotated_attribute(f.type, f.default) for f in fields(settings)}
+
+
+def _docstring(settings: type, name: str) -> str:
+    for owner in (each for each in settings.__mro__ if each.__module__.startswith("hallucibot")):
+        found = ModuleAnalyzer.for_module(owner.__module__).find_attr_docs()
+        if lines := found.get((owner.__qualname__, name)):
+            return _line(" ".join(lines))
+    raise SystemExit(f"error: {settings.__name__}.{name} needs a docstring")
+
+
+def _words(kind: Any) -> list[str]:
+    if get_origin(kind) is Literal:
+        return [word for word in get_args(kind) if isinstance(word, str)]
+    return [word for inner in get_args(kind) for word in _words(inner)]
+
+
+def _one_of(words: Iterable[str]) -> str:
+    listed = ", ".join(f"`{word}`" for word in words)
+    return f"Values: {listed}." if listed else ""
+
+
+def _value(value: Any) -> str:
+    """Nothing for an absent value, or for a section that has a table of its own."""
+    if isinstance(value, Path | str):
+        return f"`{value}`" if str(value) else ""
+    try:
+        text = json.dumps(value)
+    except TypeError:
+        return ""
+    return "" if text in ("null", "[]", "{}") else f"`{text}`"
+
+
+def _summary(feature: type) -> str:
+    return _line(inspect.getdoc(feature) or "")
+
+
+def _line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _table(head: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    body = [[_line(cell).replace("|", r"\|") for cell in row] for row in rows]
+    lines = (head, ["---"] * len(head), *body)
+    return "\n".join("|" + "|".join(row) + "|" for row in lines) if body else ""
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        (FOLDER / name).write_text(text, "utf-8")
