@@ -4,6 +4,7 @@ Usage: python benchmarks/serving/compare.py [--seconds 3] [--rounds 10] [--befor
 
 It needs Linux, two cores and npm. All run at once, and take short turns under load, so that a
 machine whose speed wanders treats them alike. `--before` adds another checkout of this project.
+The names are `litellm`, `portkey` and `ours`; without any, all three run.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import answers
 import servers
 import uvloop
 from load import Reply, hammer, percentile, request
@@ -28,6 +30,7 @@ CHUNKS, CONNECTIONS, STARTS = 200, 32, 5
 # Node compiles what runs often, and is several times slower until it has.
 WARM_REQUESTS, WARM_SECONDS = 8000, 30
 RATE, READY, MEMORY = "Requests a second", "Time to ready, s", "Resident memory, MB"
+CHECKS = ("confidence", "grounding")
 LATENCIES = ("Latency p50, ms", "Latency p99, ms", "First token p50, ms")
 
 
@@ -36,6 +39,7 @@ class Runner:
     server: Server
     sent: int = 0
     found: dict[str, list[float]] = field(default_factory=partial(defaultdict, list))
+    verdicts: set[str | None] = field(default_factory=set)
 
     async def run(self, connections: int, seconds: float, **fields: object) -> list[Reply]:
         making = partial(request, self.server.headers, **fields)
@@ -71,6 +75,17 @@ class Runner:
             cpu.append((self.server.cpu_seconds() - before) / len(replies))
         self.found["chunk"].append(1e6 * (cpu[1] - cpu[0]) / CHUNKS)
 
+    async def answers(self, connections: int, seconds: float, source: str = "") -> None:
+        began = time.perf_counter()
+        replies = await self.run(connections, seconds, model="long", source=source)
+        self.found[f"answers on {connections}"].append(len(replies))
+        self.found[f"seconds on {connections}"].append(time.perf_counter() - began)
+        self.verdicts |= {reply.headers.get("x-hallucibot-check") for reply in replies}
+
+    def answer_rate(self, connections: int) -> float:
+        count, seconds = (sum(self.found[f"{n} on {connections}"]) for n in ("answers", "seconds"))
+        return count / seconds
+
     def figures(self) -> dict[str, float]:
         busy, alone, first = (self.found[name] for name in ("busy", "alone", "first"))
         latencies = (percentile(alone, 50), percentile(alone, 99), percentile(first, 50))
@@ -90,8 +105,49 @@ def check_ours(folder: Path, sent: int) -> None:
         raise SystemExit(f"{sent} requests, but {stored} scored records")
 
 
+def checked_rates(folder: Path, target: Server, seconds: float, rounds: int) -> dict[str, float]:
+    """On answers of five sentences and 100 tokens."""
+    with ExitStack() as stack:
+        runners = {}
+        for by in ("none", *CHECKS):
+            (apart := folder / by).mkdir()
+            start = partial(servers.checking, by=by) if by in CHECKS else servers.ours
+            runners[by] = runner = Runner(stack.enter_context(start(apart, target.port)))
+            uvloop.run(runner.run(4, 0.5, model="long", source=answers.SOURCE))
+        plain, weighing, grounded = runners.values()
+        for number in range(rounds):
+            uvloop.run(plain.answers(CONNECTIONS, seconds / 2))
+            uvloop.run(weighing.answers(CONNECTIONS, seconds / 2))
+            if number % 4 == 0:
+                for connections in (1, CONNECTIONS):
+                    uvloop.run(grounded.answers(connections, seconds, answers.SOURCE))
+    for by in CHECKS:
+        if lacking := runners[by].verdicts - {"pass", "fail"}:
+            raise SystemExit(f"some answers got no verdict by {by}, but: {lacking}")
+    without, weighed = plain.answer_rate(CONNECTIONS), weighing.answer_rate(CONNECTIONS)
+    return {
+        "Requests a second on 100-token answers, with no check": without,
+        "The same with `by: confidence`": weighed,
+        "The second against the first": weighed / without,
+        "Answers checked `by: grounding` a second, on 1 connection": grounded.answer_rate(1),
+        f"The same on {CONNECTIONS} connections": grounded.answer_rate(CONNECTIONS),
+    }
+
+
+def ratios(found: dict[str, dict[str, float]]) -> dict[str, float]:
+    """Ours divided by another's, so a delay or a time is better when it is lower."""
+    ours, direct, rows = found["ours"], found["direct"][LATENCIES[0]], {}
+    if peer := found.get("portkey"):
+        rows["Requests a second, against Portkey"] = ours[RATE] / peer[RATE]
+        own, theirs = (each[LATENCIES[0]] - direct for each in (ours, peer))
+        rows["Delay added to a lone request, against Portkey's"] = own / theirs
+    if before := found.get("before"):
+        rows["Time to ready, against the other checkout"] = ours[READY] / before[READY]
+    return rows | {"Memory with no check or retriever in use, MB": ours[MEMORY]}
+
+
 def report(found: dict[str, dict[str, float]]) -> None:
-    direct = found.pop("direct")
+    direct, found = found["direct"], {n: each for n, each in found.items() if n != "direct"}
     peers = [name for name in found if name != "ours" and "ours" in found]
     print("| | " + " | ".join(["direct", *found, *(f"against {name}" for name in peers)]) + " |")
     print("|---" * (2 + len(found) + len(peers)) + "|")
@@ -115,8 +171,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=10)
     parser.add_argument("--before", type=Path)
     options = parser.parse_args()
-    if options.names != ["ours"]:
-        servers.install_peers()
+    servers.install_peers(options.names)
     os.sched_setaffinity(0, {servers.LOAD_CORE})
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -142,9 +197,14 @@ def main() -> None:
             # Shuffled, so that no server always follows the same one.
             for name, runner in shuffled():
                 uvloop.run(getattr(runner, turn)(options.seconds / (4 if name == "direct" else 1)))
+        found = {n: r.figures() | {READY: statistics.median(ready[n])} for n, r in runners.items()}
+        report(found)
         if "ours" in runners:
             check_ours(folder, runners["ours"].sent)
-        report({n: r.figures() | {READY: statistics.median(ready[n])} for n, r in runners.items()})
+            rows = ratios(found) | checked_rates(folder, target, options.seconds, rounds)
+            print("\n| | Ours |\n|---|---|")
+            for name, value in rows.items():
+                print(f"| {name} | {value:,.{2 * (value < 100)}f} |")
 
 
 if __name__ == "__main__":

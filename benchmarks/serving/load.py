@@ -33,9 +33,13 @@ QUESTIONS = questions()
 
 
 def request(
-    headers: dict[str, str] | None = None, text: str | None = None, **fields: object
+    headers: dict[str, str] | None = None,
+    text: str | None = None,
+    source: str = "",
+    **fields: object,
 ) -> bytes:
-    messages = [{"role": "user", "content": text or next(QUESTIONS)}]
+    messages = [{"role": "system", "content": f"<context>\n{source}\n</context>"}] * bool(source)
+    messages += [{"role": "user", "content": text or next(QUESTIONS)}]
     body = json.dumps({"model": "m", "messages": messages, **fields}).encode()
     sent = {"host": "127.0.0.1", "authorization": f"Bearer {KEY}", **(headers or {})}
     sent |= {"content-type": "application/json", "content-length": str(len(body))}

@@ -110,6 +110,12 @@ def ours(
     return started(command, "/readyz", folder, PYTHONPATH=f"{root}:{root / 'gateway'}")
 
 
+def checking(folder: Path, target: int, by: str) -> AbstractContextManager[Server]:
+    """As `ours`, with a check of every answer."""
+    rule = {"name": "r", "action": "pass", "check": {"by": by, "on_fail": {"action": "warn"}}}
+    return ours(folder, target, {"score": "all", "rules": [rule]})
+
+
 def litellm(folder: Path, target: int) -> AbstractContextManager[Server]:
     model = {"model": "openai/m", "api_base": f"http://127.0.0.1:{target}/v1", "api_key": "none"}
     config = {"model_list": [{"model_name": "m", "litellm_params": model}]}
@@ -132,7 +138,9 @@ def portkey(folder: Path, target: int) -> Iterator[Server]:
         yield server
 
 
-def install_peers() -> None:
-    subprocess.run([ROOT / "scripts/install-clients"], check=True)
-    command = ["npm", "install", "--silent", "--no-audit", "--no-fund", "--ignore-scripts"]
-    subprocess.run([*command, "--prefix", CLIENTS / "portkey", *PORTKEY_PACKAGES], check=True)
+def install_peers(names: list[str]) -> None:
+    if "litellm" in names:
+        subprocess.run([ROOT / "scripts/install-clients"], check=True)
+    if "portkey" in names and not (CLIENTS / "portkey/node_modules" / PORTKEY).exists():
+        command = ["npm", "install", "--silent", "--no-audit", "--no-fund", "--ignore-scripts"]
+        subprocess.run([*command, "--prefix", CLIENTS / "portkey", *PORTKEY_PACKAGES], check=True)

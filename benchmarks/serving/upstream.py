@@ -4,6 +4,7 @@ Usage: python upstream.py PORT
 
 A stream has `max_tokens` chunks, `temperature` seconds apart. The model `hang` never answers, and
 `drop` closes the connection. `/search` is a retriever, and `/hang` one that never answers.
+The model `long` answers in 100 tokens, with log-probabilities if asked.
 Under `/canned/`, the file `canned` is the whole HTTP response.
 """
 
@@ -13,6 +14,7 @@ import json
 import sys
 from pathlib import Path
 
+import answers
 import httptools
 import uvloop
 
@@ -24,6 +26,18 @@ def completion(name: str, kind: str, finish: str | None, **choice: object) -> by
     choices = [{"index": 0, "finish_reason": finish, **choice}]
     body = {"id": name, "object": kind, "created": 1, "model": "m", "choices": choices}
     return json.dumps(body | ({"usage": USAGE} if finish else {})).encode()
+
+
+LONG = {
+    is_asked: completion(
+        "NAME",
+        "chat.completion",
+        "stop",
+        message={"role": "assistant", "content": answers.ANSWER},
+        logprobs=answers.logprobs() if is_asked else None,
+    )
+    for is_asked in (False, True)
+}
 
 
 def event(data: bytes) -> bytes:
@@ -54,6 +68,8 @@ class Connection(asyncio.Protocol):
             pass
         elif self.url == b"/search":
             self.reply(b'{"passages": [{"text": "It is in the annex."}]}')
+        elif asked.get("model") == "long":
+            self.reply(LONG[bool(asked.get("logprobs"))].replace(b"NAME", name.encode()))
         elif asked.get("stream"):
             head = b"content-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n"
             self.transport.write(b"HTTP/1.1 200 OK\r\n" + head)
