@@ -49,7 +49,7 @@ class Plan:
         self, setup: Setup, reloader: Reloader | None, shared: Path | None = None
     ) -> "uvicorn.Server":
         """`shared` is the scratch folder of all workers."""
-        from hallucibot_gateway.app import create_app
+        from hallucibot_gateway.routing import Gateway
         from hallucibot_gateway.server import new_server
         from hallucibot_gateway.services import Services
         from hallucibot_guard.guard import Guard
@@ -57,7 +57,7 @@ class Plan:
         link = self.link and replace(self.link, folder=shared)
         services = Services(Guard(setup), Log(shared=shared), shared, is_exposed=self.is_exposed)
         server = new_server(
-            create_app(services, reloader, link), setup.config.limits.client_seconds
+            Gateway().serving(services, reloader, link), setup.config.limits.client_seconds
         )
         server.config.load()
         return server

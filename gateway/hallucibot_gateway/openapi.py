@@ -12,6 +12,8 @@ from hallucibot_guard.question.types import Scenario, SkipReason
 from hallucibot_guard.risk.scorer import Scope
 from hallucibot_guard.wire.jsonbody import Json
 
+TITLE = "hallucibot-guard"
+
 
 class ToScore(GivenQuestion):
     """A question. A whole request body of any of the three APIs does as well."""
@@ -100,5 +102,5 @@ def with_our_routes(description: Json) -> Json:
     components = description.setdefault("components", {})
     components.setdefault("schemas", {}).update(schemas["$defs"])
     components.setdefault("securitySchemes", {})["key"] = {"type": "http", "scheme": "bearer"}
-    description["info"]["version"] = version("hallucibot-guard")
+    description["info"]["version"] = version(TITLE)
     return description

@@ -16,7 +16,7 @@ YOUNG_OBJECTS = 20_000
 def starting() -> Iterator[None]:
     """What is made now lives as long as the process, so the garbage collector is spared it. A
     gateway shows no help for settings, which takes long to read from the source, and it never
-    uses most of FastAPI's models, so each is built on its first use."""
+    uses many of its models, so each is built on its first use."""
     gc.disable()
     Described.model_config["use_attribute_docstrings"] = False
     BaseModel.model_config["defer_build"] = True

@@ -12,7 +12,6 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from hallucibot_guard.audit.entry import timestamp
@@ -54,7 +53,11 @@ class Webhook:
         """Of several workers, which share the folder `shared`, the one with the lock tells."""
         self._metrics, self._log, self._rules = metrics, log, Rules()
         self._file = shared and shared / "alerts.json"
-        self._lock = shared and FileLock(shared / "alerts.lock", thread_local=False)
+        self._lock = None
+        if shared:
+            from filelock import FileLock
+
+            self._lock = FileLock(shared / "alerts.lock", thread_local=False)
         self._state = State()
 
     async def look(self, settings: AlertSettings) -> None:
@@ -80,7 +83,7 @@ class Webhook:
         try:
             self._lock.acquire(blocking=False)
             self._state = State.model_validate_json(self._file.read_bytes())
-        except Timeout:
+        except TimeoutError:
             return False
         except (FileNotFoundError, ValidationError):
             pass

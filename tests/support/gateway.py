@@ -12,8 +12,8 @@ from contextlib import contextmanager
 import httpx
 from openai import OpenAI
 
+from hallucibot_gateway import routing
 from hallucibot_gateway.addresses import listen
-from hallucibot_gateway.app import create_app
 from hallucibot_gateway.console.access import Link
 from hallucibot_gateway.demo.processes import free_port, running
 from hallucibot_gateway.reload import Reloader
@@ -100,13 +100,15 @@ class Client:
 
 
 class Gateway(Client):
-    def __init__(self, config, scorer, checker=None, make_app=create_app):
+    def __init__(self, config, scorer, checker=None, make_app=None):
         self.folder = config.parent
         self.log = io.StringIO()
         reloader = Reloader(config, may_hold_keys_openly=True)
         self.services = Services(Guard(reloader.load(), scorer, checker), Log(self.log))
         self.link, patience = Link(), self.services.guard.setup.config.limits.client_seconds
-        self.server = new_server(make_app(self.services, reloader, self.link), patience)
+        self.server = new_server(
+            (make_app or routing.Gateway().serving)(self.services, reloader, self.link), patience
+        )
         listener = listen("127.0.0.1", 0)
         super().__init__(listener.getsockname()[1])
         self._thread = threading.Thread(target=self.server.run, args=([listener],), daemon=True)
