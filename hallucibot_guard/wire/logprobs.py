@@ -1,9 +1,10 @@
 """Log-probabilities: asking for them, reading them, and hiding them from who did not ask."""
 
 import codecs
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from itertools import accumulate
 
 import orjson
 
@@ -13,7 +14,7 @@ from hallucibot_guard.wire.sse import event_data, with_data
 Token = tuple[str, float]
 """Its text, and the natural logarithm of its probability."""
 INCLUDE = "message.output_text.logprobs"
-FIRST_TOKENS = 8
+FIRST_TOKENS, LEAST = 8, -9999
 _HOLDERS = ("choices", "response", "output", "item", "content", "part")
 
 
@@ -33,24 +34,36 @@ def unasked(body: Json) -> Json:
 
 def tokens_of(entries: Sequence[Json], answer: str) -> tuple[Token, ...]:
     """Those that spell the answer. Some servers also give the reasoning's, and an end token."""
-    decoder, tokens = codecs.getincrementaldecoder("utf-8")("replace"), list[Token]()
-    for entry in entries:
-        if (token := _token(entry)) is None:
-            return ()
-        # A token can be part of a character, which only its bytes tell.
-        if not token[0].isascii() or "\\x" in token[0] or not token[0]:
-            with suppress(KeyError, TypeError, ValueError):
-                token = decoder.decode(bytes(list(entry["bytes"]))), token[1]
-        tokens.append(token)
-    spelled, answer = "".join(text for text, _ in tokens), answer.strip()
+    try:
+        texts, values = [e["token"] for e in entries], [e["logprob"] for e in entries]
+        spelled = "".join(texts)
+        values = [v if LEAST <= v <= 0 else _bounded(v) for v in values]
+    except (KeyError, TypeError, ValueError):
+        return ()
+    if not (spelled.isascii() and all(texts)) or "\\x" in spelled:
+        spelled = "".join(texts := list(_decoded(entries)))
+    tokens, answer = tuple(zip(texts, map(float, values), strict=True)), answer.strip()
     if (start := spelled.rfind(answer)) < 0:
-        return tuple(tokens) if len(spelled) < 1.5 * len(answer) + 20 else ()
-    kept, place = list[Token](), 0
-    for token in tokens:
-        if start <= place + max(len(token[0]) - 1, 0) and place < start + len(answer):
-            kept.append(token)
-        place += len(token[0])
-    return tuple(kept)
+        return tokens if len(spelled) < 1.5 * len(answer) + 20 else ()
+    starts = [*accumulate(map(len, texts), initial=0)]
+    first = min(bisect_left(starts, start), bisect_right(starts, start) - 1)
+    return tokens[first : bisect_left(starts, start + len(answer))]
+
+
+def _decoded(entries: Sequence[Json]) -> Iterator[str]:
+    """A token can be part of a character, which only its bytes tell."""
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    for entry in entries:
+        if not (text := entry["token"]).isascii() or "\\x" in text or not text:
+            with suppress(KeyError, TypeError, ValueError):
+                text = decoder.decode(bytes(list(entry["bytes"])))
+        yield text
+
+
+def _bounded(logprob: float) -> float:
+    if not logprob < 1:
+        raise ValueError("that is no log-probability")
+    return float(min(max(logprob, LEAST), 0))
 
 
 def alternatives_of(entries: Sequence[Json]) -> tuple[tuple[Token, ...], ...]:
@@ -58,9 +71,9 @@ def alternatives_of(entries: Sequence[Json]) -> tuple[tuple[Token, ...], ...]:
     return tuple(tuple(filter(None, map(_token, top))) for top in tops)
 
 
-def hidden(reply: bytes) -> bytes:
-    """A whole reply, or an event's data, as if they had not been asked for."""
-    if b"logprobs" not in reply or not _hide(data := parse_to_read(reply)):
+def hidden(reply: bytes, parsed: Json | None = None) -> bytes:
+    """A whole reply, or an event's data, as if they had not been asked for. It changes `parsed`."""
+    if b"logprobs" not in reply or not _hide(data := parsed or parse_to_read(reply)):
         return reply
     try:
         return orjson.dumps(data)
@@ -80,14 +93,14 @@ def _hide(holder: Json) -> bool:
     if has_some := bool(given := holder.get("logprobs")):
         holder["logprobs"] = [] if isinstance(given, list) else None
     for key in _HOLDERS:
-        inner: Any = holder.get(key)
-        for each in [inner] if isinstance(inner, dict) else objects(inner):
-            has_some |= _hide(each)
+        if inner := holder.get(key):
+            for each in [inner] if isinstance(inner, dict) else objects(inner):
+                has_some |= _hide(each)
     return has_some
 
 
 def _token(entry: Json) -> Token | None:
     text, logprob = entry.get("token"), entry.get("logprob")
     if isinstance(text, str) and isinstance(logprob, int | float) and logprob < 1:
-        return text, float(min(max(logprob, -9999), 0))
+        return text, _bounded(logprob)
     return None

@@ -8,10 +8,11 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import accumulate, chain
+from operator import mul
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
@@ -54,7 +55,10 @@ class Picker(BaseModel, frozen=True):
         best = weights.argmax()
         is_like = (words.clause == words.clause[best]) & (words.is_plain <= words.is_plain[best])
         is_like &= words.is_echo <= words.is_echo[best]
-        return list(map(int, np.flatnonzero(is_like & (weights >= PICKED_FROM * weights[best]))))
+        picked: list[int] = (
+            (is_like & (weights >= PICKED_FROM * weights[best])).nonzero()[0].tolist()
+        )
+        return picked
 
 
 class Model(BaseModel, frozen=True):
@@ -67,8 +71,8 @@ class Model(BaseModel, frozen=True):
     """The same for a bare "yes" or "no"."""
 
     def logit(self, fact: "Fact") -> float:
-        known = fact.features()
-        return self.bias + sum(w * known[name] for name, w in self.weights.items())
+        known = map(fact.features().__getitem__, self.weights)
+        return self.bias + float(sum(map(mul, self.weights.values(), known)))
 
 
 @cache
@@ -76,8 +80,7 @@ def bundled() -> Model:
     return Model.model_validate_json(MODEL.read_bytes())
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
+class Fact(NamedTuple):
     phrases: Sequence[str]
     surprises: Sequence[Sequence[float]]
     """For each phrase, the negated log-probabilities of its tokens."""
@@ -92,9 +95,10 @@ class Fact:
     def features(self) -> dict[str, float]:
         """The least sure phrase comes first."""
         in_order = sorted(self.surprises, key=sum, reverse=True)
-        each = [min(value, MOST_SURPRISE) for value in chain(*in_order)]
+        each = [value if value < MOST_SURPRISE else MOST_SURPRISE for value in chain(*in_order)]
         each[0] = max(each[0] - self.allowance, 0)
         total, most = sum(each), max(each)
+        least_sure = self.least_sure[0] if len(in_order) > 1 else self.phrases[0]
         words = len(WORD.findall(" ".join(self.phrases)))
         return {
             "total": math.log(total + 0.01),
@@ -104,7 +108,7 @@ class Fact:
             "first": math.log(each[0] + 0.01),
             "later": math.log(total - each[0] + 0.01),
             "tokens": math.log(min(len(each), 12)),
-            "has_digit": float(any(map(str.isdigit, self.least_sure[0]))),
+            "has_digit": float(any(map(str.isdigit, least_sure))),
         }
 
 
@@ -115,10 +119,12 @@ def facts_of(tokens: Sequence[Token], question: str, picker: Picker) -> list[Fac
     starts = [0, *ends]  # The tokens that share the bytes of one character all start at it.
 
     def fact(spans: Sequence[Span], allowance: float) -> Fact:
-        firsts = (bisect_left(starts, starts[bisect_right(ends, start)]) for start, _ in spans)
-        lasts = (bisect_left(ends, end) + 1 for _, end in spans)
-        held = [surprises[first:last] for first, last in zip(firsts, lasts, strict=True)]
-        return Fact([text[start:end] for start, end in spans], held, allowance)
+        phrases, held = [], []
+        for start, end in spans:
+            first = bisect_left(starts, starts[bisect_right(ends, start)])
+            held.append(surprises[first : bisect_left(ends, end) + 1])
+            phrases.append(text[start:end])
+        return Fact(phrases, held, allowance)
 
     found = _of_json(text, question, picker) if is_json(text) else _of_prose(text, question, picker)
     facts = [fact(spans, allowance) for spans, allowance in found]
@@ -145,7 +151,7 @@ def _of_prose(text: str, question: str, picker: Picker) -> Iterator[tuple[list[S
     yield _phrases(text, words, picked), 0.0
     for flags, allowance in ((words.is_number, SIDE_NUMBER), (words.is_name, SIDE_NAME)):
         flags[picked] = False
-        places = list(map(int, np.flatnonzero(flags)))
+        places = flags.nonzero()[0].tolist()
         yield from (([span], allowance) for span in _phrases(text, words, places))
 
 

@@ -2,20 +2,23 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from functools import cache, lru_cache
+from itertools import count, pairwise
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
+import re2
 from numpy.typing import NDArray
 
 from hallucibot_guard.meaning.vocabulary import FUNCTION, LIGHT
 from hallucibot_guard.risk.cues import english
 from hallucibot_guard.risk.encoding import bounded
+from hallucibot_guard.tools.text import well_formed
 
 Span = tuple[int, int]
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
-Characters = NDArray[np.str_]
 MAX_LETTERS, STEM = 40, 5
 """Words that begin with `STEM` equal letters are taken for one word."""
 
@@ -23,6 +26,13 @@ MAX_LETTERS, STEM = 40, 5
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _SIGNS = r"\x00-@\[-`{-\xbf\u060c\u061f\u0964\u2000-\u2bff\uff00-\uffef\U0001f000-\U0001faff"
 WORD = re.compile(rf"[^\s\d\u3000-\u9fff{_SIGNS}]+|\d+(?:[.,:]\d+)*|[{_UNSPACED}]")
+_AT_WORDS, _FIRST_LETTERS = re.compile(f"({WORD.pattern})"), itemgetter(slice(MAX_LETTERS))
+_BOLD, _BRACKET = re.compile(r"\*\*"), re.compile(r"[()]")
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
+# For each character, whether it is a space, or closes; and three marks before a word, three after.
+_MARKS = np.zeros((0x3002, 8), bool)
+for _column, _kind in enumerate((_SPACES, '*_"\u201d', '"\u201c', ":", ",", ",", ":", "'\u2019")):
+    _MARKS[[*map(ord, _kind)], _column] = True
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.S)
 _NO_WORDS = re.compile(r"(?m:^[ \t]{0,8}\d{1,2}[.)](?= \S))|\[\^?\d[\d, ]{0,20}\]")
 _BREAK = re.compile(
@@ -53,7 +63,8 @@ _DECLINES = re.compile(rf"(?<!\w)(?=[bcdhijnopstwkн])(?:{'|'.join(_ADMISSIONS)}
 _DECLINES_UNSPACED = re.compile(
     "不知道|不确定|不清楚|无法回答|[わ分]かりません|知りません|모르겠|모릅니다"
 )
-_SHRUGS = re.compile(r"\W{0,4}(?:sorry\W+)?(?:not sure|no idea|unknown|unsure|don't know)\W*")
+_SHRUG = "not sure|no idea|unknown|unsure|don't know"
+_SHRUGS = re.compile(rf"\W{{0,4}}(?:sorry\W+)?(?:{_SHRUG})\W*")
 _GUESSES = re.compile(
     r"\b(?:think|believe|guess|recall|probably|likely|perhaps|maybe|suspect|hunch)\b"
 )
@@ -98,85 +109,88 @@ class Words:
 
 def declines(answer: str) -> bool:
     """It says that it does not know, and offers nothing all the same."""
-    return bool(WORD.search(answer)) and not _offered(answer)
+    return _may_decline(answer) and bool(WORD.search(answer)) and not _offered(answer)
 
 
 def words_of(answer: str, question: str) -> Words | None:
     """None when it has none but code, and admissions of not knowing."""
     text = _NO_WORDS.sub(_blank, _CODE.sub(_blank, answer))
     clauses = _offered(text)
-    found = [list(WORD.finditer(text, *clause)) for clause in clauses]
-    if not (spans := [word.span() for words in found for word in words]):
+    pieces = _AT_WORDS.split(_only(text, clauses))
+    if not (words := pieces[1::2]):
         return None
-    stems, kinds = zip(*[_read(word[0][:MAX_LETTERS]) for word in chain(*found)], strict=True)
-    asked = bounded(question).lower()
-    echoed = {word[:STEM] for word in WORD.findall(asked)}
-    first_place = dict(zip(reversed(stems), reversed(range(len(stems))), strict=True))
-    starts, ends = np.fromiter(chain(*spans), np.intp).reshape(-1, 2).T
-    before, after = _neighbours(text, starts, ends)
-
-    sizes = np.array([len(words) for words in found])
-    clause = np.repeat(np.arange(len(found)), sizes)
-    opens = np.diff(clause, prepend=-1) > 0
+    edges = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()
+    starts, ends, places = edges[:-1:2], edges[1::2], np.arange(len(words))
+    stems, kinds = zip(*map(_read, map(_FIRST_LETTERS, words)), strict=True)
     table = np.frombuffer(b"".join(kinds), np.uint8).reshape(len(kinds), -1).T
-    digit, capital, function, light, personal, linking, polar = table[:-1].astype(bool)
-    echo, rarity = np.fromiter(map(echoed.__contains__, stems), bool), 1 - table[-1] / 70
-    places = np.arange(len(spans))
-    repeats = np.fromiter(map(first_place.get, stems), np.intp) < places
-    number, name = digit & ~echo & ~repeats, capital & ~opens & ~echo & ~function & ~repeats
+    digit, capital, function, light, personal, linking, polar = table[:-1].astype(bool, order="C")
+    asked, rarity = bounded(question).lower(), 1 - table[-1] / 70
+    echoed = {word[:STEM] for word in WORD.findall(asked)}
+    echo = np.fromiter(map(echoed.__contains__, stems), bool)
+    repeats = np.fromiter(map(dict[str, int]().setdefault, stems, count()), np.intp) < places
+
+    clause = np.array([end for _, end in clauses]).searchsorted(starts, "right")
+    sizes = np.bincount(clause)[clause]
+    breaks = np.ones(len(words) + 1, bool)
+    breaks[1:-1] = clause[1:] != clause[:-1]
+    opens, closes, follows = breaks[:-1], breaks[1:], ~breaks[:-1]
     endings = [text[start:end].rstrip("\"')*_ \n")[-1:] for start, end in clauses]
-    exclaims = np.array([mark in ("!", "\uff01") for mark in endings])[clause]
-    asks = np.array([mark in ("?", "\uff1f") for mark in endings])[clause]
+    moods = [(mark in ("!", "\uff01"), mark in ("?", "\uff1f"), mark.isalnum()) for mark in endings]
+    exclaims, asks, is_bare = np.array(moods)[clause].T
 
-    def in_clause(flags: NDArray[np.bool_]) -> Floats:
-        return np.asarray(np.bincount(clause, flags)[clause], float)
-
-    facts, on_topic, new = number | name, echo & ~function, ~(echo | function | repeats)
-    bold = [mark.start() for mark in re.finditer(r"\*\*", text)]
-    brackets = [mark.start() for mark in re.finditer(r"[()]", text)]
-    shape = np.array([digit, capital & ~opens, echo, function, rarity])
-    edge = np.zeros((len(shape), 1))
+    fresh = ~(echo | repeats)
+    new, on_topic = fresh & ~function, echo & ~function
+    number, name = digit & fresh, capital & follows & new
+    facts = number | name
+    shape = np.zeros((5, len(words) + 2))
+    shape[:, 1:-1] = digit, capital & follows, echo, function, rarity
     of_the_word = [
-        *shape,
-        *np.hstack([edge, shape[:, :-1]]) * ~opens,
-        *np.hstack([shape[:, 1:] * ~opens[1:], edge]),
-        *(capital & opens, opens, light, personal, repeats, polar, np.roll(linking, 1) & ~opens),
+        *(capital & opens, opens, light, personal, repeats, polar, linking[places - 1] & follows),
         np.log(ends - starts),
-        np.searchsorted(bold, starts) % 2,
-        np.searchsorted(brackets, starts) % 2,
-        *((before == '"') | (before == "\u201c"), before == ":", before == ","),
-        *(after == ",", after == ":", (after == "'") | (after == "\u2019")),
-        np.append(opens[1:], True),
+        _is_within(_BOLD, text, starts),
+        _is_within(_BRACKET, text, starts),
     ]
+    facts_so_far, new_so_far, topics_so_far = np.array([facts, new, on_topic]).cumsum(1)
     counts = [
-        *(sizes[clause], in_clause(on_topic), in_clause(facts), in_clause(personal)),
-        *(places, clause, facts.cumsum() - facts, new.cumsum() - new, on_topic.cumsum()),
-        *(facts.sum() - facts.cumsum(), new.sum() - new.cumsum()),
+        *(sizes, *(np.bincount(clause, flags)[clause] for flags in (on_topic, facts, personal))),
+        *(places, clause, facts_so_far - facts, new_so_far - new, topics_so_far),
+        *(facts_so_far[-1] - facts_so_far, new_so_far[-1] - new_so_far),
     ]
-    of_the_whole = [rarity.mean(), function.mean(), capital.any(), bool(bold)]
+    function_share, mean_rarity = shape[3:].sum(1) / len(words)
+    of_the_whole = [mean_rarity, function_share, np.count_nonzero(capital) > 0, "**" in text]
     of_the_whole += [bool(pattern.search(asked)) for pattern in _WANTS]
-    cues = np.vstack(
+    cues = np.concatenate(
         [
-            np.array([*of_the_word, exclaims, asks], float),
-            np.log1p(np.minimum(counts, 60)),
-            np.repeat(np.array(of_the_whole, float)[:, None], len(spans), 1),
+            *(shape[:, 1:-1], shape[:, :-2] * follows, shape[:, 2:] * ~closes),
+            np.array(of_the_word, float),
+            _neighbours(text, starts, ends),
+            (closes, exclaims, asks),
+            np.log1p(np.minimum(np.array(counts, float), 60)),
+            np.array(of_the_whole, float)[:, None].repeat(len(words), 1),
         ]
     )
-    states = ~(exclaims | asks)
-    is_item = np.array([mark.isalnum() for mark in endings])[clause] & (sizes[clause] <= 4)
-    name |= capital & new & is_item
+    name |= capital & new & is_bare & (sizes <= 4)
+    spans, states = list(zip(starts.tolist(), ends.tolist(), strict=True)), ~(exclaims | asks)
     return Words(spans, cues.T, number & states, name & states, ~(capital | digit), echo, clause)
 
 
-def _neighbours(text: str, starts: Places, ends: Places) -> tuple[Characters, Characters]:
-    """The character before each word, past a space, and the one after it, past closing marks."""
-    characters = np.array([f"{text}    "]).view("U1")
-    before, after = characters[starts - 1], characters[ends]
-    before = np.where(np.char.isspace(before), characters[starts - 2], before)
-    for skipped in (1, 2):
-        closes = (after == "*") | (after == "_") | (after == '"') | (after == "\u201d")
-        after = np.where(closes, characters[ends + skipped], after)
-    return before, after
+def _only(text: str, clauses: list[Span]) -> str:
+    """With spaces in place of the rest."""
+    pairs = pairwise([(0, 0), *clauses])
+    return "".join([text[start:end].rjust(end - last) for (_, last), (start, end) in pairs])
+
+
+def _is_within(mark: re.Pattern[str], text: str, starts: Places) -> Places:
+    return np.array([each.start() for each in mark.finditer(text)]).searchsorted(starts) & 1
+
+
+def _neighbours(text: str, starts: Places, ends: Places) -> NDArray[np.bool_]:
+    """Which mark comes before each word, past a space, and which after it, past closing marks."""
+    codes = np.frombuffer(f"{text}    ".encode("utf-32-le", "surrogatepass"), "<u4")
+    marks = _MARKS.take(codes, 0, mode="clip").T
+    is_space, closes = marks[:2]
+    before, after = starts - 1 - is_space[starts - 1], ends + closes[ends]
+    return np.concatenate([marks[2:5, before], marks[5:, after + closes[after]]])
 
 
 @lru_cache(8192)
@@ -193,7 +207,7 @@ def _offered(text: str) -> list[Span]:
     ends = [mark.end() for mark in _BREAK.finditer(text)]
     every = zip([0, *ends], [*ends, len(text)], strict=True)
     clauses = [span for span in every if WORD.search(text, *span)]
-    declining = [_declines(text[start:end]) for start, end in clauses]
+    declining = [_declines(text[slice(*span)]) for span in clauses] if _may_decline(text) else []
     if not any(declining):
         return clauses
     kept = []
@@ -203,6 +217,20 @@ def _offered(text: str) -> list[Span]:
             parts = [p.span() for p in _PART.finditer(text, start, end) if _SPECIFIC.search(p[0])]
         kept += [part for part in parts if _tells(text[slice(*part)].strip())]
     return kept
+
+
+def _may_decline(text: str) -> bool:
+    """One quick pass rules out most answers."""
+    return bool(_any_admission().search(well_formed(_lower(text)).encode()))
+
+
+@cache
+def _any_admission() -> Any:
+    """It matches a little more than the patterns do, as RE2 cannot look ahead, and its words are
+    ASCII."""
+    every = "|".join([*_ADMISSIONS, _SHRUG, _DECLINES_UNSPACED.pattern])
+    loose = re.sub(r"\(\?[=!](?:[^()]|\([^()]*\))*\)|\\b", "", every).replace(r"\w", "[^ ]")
+    return re2.compile(loose.encode())
 
 
 def _declines(clause: str) -> bool:
