@@ -13,7 +13,7 @@ from hallucibot_gateway import admission, routes
 from hallucibot_gateway.backend import UpstreamBackend
 from hallucibot_gateway.dialects import client_route
 from hallucibot_gateway.routes import Call
-from hallucibot_gateway.server import CUT_OFF
+from hallucibot_gateway.server import CUT_OFF, GONE
 from hallucibot_gateway.services import Services
 from hallucibot_guard.errors import Failure, RequestError, describe_crash
 from hallucibot_guard.serving.flow import Flow, Host
@@ -137,12 +137,14 @@ async def _deliver(flow: Flow, reply: Reply, send: Send) -> None:
 async def _while_connected(request: Request, work: Callable[[], Awaitable[None]]) -> None:
     """Whatever stage the work has reached, it stops when the client leaves."""
 
-    async def watch() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-        deadline.reschedule(0)
+    def stop(_: object) -> None:
+        if is_working:
+            deadline.reschedule(0)
 
-    watching = asyncio.create_task(watch())
+    # Our own server says when it does, which spares each request a task.
+    own, is_working = request.scope.get(GONE), True
+    gone = own or asyncio.create_task(_departure(request))
+    gone.add_done_callback(stop)
     try:
         async with asyncio.timeout(None) as deadline:
             await work()
@@ -150,7 +152,15 @@ async def _while_connected(request: Request, work: Callable[[], Awaitable[None]]
         if not deadline.expired():
             raise
     finally:
-        watching.cancel()
+        is_working = False
+        gone.remove_done_callback(stop)
+        if not own:
+            gone.cancel()
+
+
+async def _departure(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 def _route(method: str, path: str) -> Route:

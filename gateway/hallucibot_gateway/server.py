@@ -18,6 +18,8 @@ MAX_HEAD_BYTES = 256 << 10
 LEAST_BYTES_A_SECOND = 16 << 10
 CUT_OFF = "hallucibot.cut_off"
 """In a request's scope: the error with which its client was sent away."""
+GONE = "hallucibot.gone"
+"""In a request's scope: a future that is done once its connection has closed."""
 DRAIN_SECONDS = 25
 # Longer than the 60 s for which common load balancers keep an idle connection.
 KEEP_ALIVE_SECONDS = 75
@@ -57,10 +59,12 @@ class Connection(HttpToolsProtocol):
         self._reading: Literal["head", "body"] | None = None
         self._since, self._received = self.loop.time(), 0
         self._unsent, self._stuck_since = 0, math.inf
+        self._gone = self.loop.create_future()
         self._timer = self.loop.call_later(self.patience / 8, self._look)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
+        self._gone.set_result(None)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -76,6 +80,7 @@ class Connection(HttpToolsProtocol):
     def on_message_begin(self) -> None:
         super().on_message_begin()
         self._reading, self._since = "head", self.loop.time()
+        self.scope[GONE] = self._gone  # type: ignore[literal-required]
 
     def on_headers_complete(self) -> None:
         self._reading = "body"
@@ -86,6 +91,8 @@ class Connection(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._reading, self._since, self._received = None, self.loop.time(), 0
         super().on_message_complete()
+        if not self.pipeline:  # A connection that is not read would not be seen to close.
+            self.flow.resume_reading()
 
     def resume_writing(self) -> None:
         self._unsent = 0

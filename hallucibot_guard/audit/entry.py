@@ -96,7 +96,7 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         for name in names:
             if value := values[name]:
                 values[name] = storable(value, clean)
-    values.update((name, storable(values[name])) for name in _FROM_OUTSIDE)
+    values |= {name: storable(value) for name in _FROM_OUTSIDE if (value := values[name])}
     return Entry(values)
 
 

@@ -133,6 +133,8 @@ def redacted(text: str, kinds: Collection[Kind] = KINDS, depth: int = 0) -> str:
 
 
 def _redacted(text: str, kinds: Collection[Kind]) -> str:
+    if len(text) < 12 and text.isalpha():  # Most of a verdict's values are such a word.
+        return text
     has_digits = _HAS_DIGIT.search(text)
     if "iban" in kinds and has_digits:
         text = _IBAN.sub(lambda m: "[iban]" if sum(map(str.isdigit, m[0])) > 9 else m[0], text)

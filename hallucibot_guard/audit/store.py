@@ -158,6 +158,7 @@ class AuditStore:
         """A lazy one is opened by its first call, and again by the next if that fails."""
         self._url, self._create = url, create
         self._parsed = database_url(url)
+        self._path = Path(self._parsed.database or "")
         self.is_sqlite = self._parsed.get_backend_name() == "sqlite"
         self._opened: tuple[sa.Engine, Upsert] | None = None
         self._files: SqliteFiles | None = None
@@ -287,15 +288,15 @@ class AuditStore:
             return result.scalar() if result.returns_rows else None
 
     def _write(self, entries: Sequence[Entry]) -> None:
-        engine, upsert = self._open()
-        with store_errors(self._parsed), engine.begin() as connection:
+        _, upsert = self._open()
+        with store_errors(self._parsed):
             try:
-                upsert.write(connection, entries)
+                upsert.write(entries)
             except (ValueError, TypeError, LookupError, AttributeError) as error:
                 raise EntryRejectedError(f"a malformed entry ({type(error).__name__})") from None
 
     def _open(self) -> tuple[sa.Engine, Upsert]:
-        path = Path(self._parsed.database or "")
+        path = self._path
         with self._opening, store_errors(self._parsed):
             if self._opened and self._files and not self._files.are_in_place():
                 self._lose(f"the audit store {path} was deleted, moved or replaced")
@@ -307,7 +308,7 @@ class AuditStore:
                     require_back(path)
                 engine = open_database(self._url, create=self._create)
                 self._files = SqliteFiles(path, LOCK_WAIT_SECONDS) if self.is_sqlite else None
-                self._opened = engine, Upsert(engine.dialect)
+                self._opened = engine, Upsert(engine)
             return self._opened
 
     def _lose(self, cause: str) -> None:

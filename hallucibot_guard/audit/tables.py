@@ -4,14 +4,17 @@ A change to a table needs a migration.
 """
 
 import hashlib
+import sqlite3
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.compiler import compiles
 
 from hallucibot_guard.audit.entry import Entry, as_label, timestamp
@@ -19,6 +22,7 @@ from hallucibot_guard.audit.kinds import encoded, kind_of, tags_of
 from hallucibot_guard.audit.record import FIELDS, overall, users_of
 from hallucibot_guard.audit.values import MAX_NUMBER, storable
 
+Row = dict[str, Any]
 POLICY_FILES = "files"
 """A row with this key is a policy's text, which waits on disk as entries do."""
 _OLDER_SCHEMAS: dict[str, Any] = {
@@ -242,11 +246,12 @@ def user_hash(receipt_id: str, user: str) -> str:
 
 
 class _Direct:
-    """A statement compiled once. Binding 50 columns by name takes longer than SQLite's insert."""
+    """A statement for SQLite's own driver. SQLAlchemy's work on it takes longer than the insert."""
 
-    def __init__(self, statement: Any, dialect: sa.Dialect) -> None:
+    def __init__(self, statement: Any, engine: sa.Engine) -> None:
+        dialect, self._engine = engine.dialect, engine
         compiled = statement.compile(dialect=dialect)
-        self.sql, names = str(compiled), compiled.positiontup
+        self._sql, names = str(compiled), compiled.positiontup
         self._in_order = itemgetter(*names)
         kinds = (records.c[name].type.dialect_impl(dialect) for name in names)
         self._converters = [
@@ -255,53 +260,78 @@ class _Direct:
             if (convert := kind.bind_processor(dialect))
         ]
 
-    def values(self, row: Mapping[str, Any]) -> tuple[Any, ...]:
+    def commit(self, rows: Sequence[Row]) -> None:
+        values, pooled = list(map(self._values, rows)), self._engine.raw_connection()
+        connection: Any = pooled.dbapi_connection
+        try:
+            with connection:
+                connection.executemany(self._sql, values)
+        except sqlite3.Error as error:
+            raise DBAPIError.instance(None, None, error, sqlite3.Error) from None
+        finally:
+            pooled.close()
+
+    def _values(self, row: Row) -> list[Any]:
         values = list(self._in_order(row))
         for place, convert in self._converters:
             values[place] = "[]" if (value := values[place]) == [] else convert(value)
-        return tuple(values)
+        return values
 
 
 class Upsert:
-    def __init__(self, dialect: sa.Dialect) -> None:
-        insert = insert_into(records, dialect)
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine, insert = engine, insert_into(records, engine.dialect)
         self._upsert = insert.on_conflict_do_update(
             index_elements=["id"],
             set_={column.name: column for column in insert.excluded if column.name != "id"},
             where=records.c.revision <= insert.excluded.revision,
         )
-        self._direct = _Direct(self._upsert, dialect) if dialect.name == "sqlite" else None
-        self._remember = insert_into(policies, dialect).on_conflict_do_nothing()
+        self._direct = _Direct(self._upsert, engine) if engine.dialect.name == "sqlite" else None
+        self._remember = insert_into(policies, engine.dialect).on_conflict_do_nothing()
         self._erased = erasures.select().where(erasures.c.time >= sa.bindparam("since"))
 
-    def write(self, connection: sa.Connection, entries: Sequence[Entry]) -> None:
-        now, latest = time.time_ns(), dict[str, dict[str, Any]]()
-        for entry in entries:
-            if POLICY_FILES in entry:
-                connection.execute(self._remember, entry)
-                continue
-            row = latest[entry["id"]] = {
-                **_OLDER_SCHEMAS,
-                "revision": now,
-                **entry,
-                "verdict": overall(entry["verdicts"]) if entry["verdicts"] else None,
-                "guard_ms": _delay(entry["timings_ms"] or {}),
-            }
-            row.update(summaries(row))
-        # In one order, so that two writers of the same records cannot deadlock.
-        rows = [latest[record_id] for record_id in sorted(latest)]
-        if named := [row["time"] for row in rows if users_of(row) or row["key_owner"]]:
+    def write(self, entries: Sequence[Entry]) -> None:
+        """In one transaction."""
+        texts = [entry for entry in entries if POLICY_FILES in entry]
+        rows = _rows([entry for entry in entries if POLICY_FILES not in entry])
+        if self._direct and rows and not texts:
+            self._direct.commit(self._unerased(rows, self._engine.connect))
+            return
+        with self._engine.begin() as connection:
+            if texts:
+                connection.execute(self._remember, texts)
+            if rows := self._unerased(rows, lambda: nullcontext(connection)):
+                connection.execute(self._upsert, rows)
+            elif not entries:
+                connection.execute(records.delete().where(sa.false()))  # Can it be written at all?
+
+    def _unerased(
+        self, rows: list[Row], connect: Callable[[], AbstractContextManager[sa.Connection]]
+    ) -> list[Row]:
+        if not (named := [row["time"] for row in rows if users_of(row) or row["key_owner"]]):
+            return rows
+        with connect() as connection:
             for receipt in connection.execute(self._erased, {"since": min(named)}).mappings():
                 rows = [row for row in rows if not _erases(dict(receipt), row, users_of(row))]
                 for row in rows:
                     if row["key_owner"] and _erases(dict(receipt), row, [row["key_owner"]]):
                         row["key_owner"] = None
-        if rows and self._direct:
-            connection.exec_driver_sql(self._direct.sql, list(map(self._direct.values, rows)))
-        elif rows:
-            connection.execute(self._upsert, rows)
-        elif not entries:
-            connection.execute(records.delete().where(sa.false()))  # Can it be written at all?
+        return rows
+
+
+def _rows(entries: Sequence[Entry]) -> list[Row]:
+    """The latest for each id. In one order, so that two writers of them cannot deadlock."""
+    now, latest = time.time_ns(), dict[str, Row]()
+    for entry in entries:
+        row = latest[entry["id"]] = {
+            **_OLDER_SCHEMAS,
+            "revision": now,
+            **entry,
+            "verdict": overall(entry["verdicts"]) if entry["verdicts"] else None,
+            "guard_ms": _delay(entry["timings_ms"] or {}),
+        }
+        row.update(summaries(row))
+    return [latest[record_id] for record_id in sorted(latest)]
 
 
 def fitted(entry: Entry) -> Entry:

@@ -13,6 +13,7 @@ from hallucibot_guard.tools.text import well_formed
 # The largest integer that every reader of JSON keeps exact.
 MAX_NUMBER = 2**53
 MAX_DEPTH, MAX_KEYS, MAX_KEY = 16, 200, 200
+_LISTS, _MAPPINGS = (list, tuple), (dict, Mapping)
 
 
 def storable_text(text: str) -> str:
@@ -27,19 +28,19 @@ def storable(
     depth: int = 0,
 ) -> Any:
     """Strict JSON. `text` cleans each string, and is told the key that it stands under."""
-    if value is None or isinstance(value, bool):
-        return value
     if isinstance(value, str):
         return text(value, key)
+    if value is None or isinstance(value, bool):
+        return value
     if isinstance(value, int):
         return max(-MAX_NUMBER, min(value, MAX_NUMBER))
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     if depth >= MAX_DEPTH:
         return None
-    if isinstance(value, list | tuple):
+    if isinstance(value, _LISTS):
         return [storable(item, text, key, depth + 1) for item in value]
-    if isinstance(value, Mapping):
+    if isinstance(value, _MAPPINGS):
         return {
             storable_text(str(name)[:MAX_KEY]): storable(item, text, name, depth + 1)
             for name, item in islice(value.items(), MAX_KEYS)

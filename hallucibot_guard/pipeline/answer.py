@@ -62,9 +62,8 @@ async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
     """Runs the checks side by side, on one reading of the answer and its sources."""
     answers = _answers(attempt, plan)
     with trace.stage("check"):
-        verdicts = await asyncio.gather(
-            *(_verdict(step, answers[step.of_baseline], attempt.number) for step in plan.checks)
-        )
+        checks = [_verdict(step, answers[step.of_baseline], attempt.number) for step in plan.checks]
+        verdicts = [await checks[0]] if len(checks) == 1 else await asyncio.gather(*checks)
     remarks: list[Remark] = [
         *(
             Failure("check", f"the check by {v.by}: {v.reason}")

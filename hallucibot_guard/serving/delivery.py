@@ -40,7 +40,6 @@ class Delivery:
     def __init__(self, ledger: Ledger, plan: Plan, spend: Spend, *, speaks: bool) -> None:
         """A host that `speaks` can answer in the LLM's place."""
         self._ledger, self.plan, self._spend, self._speaks = ledger, plan, spend, speaks
-        self._hides_logprobs = False
 
     async def begin(self, number: int, request: Request, sent: Forward, needs: Plan) -> Prompt:
         """The prompt to send for an attempt, with what the checks of `needs` ask of it."""
@@ -51,8 +50,12 @@ class Delivery:
             raise self._ledger.failed_closed()
         if prompt is not (own := request.prompt):
             prompt = request.llm.fitted(prompt, own, tunes=sent.prompt is not own)
-            self._hides_logprobs = logprobs.are_asked(prompt.body) > logprobs.are_asked(own.body)
+            is_ours = logprobs.are_asked(prompt.body) > logprobs.are_asked(own.body)
+            self._ledger.hides_logprobs = is_ours
         return prompt
+
+    def _reader(self) -> Reader:
+        return Reader(self._ledger.wire, hides_logprobs=self._ledger.hides_logprobs)
 
     async def held(self, attempt: Attempt, reply: Reply) -> Reply:
         """No byte of the answer leaves before its verdict."""
@@ -113,11 +116,11 @@ class Delivery:
         self, attempt: Attempt, reply: Reply
     ) -> tuple[Attempt, Reply, list[bytes] | None]:
         """Of a stream, the body is all that comes before the events that end it."""
-        reader, body = Reader(self._ledger.wire, hides_logprobs=self._hides_logprobs), bytearray()
+        reader, body = self._reader(), bytearray()
         if not reply.events:
             completion = await reader.read_gently(reply.body if reply.status < 400 else b"{}")
-            if self._hides_logprobs and completion.weighed:
-                reply = replace(reply, body=logprobs.hidden(reply.body))
+            if reader.shown:
+                reply = replace(reply, body=reader.shown)
             return self._ledger.keep(attempt.answered(completion)), reply, None
         try:
             relay = reader.relay(reply.events, reply.source, keep_ending=True)
@@ -133,7 +136,7 @@ class Delivery:
     async def live(self, attempt: Attempt, reply: Reply) -> Events:
         """The text leaves as it comes. The record is saved again before the last event."""
         assert reply.events
-        reader = Reader(self._ledger.wire, hides_logprobs=self._hides_logprobs)
+        reader = self._reader()
         is_open, has_verdict = True, self.plan.stream_mode != "record"
         is_gated = self.plan.stream_mode == "sentences"
         gate = SentenceGate(attempt, self.plan, reader) if is_gated else None

@@ -102,8 +102,7 @@ class Flow(Ledger):
             self.admit_model(prompt.model, prompt.format.users(prompt.body), stream=prompt.stream)
             await backend.admit(prompt)
             request, acted = await self._decide_and_act(prompt, backend)
-            speaks = "speak" not in self._host.lacks
-            self._delivery = delivery = Delivery(self, self.plan, self._spend, speaks=speaks)
+            delivery = self._delivery
             if isinstance(acted.result, Refuse):
                 return await self.commit(delivery.refusal(acted.result, prompt))
             if acted.result is None:
@@ -147,6 +146,11 @@ class Flow(Ledger):
             self.remark(Failure("gateway", describe_crash(error)))
         finally:
             await self._finish()
+
+    @property
+    def _delivery(self) -> Delivery:
+        """It is not kept, since a cycle would leave each request to the garbage collector."""
+        return Delivery(self, self.plan, self._spend, speaks="speak" not in self._host.lacks)
 
     @property
     def awaits_answer(self) -> bool:

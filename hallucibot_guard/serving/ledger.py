@@ -59,6 +59,7 @@ class Ledger:
         self.history = History(secrets.token_hex(16), datetime.now(UTC), route)
         self.wire: WireFormat = CHAT
         """Whose shape our errors take."""
+        self.hides_logprobs = False
         self._retention: Retention | None = None
         self._saved: _Written | None = None
         if runtime:

@@ -113,6 +113,8 @@ class Reader:
         self.first: Json = {}
         """An early event, from which ours take their id."""
         self.ending: list[bytes] = []
+        self.shown: bytes | None = None
+        """A whole reply without its log-probabilities, if those are to be hidden."""
 
     @property
     def completion(self) -> Completion:
@@ -127,7 +129,8 @@ class Reader:
         )
 
     def read(self, body: bytes) -> Completion:
-        self._add(self._wire.read_reply(parse_to_read(body)))
+        self._add(self._wire.read_reply(parsed := parse_to_read(body)))
+        self.shown = logprobs.hidden(body, parsed) if self._hides and self._weighed else None
         return self.completion
 
     async def read_gently(self, body: bytes) -> Completion:
