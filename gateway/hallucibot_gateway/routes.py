@@ -20,8 +20,9 @@ from hallucibot_guard.errors import (
 )
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.llm.backend import Backend
-from hallucibot_guard.pipeline.binding import stricter
-from hallucibot_guard.pipeline.request import Ruling, judge, read, signals_of
+from hallucibot_guard.pipeline.binding import DECIDING, Side, holding
+from hallucibot_guard.pipeline.request import Ruling, read
+from hallucibot_guard.pipeline.sides import ruled
 from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.serving.feedback import take_feedback
 from hallucibot_guard.serving.flow import Flow
@@ -83,20 +84,19 @@ async def preview(
     if (scope := body.get("score") or None) not in (None, "factual", "all"):
         raise MalformedRequestError("'score' must be 'factual' or 'all'.", param="score")
     prompt, given = await asyncio.to_thread(_asked, body)
-    sides = []
-    for policy in team.deciding:
+    unruled = []
+    for origin, policy in zip(DECIDING, team.deciding, strict=False):
         reader = replace(team, policy=policy)
         request = await read(prompt, reader, guard.resources, Backend(), given, scope)
         for failure in request.remarks:
             message = f"Scoring failed: {failure.cause}."
             raise RequestError(503, "guard_unavailable", message, failure=failure)
-        ruling = await judge(request, policy, trace, signals_of(request, caller))
-        sides.append((policy, request.score, ruling))
-    decision = stricter(sides[0][2].decision, sides[-1][2].decision)
-    policy, _, ruling = next(side for side in sides if side[2].decision is decision)
-    chosen = {"policy": policy.name, "rule": decision.rule_name, "action": decision.action}
-    measured = sides[-1][2].signals.measured | sides[0][2].signals.measured
-    return sides[0][1].as_dict() | measured | chosen, ruling
+        unruled.append(Side(origin, policy, request))
+    sides = await ruled(unruled, caller or {}, trace, looks_up=True)
+    decision = (held := holding(sides)).ruling.decision
+    chosen = {"policy": held.policy.name, "rule": decision.rule_name, "action": decision.action}
+    measured = sides[-1].ruling.signals.measured | sides[0].ruling.signals.measured
+    return sides[0].request.score.as_dict() | measured | chosen, held.ruling
 
 
 def _asked(body: Json) -> tuple[Prompt, GivenQuestion | None]:

@@ -18,6 +18,7 @@ from hallucibot_guard.context.answer import (
 from hallucibot_guard.context.features import Reaction
 from hallucibot_guard.context.request import Decline, Refuse, Remark
 from hallucibot_guard.errors import Failure, NotApplicableError, StageError, UncheckableError
+from hallucibot_guard.pipeline.binding import within_baseline
 from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import CheckStep, ReactionStep, chain_of
 from hallucibot_guard.tools.tracing import Trace
@@ -141,7 +142,7 @@ async def react(
             return replace(attempt, fails_closed=True)
 
     while due and not attempt.fails_closed:
-        due.sort(key=lambda each: -each[1].feature.severity)
+        due.sort(key=lambda each: (-each[1].feature.severity, each[0]))
         place, reaction = due.pop(0)
         verdict, response = attempt.verdicts[place], None
         step, may_ask_again = plan.checks[place], place in (asks_again or ())
@@ -268,6 +269,8 @@ async def _response(
         raise StageError(f"the reaction '{reaction.name}' cannot take back text that has left")
     if isinstance(response, Append) and not is_prose(attempt):
         return Decline("no warning is appended to JSON or a tool call")
+    if isinstance(response, Retry) and plan.baseline and not step.of_baseline:
+        return await within_baseline(response, attempt.sent, plan.baseline)
     return response
 
 

@@ -118,7 +118,8 @@ async def act_together(own: Side, bound: Side, trace: Trace) -> Acted:
     remarks, candidates = first.remarks + second.remarks, first.candidates + second.candidates
     result = _joined(made, last) if isinstance(last := second.result, Forward) else last
     is_joint = own.request.prompt is not made.prompt and second.action != "pass"
-    return Acted(leads.action, result, remarks, candidates, origin=leads.origin, is_joint=is_joint)
+    beside = (first if leads is second else second).action if isinstance(last, Forward) else "pass"
+    return Acted(leads.action, result, remarks, candidates, None, leads.origin, is_joint, beside)
 
 
 def _upon(side: Side, made: Forward) -> Side:

@@ -35,7 +35,10 @@ async def with_earlier_model(
 ) -> Acted:
     prompt, backend, models = request.prompt, request.llm.backend, team.models
     previous, is_tool_turn = previous_reply(prompt.body), request.question.skipped == "tool_turn"
-    continues = is_tool_turn and acted.action == "pass" and (key or previous)
+    # What a team does with a tool turn does not take it from the model that the baseline chose.
+    bound = team.deciding[-1].models if team.deciding[1:] and acted.origin == "team" else set()
+    kept = models if acted.action in ("pass", "warn") else bound
+    continues = is_tool_turn and kept and (key or previous)
     may_be_elsewhere = previous and not all(map(backend.shares_storage, models))
     if not (isinstance(acted.result, Forward) and (continues or may_be_elsewhere)):
         return acted
@@ -49,7 +52,7 @@ async def with_earlier_model(
         return acted
     if previous and not backend.shares_storage(model):
         why = "the model whose upstream holds the conversation"
-    elif continues and entry["model"] == (prompt.model or None):
+    elif continues and model in kept and entry["model"] == (prompt.model or None):
         why = "the model that was chosen for the question"
     else:
         return acted

@@ -51,6 +51,8 @@ class Acted:
     """Whose rule took the action."""
     is_joint: bool = False
     """The baseline acted on a prompt that the team's rule had changed."""
+    beside: str = "pass"
+    """The other policy's action."""
 
 
 def untouched(prompt: Prompt) -> Acted:

@@ -9,6 +9,7 @@ from hallucibot_guard.audit.entry import MAX_TEXT
 from hallucibot_guard.context.answer import Append, Attempt, Replace
 from hallucibot_guard.context.request import Refuse
 from hallucibot_guard.errors import UncheckableError
+from hallucibot_guard.pipeline.answer import is_prose
 from hallucibot_guard.question.types import Turn
 from hallucibot_guard.serving.history import History
 from hallucibot_guard.wire.exchange import Exchange
@@ -68,7 +69,7 @@ def delivered(history: History) -> Row | None:
             return {"how": "refused", "text": text}
         case Replace(text):
             return {"how": "replaced", "text": text}
-    if last is None or not last.completion.text:
+    if last is None or last.fails_closed or not (last.completion.text and is_prose(last)):
         return None
     added = [last.response.text] if isinstance(last.response, Append) else []
     added = [*history.attempts[0].sent.warnings, *added]

@@ -150,7 +150,7 @@ class Flow(Ledger):
     @property
     def _delivery(self) -> Delivery:
         """It is not kept, since a cycle would leave each request to the garbage collector."""
-        return Delivery(self, self.plan, self._spend, speaks="speak" not in self._host.lacks)
+        return Delivery(self, self.plan, self.spend, speaks="speak" not in self._host.lacks)
 
     @property
     def awaits_answer(self) -> bool:
@@ -241,7 +241,7 @@ class Flow(Ledger):
             raise self.failed_closed()
         if acted and self._first.sent is not first.sent:
             action = "warn" if self._first.sent.warnings else "pass"
-            self.note(acted=replace(acted, action=action, result=self._first.sent))
+            self.note(acted=replace(acted, action=action, result=self._first.sent, beside="pass"))
         return reply
 
     async def _with_the_baseline_alone(self, bound: Side, refusal: Reply) -> Reply:
@@ -256,7 +256,8 @@ class Flow(Ledger):
         with self.trace.stage("upstream"):
             return await request.llm.backend.send(self._sending)
 
-    async def _spend(self, check: str, score: float, share: float) -> bool:
+    async def spend(self, check: str, score: float, share: float) -> bool:
+        """Whether a check's `at_most` has room for an answer with this score."""
         rule = self.history.rules[-1 if check.startswith("baseline ") else 0]
         budget = ascii((self._team.name, rule.name, check))
         return not self._runtime or await self._runtime.rates.spend(budget, score, share)

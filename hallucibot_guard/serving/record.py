@@ -83,7 +83,7 @@ def _actions(history: History) -> list[str]:
     acted, done = history.acted, list[str]()
     if acted and isinstance(sent := acted.result, Forward):
         done += ["rewrite"] * bool(sent.rewritten_question) + ["warn"] * bool(sent.warnings)
-    done += [acted.action] if acted else []
+    done += [acted.beside, acted.action] if acted else []
     for attempt in history.attempts:
         done += [verdict.acted for verdict in attempt.verdicts if verdict.acted]
         done += ["block"] * (attempt.fails_closed or isinstance(attempt.response, Refuse))

@@ -112,8 +112,8 @@ class _Chance(Check, name="chance"):
 class _BudgetedFlow(Flow):
     budgets: HostWindow | None = None
 
-    async def _spend(self, check: str, score: float, share: float) -> bool:
-        budget = ascii((self._team.policy.rules[0].name, check))
+    async def spend(self, check: str, score: float, share: float) -> bool:
+        budget = ascii((self.history.rules[0].name, check))
         return not self.budgets or self.budgets.spend(budget, score, share)
 
 
