@@ -46,6 +46,9 @@ def _leading(history: History) -> Side:
     bound = next((each for each in others if each.is_enforced), None)
     if bound is None:
         return own
+    if any(attempt.fails_closed for attempt in history.attempts):
+        is_ours = own.is_enforced and own.policy.blocks_on_error(own.ruling.decision.rule)
+        return own if is_ours else bound
     reacted = [v for attempt in history.attempts for v in attempt.verdicts if v.acted]
     acted = history.acted if history.acted and history.acted.action != "pass" else None
     if reacted and not (acted and reacted[-1].acted == "warn"):

@@ -99,6 +99,14 @@ def test_a_teams_on_error_does_not_deliver_what_the_baseline_could_not_check(bou
     assert gateway.post(chat(ASKED)).status_code == 400
 
 
+@pytest.mark.parametrize("mode", ["enforce", "shadow"])
+def test_the_record_names_the_baseline_when_that_blocks_on_an_error(bound, mode):
+    company = checking() | {"on_error": "block"}
+    gateway = bound(company, always(WARN, "own", mode=mode), checker=Crashing())
+    record = gateway.record(gateway.post(chat(ASKED)))
+    assert (record["status"], record["rule"], record["rule_from"]) == (503, "all", "baseline")
+
+
 def test_a_team_may_be_stricter(bound):
     gateway = bound(always(WARN), when_risky(BLOCK))
     blocked, warned = gateway.post(chat(RISKY)), gateway.post(chat(EASY))

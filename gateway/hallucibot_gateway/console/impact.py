@@ -69,8 +69,8 @@ def _first(label: Given) -> bool | None:
 
 def _candidate(counts: Counts, drawn: Sequence[Given]) -> Row | None:
     def pair(kind: Kind) -> tuple[str | None, str | None] | None:
-        """Where the baseline acted, the record lacks what the team's policy would have done."""
-        is_bound = kind.rule_from == "baseline" and kind.decided != "pass"
+        """Where the baseline acted, `decided` is not what the team's policy chose."""
+        is_bound = kind.rule_from == "baseline" and (kind.decided != "pass" or kind.is_changed)
         return (kind.decided, kind.candidate) if kind.candidate and not is_bound else None
 
     pairs = Counter[tuple[str | None, str | None]]()
