@@ -1,12 +1,11 @@
 """Evidence about an answer, bought cheapest first, until it is enough."""
 
 import asyncio
-import math
 import re
 from dataclasses import replace
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
 from hallucibot_guard.checks.citations import Citations
 from hallucibot_guard.checks.claims import claims_of
@@ -19,16 +18,16 @@ from hallucibot_guard.context.answer import Answer, Finding
 from hallucibot_guard.context.request import Request
 from hallucibot_guard.errors import NotApplicableError, StageError, UncheckableError
 from hallucibot_guard.risk.bundle import sigmoid
+from hallucibot_guard.risk.calibration import log_odds
 from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.risk.scoring import ScoredAs
-from hallucibot_guard.tools.schema import Name
+from hallucibot_guard.tools.schema import Name, Share
 from hallucibot_guard.wire.prompt import Prompt
 
 INVENTED = 1.0
 """The risk of an answer that cites what its sources lack. That is a fault, whatever else holds."""
 JUDGING_SHARE = 0.9
 """Of the deadline, so that a slow judge leaves time to give what is known without it."""
-Chance = Annotated[float, Field(ge=0, le=1, strict=True)]
 _ANNOUNCES = re.compile(
     r"\b(?:let me|let's|i'll|i will|i'm going to|i am going to|i need to|i should|one moment"
     r"|a (?:moment|second)|hold on|on it)\b|^\w+ing\b|^\W*+(?:\w+\W*+){0,2}$",
@@ -45,7 +44,7 @@ class Auto(ReadsCalls, name="auto"):
 
     model: Name | None = None
     """The judge. By default, it is the model that answered."""
-    doubt: tuple[Chance, Chance] = (0.4, 0.6)
+    doubt: tuple[Share, Share] = (0.4, 0.6)
     """The judge is asked about a risk between these two. A model is asked about its own answer
     without sources only if you set this or `model`."""
 
@@ -106,7 +105,7 @@ class Auto(ReadsCalls, name="auto"):
         except (StageError, TimeoutError) as error:
             cause = f"there is no second opinion: {str(error) or 'the judge took too long'}"
             return replace(found, note=_notes(found.note, cause))
-        risk = _risk(_logit(found.score) + _logit(judged.score))
+        risk = _risk(log_odds(found.score) + log_odds(judged.score))
         return replace(found, score=risk, note=_notes(found.note, judged.note))
 
     async def measure_start(self, answer: Answer) -> Finding:
@@ -168,14 +167,9 @@ def _as_risk(found: Finding) -> Finding:
     so its odds are scaled until its own threshold is an even chance."""
     if found.score == 1 and any(doubt.reason for doubt in found.doubted):
         return found
-    risk = _risk(_logit(found.score) - _logit(Grounding.default_threshold or 0.5))
+    risk = _risk(log_odds(found.score) - log_odds(Grounding.default_threshold or 0.5))
     note = "the sources may not support the answer" if risk >= 0.5 else None
     return replace(found, score=risk, note=_notes(note, found.note))
-
-
-def _logit(chance: float) -> float:
-    chance = min(max(chance, 5e-5), 1 - 5e-5)
-    return math.log(chance / (1 - chance))
 
 
 def _risk(logit: float) -> float:

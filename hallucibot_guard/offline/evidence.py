@@ -17,9 +17,9 @@ from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.context.features import Condition
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.policy.decide import obstacles
-from hallucibot_guard.policy.load import Policy
+from hallucibot_guard.policy.load import Policy, merged_settings
 from hallucibot_guard.policy.registry import Registry
-from hallucibot_guard.policy.schema import PolicyFile, PolicySettings, Rule
+from hallucibot_guard.policy.schema import PolicyFile, Rule
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.tools.text import normalised
 from hallucibot_guard.tools.yamlfile import parse_yaml
@@ -137,11 +137,5 @@ def stored_outline(store: AuditStore, policy_hash: str, registry: Registry) -> O
         ]
     except InputError:
         return None
-    given = {
-        name: getattr(layer, name)
-        for layer in reversed(layers)
-        for name in layer.model_fields_set & PolicySettings.model_fields.keys()
-    }
     rules = tuple(rule for layer in layers for rule in layer.rules)
-    policy = Policy("", policy_hash, PolicySettings.model_construct(**given), rules, ())
-    return Outline(policy) if layers else None
+    return Outline(Policy("", policy_hash, merged_settings(layers), rules, ())) if layers else None

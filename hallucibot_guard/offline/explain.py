@@ -1,4 +1,4 @@
-"""What a policy does with given signals: explained rule by rule, or held to its own tests."""
+"""What a policy does with given signals, explained rule by rule."""
 
 import io
 import re

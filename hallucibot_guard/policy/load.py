@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -132,7 +132,7 @@ def load_policy(
     return Policy(
         name=layers[0].name,
         hash=hashlib.sha256(texts.encode()).hexdigest()[:16],
-        settings=_merge_settings(layers),
+        settings=merged_settings([layer.content for layer in layers]),
         rules=tuple(rule for layer in layers for rule in layer.content.rules),
         layers=tuple(layers),
     )
@@ -187,10 +187,11 @@ def _require_whole(file: YamlFile) -> None:
         raise file.error(last, f"the file ends here, as if it was cut off; {remedy}")
 
 
-def _merge_settings(layers: list[Layer]) -> PolicySettings:
+def merged_settings(files: Sequence[PolicyFile]) -> PolicySettings:
+    """Of a policy's own file, and then of each that it extends."""
     values = {
-        name: getattr(layer.content, name)
-        for layer in reversed(layers)
-        for name in layer.content.model_fields_set & set(PolicySettings.model_fields)
+        name: getattr(file, name)
+        for file in reversed(files)
+        for name in file.model_fields_set & set(PolicySettings.model_fields)
     }
-    return PolicySettings.model_construct(**{**values, "mode": layers[0].content.mode})
+    return PolicySettings.model_construct(**{**values, "mode": files[0].mode})

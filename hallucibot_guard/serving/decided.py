@@ -46,7 +46,7 @@ def _leading(history: History) -> Side:
     bound = next((each for each in others if each.is_enforced), None)
     if bound is None:
         return own
-    if any(attempt.fails_closed for attempt in history.attempts):
+    if bound.ruling.decision.rule and any(each.fails_closed for each in history.attempts):
         is_ours = own.is_enforced and own.policy.blocks_on_error(own.ruling.decision.rule)
         return own if is_ours else bound
     reacted = [v for attempt in history.attempts for v in attempt.verdicts if v.acted]

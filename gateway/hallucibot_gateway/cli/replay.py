@@ -14,7 +14,6 @@ from hallucibot_gateway.cli.records import Exact, Since, Until, during, opened, 
 from hallucibot_guard.audit.record import UNKNOWN
 from hallucibot_guard.config.setup import check_policy
 from hallucibot_guard.config.teams import Setup
-from hallucibot_guard.context.features import Signal
 from hallucibot_guard.guard import Guard
 from hallucibot_guard.offline.replay import Replay, Replayed
 from hallucibot_guard.policy.load import Policy
@@ -121,8 +120,7 @@ def _as_example(each: Replayed) -> dict[str, Any]:
 
 def guard_for(setup: Setup, policy: Policy | None, *, looks_up: bool = False) -> Guard:
     """With no checker, and with retrievers only if the caller or a condition looks anything up."""
-    conditions = (each for rule in policy.rules for each in rule.when) if policy else ()
-    if not (looks_up or any(isinstance(each, Signal) and each.looks_up for each in conditions)):
+    if not (looks_up or (policy and policy.looks_up)):
         setup = replace(setup, config=setup.config.model_copy(update={"retrievers": {}}))
     elif policy and setup.config.retrievers:
         check_policy(policy, setup.config)

@@ -5,6 +5,7 @@ import json
 import math
 from collections import Counter
 from dataclasses import asdict, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -26,9 +27,7 @@ from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import printable
 from hallucibot_training.files import write_whole
 from hallucibot_training.learning.scores import Target, gather
-from hallucibot_training.learning.thresholds import STARTS, Point, Traffic, picture
-
-STEP = 1e-4
+from hallucibot_training.learning.thresholds import STARTS, STEP, Point, Traffic, picture
 
 
 def tune(
@@ -73,18 +72,9 @@ def tune(
             "--max-wrong needs labels from a person or a grader, and these records have none; "
             "see docs/learning.md"
         )
-    if target.below:
-        traffic = traffic.mirrored()
-
-    def turned(threshold: float) -> float:
-        """Between the policy's threshold and that on the mirrored score, either way."""
-        return round(1 - threshold + STEP, 4) if target.below else threshold
-
-    def at(threshold: float) -> Point:
-        return replace(traffic.at(turned(threshold), error), threshold=threshold)
-
+    at = partial(target.point, traffic, error=error)
     best = traffic.for_share(aim) if share else traffic.for_error(aim, error)
-    threshold = None if best is None else turned(best)
+    threshold = None if best is None else target.turned(best)
     side = "under this score" if target.below else "from this score up"
     write_whole(out, picture([at(n / 100) for n in range(101)], threshold, target.name, side))
     found = None if threshold is None else at(threshold)

@@ -4,7 +4,7 @@ import copy
 import io
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -23,7 +23,7 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_training.learning.scores import OF_QUESTIONS, Target, traffic_of
 from hallucibot_training.learning.thresholds import Traffic
 
-RECORDS, LABELS, ERROR, STEP = 1000, 800, 0.05, 1e-4
+RECORDS, LABELS, ERROR = 1000, 800, 0.05
 PLACEHOLDER = "NEW_THRESHOLD"
 _NEW_RULE = {"name": "risky", "when": {"risk": {}}, "action": "warn"}
 
@@ -94,10 +94,8 @@ def figures(store: AuditStore, guard: Guard, team: Team, where: Filter, key: str
 
 
 def _point(traffic: Traffic, threshold: float, target: Target) -> Row:
-    least = round(1 - threshold + STEP, 4) if target.below else threshold
-    traffic = traffic.mirrored() if target.below else traffic
-    flagged = traffic.wrong[traffic.labelled >= least]
-    return asdict(replace(traffic.at(least, ERROR), threshold=threshold)) | {
+    flagged = traffic.wrong[traffic.labelled >= target.turned(threshold)]
+    return asdict(target.point(traffic, threshold, ERROR)) | {
         "caught": int(flagged.sum()),
         "disturbed": int(len(flagged) - flagged.sum()),
     }

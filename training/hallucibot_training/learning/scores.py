@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -23,7 +23,7 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.tools.schema import nearest
-from hallucibot_training.learning.thresholds import Traffic
+from hallucibot_training.learning.thresholds import STEP, Point, Traffic
 
 OF_QUESTIONS = ("risk", "retrieval")
 
@@ -63,6 +63,14 @@ class Target:
         """What a share is a share of."""
         kinds = {"risk": "requests", "retrieval": "requests that were looked up"}
         return kinds.get(self.name, "checked answers")
+
+    def turned(self, threshold: float) -> float:
+        """Between the policy's threshold and that on a mirrored score, either way."""
+        return round(1 - threshold + STEP, 4) if self.below else threshold
+
+    def point(self, traffic: Traffic, threshold: float, error: float) -> Point:
+        """What the policy's threshold does to the traffic, as `traffic_of` gives that."""
+        return replace(traffic.at(self.turned(threshold), error), threshold=threshold)
 
     def value(self, entry: Entry, signals: Signals, guard: Guard) -> float | None:
         """Of a check, the first answer's, since that is the one that its threshold sorts."""
@@ -110,6 +118,7 @@ class Target:
 
 class Gathered(NamedTuple):
     traffic: Traffic
+    """Mirrored, if the target flags what is below its threshold."""
     sources: Counter[str]
     """How many labels each gave."""
     notes: list[str]
@@ -191,7 +200,7 @@ def traffic_of(
     traffic = Traffic(
         np.array(scores), requests or len(scores), labelled, wrong, np.array(withheld)
     )
-    return Gathered(traffic, sources, notes, scored)
+    return Gathered(traffic.mirrored() if target.below else traffic, sources, notes, scored)
 
 
 def _may_reach(replay: Replay, entry: Entry, signals: Signals, target: Target) -> tuple[bool, bool]:

@@ -14,6 +14,8 @@ import numpy as np
 from hallucibot_training.metrics import Floats
 
 STEPS = 100
+STEP = 1e-4
+"""Scores and thresholds have four decimals."""
 # A random sample would have had this many labels there, and has none.
 MOST_MISSING = 5
 # Where runs of tests begin, as shares of the labels. They split the error that is allowed.
@@ -82,7 +84,7 @@ class Traffic:
         values, counts = np.unique(self.risks, return_counts=True)
         flagged = np.append(counts[::-1].cumsum()[::-1], 0) / self.requests
         return float(
-            np.append(values, values[-1] + 1e-4)[np.abs(flagged - share).argmin()].round(4)
+            np.append(values, values[-1] + STEP)[np.abs(flagged - share).argmin()].round(4)
         )
 
     def for_error(self, most: float, error: float) -> float | None:
@@ -92,7 +94,7 @@ class Traffic:
         candidates come from the scores alone, so choosing among them costs no confidence.
         """
         ordered, best = np.sort(self.labelled), None
-        ends = [*(ordered[len(ordered) * n // STEPS] for n in range(STEPS)), ordered[-1] + 1e-4]
+        ends = [*(ordered[len(ordered) * n // STEPS] for n in range(STEPS)), ordered[-1] + STEP]
         bounds = {end: self._bound(end, error) for end in set(ends) if end > ordered[0]}
         for start in STARTS:
             for threshold in filter(bounds.__contains__, ends[round(start * STEPS) :]):
