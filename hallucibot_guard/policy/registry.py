@@ -35,7 +35,7 @@ REMOVED = dict.fromkeys(
 _TAKEN_NAMES = ("question", "typed", "user", "asked", "relay", "reject", "unknown", *REMOVED)
 _POLICY_KEYS = {
     "action": {"action", "name", "when", "check", "on_error", "otherwise", "mode", "rollout"},
-    "check": {"by", "threshold", "share", "stream", "on_fail", "on_unchecked"},
+    "check": {"by", "threshold", "share", "at_most", "stream", "on_fail", "on_unchecked"},
     "reaction": {"action", "otherwise"},
 }
 _ASYNC = ("measure", "prepare", "run", "react", "search", "aclose")

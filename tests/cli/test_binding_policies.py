@@ -186,3 +186,14 @@ def test_a_slip_in_a_named_key_is_refused_and_shows_no_key(tmp_path, upstream, c
     write_config(tmp_path, upstream, team={"keys": [key]})
     result = cli("policy", "check")
     assert result.code == 2 and "teams.a.keys" in result.err and KEY not in result.err
+
+
+def test_a_plugins_check_cannot_have_a_field_that_the_policy_owns(tmp_path, upstream, cli):
+    Path("mine.py").write_text(
+        "from hallucibot_guard.extend import Check\n"
+        "class Mine(Check, name='mine'):\n"
+        "    at_most: int = 3\n"
+        "    async def measure(self, answer): ...\n"
+    )
+    write_config(tmp_path, upstream, plugins=["mine.py"])
+    assert "has a field 'at_most'" in cli("policy", "check").err

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hallucibot_guard.risk.bundle import Platt
+from hallucibot_guard.risk.calibration import log_odds
 from hallucibot_training.metrics import Floats, fit_platt, sigmoid
 
 LEAST_SLOPE = 0.05
@@ -27,5 +28,4 @@ def refitted(risks: Sequence[float], fit: Platt) -> Floats:
 
 
 def _logits(risks: Sequence[float]) -> Floats:
-    chances = np.array(risks, float).clip(5e-5, 1 - 5e-5)
-    return np.asarray(np.log(chances / (1 - chances)))
+    return np.array([log_odds(risk) for risk in risks])
