@@ -255,8 +255,7 @@ def _under_the_baseline(found: Replayed) -> Replayed:
         return found
     if bound["decided"] == "block":
         return Replayed(found.entry, found.before)
-    tried = {(row["rule"], row["action"]) for row in found.entry["trials"] if row["from"] == "team"}
-    is_as_then = (name, would) in tried or bound.get("beside") == {"rule": name, "decided": would}
+    is_as_then = bound.get("beside") == {"rule": name, "decided": would}
     is_held = not found.lacks and strictness(bound["decided"]) >= strictness(would)
     if found.entry["rule_from"] == "baseline" and (is_held or is_as_then):
         return Replayed(found.entry, found.before)

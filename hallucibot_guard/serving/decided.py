@@ -24,9 +24,9 @@ def of_the_decision(history: History) -> dict[str, Any]:
             is_keyed = isinstance(value, dict) and isinstance(signals.get(key), dict)
             signals[key] = signals[key] | value if is_keyed else value
     others = {f"{each.origin}_decision": _summary(each) for each in history.sides[1:]}
-    if side is not (own := history.sides[0]) and own.is_enforced and own.ruling.decision.rule:
-        ours = own.ruling.decision
-        others["baseline_decision"]["beside"] = {"rule": ours.rule_name, "decided": ours.action}
+    ours = history.sides[0].ruling.decision
+    if side.origin == "baseline" and (beside := ours.awaits or ours.rule):
+        others["baseline_decision"]["beside"] = {"rule": beside.name, "decided": _action(ours)}
     return {
         "decided": "escalate" if earlier else _action(decision),
         "rule": name,
