@@ -180,7 +180,8 @@ class OnnxChecker:
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         if isinstance(self._model, ClaimModel):
             return self._model.run(pairs)
-        return [self._of_pair(self._model.run(pair.premise, pair.claim)) for pair in pairs]
+        found = self._model.run_many([(pair.premise, pair.claim) for pair in pairs])
+        return list(map(self._of_pair, found))
 
     def _of_pair(self, logits: NDArray[np.float32]) -> Judgement:
         labels = self.manifest.labels

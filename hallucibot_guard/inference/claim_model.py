@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from hallucibot_guard.inference.batches import Batches
 from hallucibot_guard.inference.device import CPU, Device
 from hallucibot_guard.inference.session import new_session
 from hallucibot_guard.inference.text_model import MAX_GAP, PROBE, read_tokenizer
@@ -42,21 +43,41 @@ class Packed:
     """For each pair, its row of the output, and the characters of the tokens in the next rows."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Tokens:
+    """Of one pair."""
+
+    ids: list[int]
+    marks: list[int]
+    spans: list[tuple[int, int]]
+    """The characters of the claim's tokens, which come last but for the closing one."""
+
+
 def pack(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> Packed:
-    ids, marks, lengths, wanted = (list[int]() for _ in range(4))
-    outputs = []
-    for pair in pairs:
-        premise, claim = (
-            tokenizer.encode(well_formed(text), add_special_tokens=False)
-            for text in (pair.premise, pair.claim)
-        )
+    return _joined(_tokenized(tokenizer, pairs))
+
+
+def _tokenized(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> list[_Tokens]:
+    """In one call, during which other threads can run."""
+    texts = [well_formed(text) for pair in pairs for text in (pair.premise, pair.claim)]
+    read, rows = tokenizer.encode_batch(texts, add_special_tokens=False), []
+    for pair, premise, claim in zip(pairs, read[::2], read[1::2], strict=True):
         first, spans = [OPENS, *premise.ids[:MAX_PREMISE], CLOSES], claim.offsets[:MAX_CLAIM]
         kinds = {at: kind for start, end, kind in pair.marks for at in range(start, end)}
-        outputs.append((len(wanted), spans))
-        wanted += [len(ids), *(len(ids) + len(first) + n for n in range(len(spans)))]
-        ids += [*first, *claim.ids[:MAX_CLAIM], CLOSES]
-        marks += [0] * len(first) + [kinds.get(end - 1, 0) for _, end in spans] + [0]
-        lengths.append(len(first) + len(spans) + 1)
+        marks = [0] * len(first) + [kinds.get(end - 1, 0) for _, end in spans] + [0]
+        rows.append(_Tokens([*first, *claim.ids[:MAX_CLAIM], CLOSES], marks, spans))
+    return rows
+
+
+def _joined(rows: Sequence[_Tokens]) -> Packed:
+    ids, marks, wanted = (list[int]() for _ in range(3))
+    outputs, lengths = [], [len(row.ids) for row in rows]
+    for row in rows:
+        last = len(ids) + len(row.ids) - 1
+        outputs.append((len(wanted), row.spans))
+        wanted += [len(ids), *range(last - len(row.spans), last)]
+        ids += row.ids
+        marks += row.marks
     at = np.arange(max(lengths))
     is_token = at < np.array(lengths)[:, None]
     distances = _bucket(at[:, None] - at)
@@ -104,12 +125,17 @@ class ClaimModel:
             lambda runner: partial(runner.run, recurring=False),
             lambda run: np.allclose(run(probe)[0], expected[0], atol=MAX_GAP),
         )
+        on_gpu = self.placement.where != "cpu"
+        self._batches = Batches(self._judged, lambda row: len(row.ids), on_gpu=on_gpu)
 
     def run(self, pairs: Sequence[Pair]) -> list[Judgement]:
-        packed, found = pack(self._tokenizer, pairs), []
+        return self._batches(_tokenized(self._tokenizer, pairs))
+
+    def _judged(self, rows: list[_Tokens]) -> list[Judgement]:
+        packed, found = _joined(rows), []
         logits = self._run(packed.inputs)
         for row, spans in packed.outputs:
-            each = zip(spans, logits[row + 1 :, 1].tolist(), strict=False)
+            each = zip(spans, logits[row + 1 : row + 1 + len(spans), 1].tolist(), strict=True)
             words = tuple((start, end, logit) for (start, end), logit in each)
             found.append(Judgement(float(logits[row, 0]), words))
         return found

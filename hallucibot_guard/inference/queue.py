@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -73,8 +73,8 @@ class WorkQueue:
         self.executor = Lanes(threads, worker, _yield_the_cpu if nice else None)
 
     async def run(self, work: Callable[[], T]) -> T:
-        loop = asyncio.get_running_loop()
-        return await self.admit(lambda: loop.run_in_executor(self.executor, work))
+        loop, as_its_team = asyncio.get_running_loop(), copy_context().run
+        return await self.admit(lambda: loop.run_in_executor(self.executor, as_its_team, work))
 
     async def admit(self, start: Callable[[], Awaitable[T]], *, timed: bool = True) -> T:
         if (taken := self._taken.get(team := TEAM.get(), 0)) >= self._size:

@@ -1,15 +1,16 @@
 """A transformer in ONNX form with its tokenizer, as NLI models and the embedders are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from hallucibot_guard.errors import BundleError
+from hallucibot_guard.inference.batches import Batches
 from hallucibot_guard.inference.device import CPU, Device
 from hallucibot_guard.inference.session import new_session
 from hallucibot_guard.tools.text import well_formed
@@ -18,7 +19,11 @@ TOKENIZER = "tokenizer.json"
 # Several times the noise of int8 arithmetic in a logit, and far less than any fault's effect.
 MAX_GAP = 0.5
 PROBE = ("The model was loaded a minute ago, and is warm.", "The model is warm.")
+CPU_BATCH_GAP, GPU_BATCH_GAP = 0.001, 0.02
+"""What rounding alone may move an output by."""
+_FIELDS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 _Run = Callable[[dict[str, Any]], Any]
+Output = NDArray[np.float32]
 
 
 def read_tokenizer(folder: Path) -> Tokenizer:
@@ -34,7 +39,8 @@ def read_tokenizer(folder: Path) -> Tokenizer:
 
 
 class TextModel:
-    """One text or pair a run, so that no padding is computed, and no output depends on another."""
+    """No output depends on another text. An int8 graph scales its activations over a whole batch,
+    so on the CPU it takes one text a run."""
 
     def __init__(self, folder: Path, graph: str, max_tokens: int, device: Device = CPU) -> None:
         session = new_session(folder / graph)
@@ -42,7 +48,8 @@ class TextModel:
         self._tokenizer = read_tokenizer(folder)
         self._tokenizer.enable_truncation(max_tokens)
         on_cpu: _Run = lambda inputs: session.run(None, inputs)[0]  # noqa: E731
-        probe = self._encoded(*PROBE)
+        probes = self._tokenizer.encode_batch([PROBE, PROBE[1]])
+        probe = self._padded(probes[:1])
         expected = on_cpu(probe)
         self._run, self.placement = device.place(
             on_cpu,
@@ -50,17 +57,39 @@ class TextModel:
             lambda runner: partial(runner.run, recurring=False),
             lambda run: np.allclose(run(probe), expected, atol=MAX_GAP),
         )
+        on_gpu = self.placement.where != "cpu"
+        can_share = self._keeps_apart(probes, GPU_BATCH_GAP if on_gpu else CPU_BATCH_GAP)
+        self._batches = Batches(self._together, len, on_gpu=on_gpu) if can_share else self._apart
 
-    def run(self, text: str, pair: str | None = None) -> NDArray[np.float32]:
-        """The graph's first output."""
-        output: NDArray[np.float32] = self._run(self._encoded(text, pair))[0]
-        return output
+    def run(self, text: str) -> Output:
+        return self.run_many([text])[0]
 
-    def _encoded(self, text: str, pair: str | None) -> dict[str, Any]:
-        found = self._tokenizer.encode(well_formed(text), pair and well_formed(pair))
-        known = {
-            "input_ids": found.ids,
-            "attention_mask": found.attention_mask,
-            "token_type_ids": found.type_ids,
-        }
-        return {name: np.array([known[name]], np.int64) for name in self._inputs}
+    def run_many(self, texts: Sequence[str | tuple[str, str]]) -> list[Output]:
+        """The graph's first output, for each text or pair."""
+        given = [
+            well_formed(t) if isinstance(t, str) else tuple(map(well_formed, t)) for t in texts
+        ]
+        return self._batches(self._tokenizer.encode_batch(given))
+
+    def _keeps_apart(self, rows: list[Encoding], gap: float) -> bool:
+        try:
+            both = zip(self._together(rows), self._apart(rows), strict=True)
+            return all(np.allclose(one, other, atol=gap) for one, other in both)
+        except Exception:  # noqa: BLE001 - a graph may be made for a batch of one
+            return False
+
+    def _apart(self, rows: Sequence[Encoding]) -> list[Output]:
+        return [self._together([row])[0] for row in rows]
+
+    def _together(self, rows: list[Encoding]) -> list[Output]:
+        """An output for each token loses its padding."""
+        found = zip(self._run(self._padded(rows)), rows, strict=True)
+        return [output[: len(row)] if output.ndim > 1 else output for output, row in found]
+
+    def _padded(self, rows: Sequence[Encoding]) -> dict[str, Any]:
+        shape = len(rows), max(map(len, rows))
+        inputs = {name: np.zeros(shape, np.int64) for name in self._inputs}
+        for name, values in inputs.items():
+            for number, row in enumerate(rows):
+                values[number, : len(row)] = getattr(row, _FIELDS[name])
+        return inputs

@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -54,14 +54,24 @@ class Embedder:
 
     def embed(self, text: str) -> Vectors:
         """The mean over the tokens, with length 1."""
-        if self.is_multilingual and is_foreign(text):
-            return unit(unit(multilingual().run(text).mean(0)) @ _bridge())
-        return unit(self._model.run(text).mean(0))
+        vector: Vectors = self.embed_many([text])[0]
+        return vector
+
+    def embed_many(self, texts: Sequence[str]) -> Vectors:
+        foreign = [text for text in texts if self.is_multilingual and is_foreign(text)]
+        found = {text: unit(row @ _bridge()) for text, row in _means(multilingual, foreign)}
+        found |= _means(lambda: self._model, [text for text in texts if text not in found])
+        return np.array([found[text] for text in texts])
 
     def embed_passage(self, passage: Passage) -> Vectors:
         """A row for the whole, then one for each window. A detail is lost in the whole's mean."""
         parts = dict.fromkeys([passage.text, *_windows(passage.text)])
-        return np.array([self.embed(f"{passage.title or ''}\n{part}") for part in parts])
+        return self.embed_many([f"{passage.title or ''}\n{part}" for part in parts])
+
+
+def _means(model: Callable[[], TextModel], texts: list[str]) -> Iterator[tuple[str, Vectors]]:
+    for text, tokens in zip(texts, model().run_many(texts) if texts else (), strict=True):
+        yield text, unit(tokens.mean(0))
 
 
 def _windows(text: str) -> Sequence[str]:

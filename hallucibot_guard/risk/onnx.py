@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from array import array
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -35,7 +36,7 @@ class OnnxScorer:
         self.bundle_id = bundle.id
         self.calibration_id = bundle.calibration_id
         self.manifest = bundle.manifest
-        self._cache, self._lock = LRUCache[bytes, list[float]](cache), threading.Lock()
+        self._cache, self._lock = LRUCache[bytes, Sequence[float]](cache), threading.Lock()
         self._head = SeekingHead.read(bundle.seeking) if bundle.seeking else None
         encoder = encoder_for(bundle)
         cpu = cpu_engine(bundle, encoder)
@@ -68,7 +69,7 @@ class OnnxScorer:
                 raw[HEAD] = self._head.logit(question.text, raw["factual"])
         return raws
 
-    def _cached(self, questions: Sequence[Question]) -> list[list[float]]:
+    def _cached(self, questions: Sequence[Question]) -> Sequence[Sequence[float]]:
         """The cache holds digests, and no text."""
         asked = [(_digest(question), question) for question in questions]
         with self._lock:
@@ -76,7 +77,7 @@ class OnnxScorer:
         if new := {key: question for key, question in asked if key not in rows}:
             fresh = dict(zip(new, self.engine.logits(list(new.values())), strict=True))
             with self._lock:
-                self._cache.update(fresh)
+                self._cache.update({key: array("d", row) for key, row in fresh.items()})
             rows |= fresh
         return [rows[key] for key, _ in asked]
 
