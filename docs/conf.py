@@ -11,6 +11,7 @@ extensions = ["myst_parser"]
 html_theme = "furo"
 html_show_copyright = html_copy_source = False
 myst_heading_anchors = 3
+smartquotes = False  # It would turn an option's two hyphens into a dash.
 root_doc = "README"
 include_patterns = ["README.md", "CHANGELOG.md", "docs/**", "examples/*.md", "**/MODEL_CARD.md"]
 exclude_patterns = [".*", "site", "runs", "dist", "tests"]

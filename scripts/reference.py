@@ -6,6 +6,7 @@ Usage: python scripts/reference.py
 import inspect
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -103,17 +104,22 @@ def _recipes() -> Iterator[str]:
 
 
 def _cli() -> Iterator[str]:
+    commands = dict(_leaves(typer.main.get_command(app), "hallucibot"))
+    options = {
+        name: [_option(param, typer.Context(command)) for param in command.params]
+        for name, command in commands.items()
+    }
+    uses = Counter(row for rows in options.values() for row in rows if row[0].startswith("`--"))
+    shared = [row for row, count in uses.items() if count > 3]
+    head = ("Option", "Default", "Meaning")
     yield "# Commands"
-    yield (
-        "A command exits with 2 for bad input, and with 1 for any other failure. Those that read "
-        "the config take `--config FILE`, which is `./hallucibot.yaml` by default."
-    )
-    for name, command in _leaves(typer.main.get_command(app), "hallucibot"):
-        own = [each for each in command.params if "The config." not in (each.help or "")]
+    yield "A command exits with 2 for bad input, and with 1 for any other failure."
+    yield from ("## Shared options", _table(head, shared))
+    for name, rows in options.items():
+        common = ", ".join(row[0] for row in rows if row in shared)
         yield f"## `{name}`"
-        yield _line(command.help)
-        context = typer.Context(command)
-        yield _table(("Option", "Default", "Meaning"), (_option(each, context) for each in own))
+        yield _line(commands[name].help) + f" It takes the shared {common}." * bool(common)
+        yield _table(head, (row for row in rows if row not in shared))
 
 
 def _leaves(command: Any, name: str) -> Iterator[tuple[str, Any]]:
@@ -161,7 +167,8 @@ def _rows(settings: type, *left_out: str) -> Iterator[tuple[str, str, str]]:
         if name not in left_out:
             default = "required" if field.is_required() else _value(field.default)
             meaning = f"{_docstring(settings, name)} {_one_of(_words(field.annotation))}"
-            yield f"`{name}`", default, meaning
+            most = (each.le for each in field.metadata if getattr(each, "le", 0) in range(2, 101))
+            yield f"`{name}`", default, meaning + "".join(f" At most {each}." for each in most)
 
 
 def _fields(settings: type) -> Mapping[str, FieldInfo]:
