@@ -7,7 +7,7 @@ import inspect
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -132,14 +132,13 @@ def _leaves(command: Any, name: str) -> Iterator[tuple[str, Any]]:
 def _option(param: Any, context: typer.Context) -> tuple[str, str, str]:
     flags = [each for each in (*param.opts, *param.secondary_opts) if each.startswith("--")]
     choices = re.search(r"\w+(\|\w+)+", (param.get_help_record(context) or [""])[0])
-    meaning = [param.help, _one_of(choices[0].split("|") if choices else ())]
-    if param.multiple and "repeat" not in (param.help or "").lower():
-        meaning.append("It can be repeated.")
     default = "required" if param.required else _value(param.default or None)
     if param.secondary_opts:
         default = f"`{flags[0 if param.default else -1]}`"
     names = ", ".join(f"`{each}`" for each in flags or [(param.metavar or param.name).upper()])
-    return names, default, " ".join(filter(None, meaning))
+    meaning = _with_values(param.help or "", choices[0].split("|") if choices else (), default)
+    repeats = param.multiple and "repeat" not in meaning.lower()
+    return names, default, meaning + " It can be repeated." * repeats
 
 
 def _condition(signal: Any) -> tuple[str, str, str]:
@@ -166,7 +165,7 @@ def _rows(settings: type, *left_out: str) -> Iterator[tuple[str, str, str]]:
     for name, field in _fields(settings).items():
         if name not in left_out:
             default = "required" if field.is_required() else _value(field.default)
-            meaning = f"{_docstring(settings, name)} {_one_of(_words(field.annotation))}"
+            meaning = _with_values(_docstring(settings, name), _words(field.annotation), default)
             most = (each.le for each in field.metadata if getattr(each, "le", 0) in range(2, 101))
             yield f"`{name}`", default, meaning + "".join(f" At most {each}." for each in most)
 
@@ -191,9 +190,10 @@ def _words(kind: Any) -> list[str]:
     return [word for inner in get_args(kind) for word in _words(inner)]
 
 
-def _one_of(words: Iterable[str]) -> str:
-    listed = ", ".join(f"`{word}`" for word in words)
-    return f"Values: {listed}." if listed else ""
+def _with_values(meaning: str, words: Sequence[str], default: str) -> str:
+    """They are listed unless the row already names them all."""
+    is_said = all(re.search(rf"`{word}`|\b{word}:", default + meaning) for word in words)
+    return meaning if is_said else f"{meaning} Values: {', '.join(f'`{each}`' for each in words)}."
 
 
 def _value(value: Any) -> str:
