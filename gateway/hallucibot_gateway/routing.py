@@ -11,13 +11,12 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
 from hallucibot_gateway import admission, sidecar
 from hallucibot_gateway.admission import response_of
 from hallucibot_gateway.console.access import Link
-from hallucibot_gateway.console.routes import Console
 from hallucibot_gateway.proxy import Proxy
 from hallucibot_gateway.reload import Reloader
 from hallucibot_gateway.services import Services
@@ -36,12 +35,13 @@ class Gateway(Starlette):
     ) -> Self:
         self._services, self._reloader = services, reloader
         self._proxy, self._sidecar = Proxy(services), sidecar.Sidecar(services)
+        console = _Console(services, link)
         self.exception_handlers |= dict.fromkeys((HTTPException, RequestError), _as_our_error)
         self.router.lifespan_context, self.router.redirect_slashes = self._lifespan, False
         self.router.routes += [
             *(Route(f"{prefix}{{rest:path}}", self._proxy) for prefix in _API),
             Route(sidecar.PATH, self._sidecar.handle, methods=["POST"]),
-            *Console(services, link).routes(),
+            *(Route(path, console) for path in ("/console", "/console/{rest:path}")),
             Route("/healthz", _health),
             Route("/readyz", self._readiness),
             Route("/metrics", self._metrics),
@@ -85,6 +85,25 @@ class Gateway(Starlette):
         if not (is_admin or admission.is_keyless(self._services, request)):
             raise admission.unauthorized("This route needs the admin_key of the config.")
         return Response(self._services.metrics.render(), media_type=CONTENT_TYPE_LATEST)
+
+
+class _Console:
+    """It is loaded on its first request, since most replicas never get one."""
+
+    def __init__(self, services: Services, link: Link | None) -> None:
+        self._services, self._link = services, link
+        self._router: Router | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._router is None:
+            loaded = await asyncio.to_thread(self._load)
+            self._router = self._router or loaded
+        await self._router(scope, receive, send)
+
+    def _load(self) -> Router:
+        from hallucibot_gateway.console.routes import Console
+
+        return Router(Console(self._services, self._link).routes(), redirect_slashes=False)
 
 
 async def _health(_: Request) -> Response:

@@ -64,10 +64,6 @@ class Timestamp(sa.TypeDecorator[str]):
         return timestamp(value.replace(tzinfo=UTC)) if value else None
 
 
-def _only(condition: sa.TextClause) -> dict[str, Any]:
-    return {"sqlite_where": condition, "postgresql_where": condition}
-
-
 metadata = sa.MetaData()
 
 records = sa.Table(
@@ -123,16 +119,28 @@ records = sa.Table(
         *("verdict", "answer_risk", "guard_ms", "tags"),
     ),
     sa.Index("records_by_kind", "kind", "time", "extra_tokens", "extra_cost", "guard_ms", "risk"),
-    sa.Index("records_to_review", "id", "team", "time", "tags", "readable", **_only(IS_READABLE)),
+    sa.Index(
+        "records_to_review", "id", "team", "time", "tags", "readable", sqlite_where=IS_READABLE
+    ),
     sa.Index("records_by_team", "team", "time", "id"),
     sa.Index("records_by_user", "user", "time", "id"),
-    sa.Index("records_with_other_users", "time", "id", **_only(_HAS_OTHER_USERS)),
+    sa.Index("records_with_other_users", "time", "id", sqlite_where=_HAS_OTHER_USERS),
     *(
-        sa.Index(f"records_by_{name}", name, "time", "id", **_only(sa.text(f"{name} IS NOT NULL")))
+        sa.Index(
+            f"records_by_{name}", name, "time", "id", sqlite_where=sa.text(f"{name} IS NOT NULL")
+        )
         for name in ("key_owner", "session_id")
     ),
     sa.Index("records_by_completion", "completion_id"),
 )
+
+
+@sa.event.listens_for(records, "before_create")
+def _as_partial_on_postgresql(_: sa.Table, connection: sa.Connection, **__: Any) -> None:
+    """Not before, since naming that dialect loads it."""
+    for index in records.indexes if connection.dialect.name == "postgresql" else ():
+        index.dialect_options["postgresql"]["where"] = index.dialect_options["sqlite"]["where"]
+
 
 _INDEXED = {column.name for index in records.indexes for column in index.columns}
 ENTRIES = sa.select(*(records.c[name] for name in FIELDS))

@@ -25,8 +25,8 @@ MAX_LETTERS, STEM = 40, 5
 # Scripts that put no space between words are read a character at a time.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _SIGNS = r"\x00-@\[-`{-\xbf\u060c\u061f\u0964\u2000-\u2bff\uff00-\uffef\U0001f000-\U0001faff"
-WORD = re.compile(rf"[^\s\d\u3000-\u9fff{_SIGNS}]+|\d+(?:[.,:]\d+)*|[{_UNSPACED}]")
-_AT_WORDS, _FIRST_LETTERS = re.compile(f"({WORD.pattern})"), itemgetter(slice(MAX_LETTERS))
+WORD = re.compile(rf"([^\s\d\u3000-\u9fff{_SIGNS}]+|\d+(?:[.,:]\d+)*|[{_UNSPACED}])")
+_FIRST_LETTERS = itemgetter(slice(MAX_LETTERS))
 _BOLD, _BRACKET = re.compile(r"\*\*"), re.compile(r"[()]")
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
 # For each character, whether it is a space, or closes; and three marks before a word, three after.
@@ -116,7 +116,7 @@ def words_of(answer: str, question: str) -> Words | None:
     """None when it has none but code, and admissions of not knowing."""
     text = _NO_WORDS.sub(_blank, _CODE.sub(_blank, answer))
     clauses = _offered(text)
-    pieces = _AT_WORDS.split(_only(text, clauses))
+    pieces = WORD.split(_only(text, clauses))
     if not (words := pieces[1::2]):
         return None
     edges = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()
