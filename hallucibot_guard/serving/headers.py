@@ -25,7 +25,7 @@ def decision_headers(
     values = {
         "id": entry["id"],
         "action": entry["action"],
-        "would": entry["decided"] if entry["mode"] == "shadow" else None,
+        "would": _would(entry) if entry["mode"] == "shadow" else None,
         "risk": None if entry["risk"] is None else f"{entry['risk']:.4f}",
         "answer-risk": None if entry["answer_risk"] is None else f"{entry['answer_risk']:.4f}",
         "scenario": entry["scenario"],
@@ -46,6 +46,14 @@ def decision_headers(
     if passages and (sources := sources_header(passages)):
         given["sources"] = sources
     return [(f"{OUR_PREFIX}{name}".encode(), value.encode()) for name, value in given.items()]
+
+
+def _would(entry: Entry) -> str | None:
+    """What the team's own policy decided, though the baseline may have acted."""
+    if entry["rule_from"] != "baseline":
+        return str(entry["decided"]) if entry["decided"] else None
+    beside = entry["baseline_decision"].get("beside")
+    return str(beside["decided"]) if beside else "pass"
 
 
 def _detail(verdict: VerdictRow) -> str:

@@ -107,6 +107,12 @@ def test_the_record_names_the_baseline_when_that_blocks_on_an_error(bound, mode)
     assert (record["status"], record["rule"], record["rule_from"]) == (503, "all", "baseline")
 
 
+def test_a_team_in_shadow_mode_is_told_what_its_own_policy_would_do(bound):
+    gateway = bound({"rules": [DOSES]}, always(REROUTE, mode="shadow"))
+    headers = gateway.post(chat("What dosage is safe?")).headers
+    assert (headers["x-hallucibot-action"], headers["x-hallucibot-would"]) == ("block", "escalate")
+
+
 def test_a_team_may_be_stricter(bound):
     gateway = bound(always(WARN), when_risky(BLOCK))
     blocked, warned = gateway.post(chat(RISKY)), gateway.post(chat(EASY))
