@@ -20,7 +20,14 @@ from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import load_setup, setup_for_upstream
 from hallucibot_guard.config.teams import Setup, Upstream
-from hallucibot_guard.errors import BundleError, DeviceError, HallucibotError, InputError, cause_of
+from hallucibot_guard.errors import (
+    BundleError,
+    DeviceError,
+    HallucibotError,
+    InputError,
+    MissingExtraError,
+    cause_of,
+)
 from hallucibot_guard.guard import checker_for
 from hallucibot_guard.inference.device import INSTALL, runtimes
 from hallucibot_guard.retrieval.retriever import Retriever
@@ -63,7 +70,7 @@ def examine(path: Path | None, upstream: str | None) -> Iterator[Diagnosis]:
 
 def of_the_machine(setup: Setup) -> Iterator[Diagnosis]:
     if not has_keys(setup.config):
-        detail = "with no admin_key, /metrics is open and the console is only on loopback"
+        detail = "with no admin_key, other hosts can read neither /metrics nor the console"
         yield Diagnosis("warn", "config", detail, "Set admin_key: hallucibot keys new")
     try:
         Tracing(setup.config.tracing.endpoint).close()
@@ -160,6 +167,8 @@ async def _redis(url: str) -> Diagnosis:
     try:
         async with aclosing(RedisWindow(url)) as window:
             await window.wait("(doctor)", 1)
+    except MissingExtraError as error:
+        return Diagnosis("FAIL", "redis", str(error), "Install it, or remove limits.redis.")
     except HallucibotError as error:
         return Diagnosis("FAIL", "redis", str(error), "Start it, or correct limits.redis.")
     return Diagnosis("ok", "redis", "counts requests")

@@ -1,4 +1,4 @@
-"""The audit record. `serving/record.py` builds it, and docs/audit.md describes its fields."""
+"""The audit record. `serving/record.py` builds it, and docs/record.md describes its fields."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -24,14 +24,14 @@ def serve(
     documents: Annotated[
         Path | None, typer.Option(help="With no config: a folder of documents to answer from.")
     ] = None,
-    host: str = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535)] = 8080,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8080,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes; one for each core.")] = 1,
     allow_unauthenticated: Annotated[
         bool,
         typer.Option(
             "--allow-unauthenticated",
-            help="Leave loopback although the config has an upstream key and no teams.",
+            help="Let other hosts use the upstream's key, though the config has no teams.",
         ),
     ] = False,
 ) -> None:
