@@ -26,6 +26,7 @@ def new_session(
     # The default is a thread for each core of the host, whatever the container may use.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = arena
+    options.enable_mem_pattern = False  # It would keep a plan for each shape that it has met.
     try:
         return onnxruntime.InferenceSession(graph, options, providers=[provider])
     except Exception as error:  # noqa: BLE001 - its errors share no base class
