@@ -183,6 +183,12 @@ def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]
             yield rule, "not reached"
         elif rule.mode == "off":
             yield rule, "off"
+        elif (
+            set(found.values()) == {"unmeasured"}
+            and rule.mode == "enforce"
+            and not rule.applies_to(signals.user)
+        ):
+            yield rule, "no match: the rollout leaves this user out"
         elif reasons and not (decision.is_carried and rule is decision.rule):
             yield rule, f"no match: {'; '.join(reasons)}"
         elif not rule.applies_to(signals.user):

@@ -197,3 +197,11 @@ def test_a_plugins_check_cannot_have_a_field_that_the_policy_owns(tmp_path, upst
     )
     write_config(tmp_path, upstream, plugins=["mine.py"])
     assert "has a field 'at_most'" in cli("policy", "check").err
+
+
+def test_explain_tells_whom_a_rollout_leaves_out_though_nothing_is_measured_for_them(cli):
+    rule = {"name": "stale", "rollout": 0.5, "when": {"needs_recent": True}, "action": "warn"}
+    policy, question = written("own.yaml", {"rules": [rule]}), "Who is the mayor of Lyon?"
+    told = {cli("policy", "explain", policy, question, "--user", f"u{n}").out for n in range(6)}
+    left_out, given = sorted(told, key=lambda text: "MATCH" in text)
+    assert "the rollout leaves this user out" in left_out and "for 50% of users" in given

@@ -56,7 +56,7 @@ def list_records(
     min_answer_risk: MinRisk = None,
     since: Since = None,
     until: Until = None,
-    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 50,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list.")] = 50,
     as_json: JsonOption = False,
     month: Month = None,
     text: Words = None,

@@ -65,7 +65,9 @@ def evaluate(
     policy: Annotated[str | None, typer.Option(help="Measure this file or starter.")] = None,
     model: Annotated[str | None, typer.Option(help="With --policy: what clients ask for.")] = None,
     task: TaskOption = "risk",
-    checker: Annotated[str | None, typer.Option(help="For consistency: which one.")] = None,
+    checker: Annotated[
+        str | None, typer.Option(help="With --task consistency: the checker to measure.")
+    ] = None,
     config: ConfigOption = None,
     team: Annotated[str | None, typer.Option(help="Whose upstreams and aliases apply.")] = None,
     files: Annotated[

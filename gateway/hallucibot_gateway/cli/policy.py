@@ -128,7 +128,7 @@ def explain(
     ] = None,
     answer: Annotated[str | None, typer.Option(help="Check this answer too.")] = None,
     reply: Annotated[
-        Path | None, typer.Option(help="Or an upstream's whole reply, with its log-probabilities.")
+        Path | None, typer.Option(help="Check this JSON reply, with its log-probabilities.")
     ] = None,
     record: Annotated[
         str | None, typer.Option(metavar="ID", help="Explain this audit record instead.")

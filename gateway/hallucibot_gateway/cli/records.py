@@ -46,9 +46,11 @@ Labelled = Annotated[
     typer.Option(case_sensitive=False, help="Only records with this label."),
 ]
 MinRisk = Annotated[float | None, typer.Option(min=0, max=1, help="At least this risk.")]
-Since = Annotated[str | None, typer.Option(help="From: 2026-03-01, an ISO time, or 2h, 7d.")]
+Since = Annotated[
+    str | None, typer.Option(help="From this date or ISO time, or for the last 2h or 7d.")
+]
 Until = Annotated[str | None, typer.Option(help="Before this time. A bare date is included.")]
-Month = Annotated[str | None, typer.Option(help="Such as 2026-03: both --since and --until.")]
+Month = Annotated[str | None, typer.Option(help="One month, such as 2026-03.")]
 Words = Annotated[str | None, typer.Option(help="Only records whose kept text holds this.")]
 
 

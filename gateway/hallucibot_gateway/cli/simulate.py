@@ -55,7 +55,7 @@ def simulate(
     api_key_env: Annotated[str | None, _option(KEY_HELP)] = None,
     strategy: Annotated[
         Literal[Strategy, "both"],
-        _option("single: ask the same words n + 1 times. multi: reword them."),
+        _option("`single` repeats the question, and `multi` rewords it."),
     ] = "multi",
     limit: Annotated[int | None, _option("Questions of each dataset and scenario.", min=1)] = None,
     shard: Annotated[str, _option("Take only part i of n.", metavar="i/n")] = "1/1",
@@ -63,25 +63,31 @@ def simulate(
     estimate: Annotated[bool, _option("Print the cost, and make no call.", "--estimate")] = False,
     yes: Annotated[bool, _option("In a terminal, do not ask before spending.", "--yes")] = False,
     grader: Annotated[
-        Literal["auto", GraderName], _option("auto: what suits each dataset.")
+        Literal["auto", GraderName], _option("`auto` takes the one that suits each dataset.")
     ] = "auto",
     judge: Annotated[str | None, _option("The model that judges. Implies --grader judge.")] = None,
     embedder: Annotated[
         str, _option("The Hugging Face model of the embedding grader.")
     ] = "sentence-transformers/all-MiniLM-L6-v2",
     perturber: Annotated[str | None, _option("The model that rewords. Default: --model.")] = None,
-    perturbations: Annotated[int, _option("n.", min=1, max=50)] = _DEFAULT.perturbations,
+    perturbations: Annotated[
+        int, _option("How many rewordings or repeats each question gets.", min=1, max=50)
+    ] = _DEFAULT.perturbations,
     replace_drifted: Annotated[
         bool, _option("Ask the original in place of a bad rewording.", "--replace-drifted")
     ] = False,
-    temperature: Annotated[float, typer.Option(min=0, max=2)] = _DEFAULT.temperature,
-    top_p: Annotated[float, typer.Option(min=0, max=1)] = _DEFAULT.top_p,
+    temperature: Annotated[float, _option("For sampling.", min=0, max=2)] = _DEFAULT.temperature,
+    top_p: Annotated[float, _option("For sampling.", min=0, max=1)] = _DEFAULT.top_p,
     max_tokens: Annotated[int, _option("For each reply.", min=1)] = _DEFAULT.max_tokens,
-    answer_tokens: Annotated[int | None, _option("Another limit for answers.", min=1)] = None,
-    seed: int = _DEFAULT.seed,
+    answer_tokens: Annotated[
+        int | None, _option("Replaces --max-tokens for answers.", min=1)
+    ] = None,
+    seed: Annotated[int, _option("Each call's seed derives from it.")] = _DEFAULT.seed,
     extra_body: Annotated[str, _option("JSON to add to requests; null removes a field.")] = "{}",
     concurrency: Annotated[int, _option("Calls in flight.", min=1, max=512)] = 8,
-    retries: Annotated[int, _option("For each call.", min=0, max=50)] = 5,
+    retries: Annotated[
+        int, _option("After a 408, 409, 429, 5xx or a lost connection.", min=0, max=50)
+    ] = 5,
     timeout: Annotated[float, _option("Seconds to wait for a reply.", min=0.1)] = 120,
 ) -> None:
     """Measure how often a model answers each question wrongly. Run it again to resume."""

@@ -17,7 +17,8 @@ from hallucibot_training.checker import recipe as checker_recipe
 from hallucibot_training.recipe import Recipe, load_recipe, recipe_names
 
 TaskOption = Annotated[
-    Literal["risk", "consistency"], typer.Option(help="consistency: the checker of answers.")
+    Literal["risk", "consistency"],
+    typer.Option(help="`risk` is the scorer, and `consistency` the checker."),
 ]
 DataOption = Annotated[
     Path, typer.Option(help="A folder with outcomes/, such as a simulation's, or one such file.")
@@ -30,11 +31,15 @@ def train(
     out: Annotated[Path | None, typer.Option(help="Default: runs/bundle, or runs/checker.")] = None,
     work: Annotated[Path, typer.Option(help="Where checkpoints go.")] = Path("runs/work"),
     encoder: Annotated[str | None, typer.Option(help="A Hugging Face name or folder.")] = None,
-    epochs: Annotated[int | None, typer.Option(min=1)] = None,
-    batch_size: Annotated[int | None, typer.Option(min=1)] = None,
-    learning_rate: Annotated[float | None, typer.Option(min=0)] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="Overrides the recipe.")] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1, help="Overrides the recipe.")] = None,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=0, help="Overrides the recipe.")
+    ] = None,
     max_steps: Annotated[int | None, typer.Option(min=1, help="Stop early, for a trial.")] = None,
-    seed: Annotated[int | None, typer.Option(min=0, max=2**32 - 1)] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**32 - 1, help="Overrides the recipe.")
+    ] = None,
     recipe: Annotated[
         str | None, typer.Option(help=f"A YAML file, or one of: {', '.join(recipe_names())}.")
     ] = None,

@@ -40,12 +40,12 @@ def tune(
         bool, typer.Option("--below", help="With --on retrieval: flag the poor matches.")
     ] = False,
     share: Annotated[
-        str | None, typer.Option("--share", "--escalate", help="Flag this much traffic: 20%.")
+        str | None, typer.Option("--share", "--escalate", help="The share to flag, such as 20%.")
     ] = None,
     max_wrong: Annotated[
         str | None, typer.Option(help="At most this many wrong among those passed: 5%.")
     ] = None,
-    confidence: Annotated[str, typer.Option(help="Of --max-wrong's guarantee.")] = "95%",
+    confidence: Annotated[str, typer.Option(help="How sure --max-wrong must be.")] = "95%",
     rule: Annotated[str | None, typer.Option(help="Count only what reaches this rule.")] = None,
     team: Exact = None,
     model: Exact = None,
