@@ -19,7 +19,7 @@ COMPOSED = listed(
 _IDS = listed(
     "id uuid guid gid uid sid pid arn sku asin ean upc gtin isbn vin iban pnr mrn npi ssn cik "
     "pmid doi sha commit hash cursor token accession locator confirmation tracking passcode pin "
-    "otp zip zipcode postcode coupon voucher identifier serial last4"
+    "otp zip zipcode postcode coupon voucher identifier serial"
 )
 _MAY_BE_IDS = listed(
     "number no num nr account order ticket invoice booking reservation customer patient user "
@@ -36,7 +36,9 @@ _COMMON_KNOWLEDGE = listed(
     "latitude longitude symbol ticker resolution algorithm period sort step level year month day "
     "limit offset timeout count max min thought package dependency library"
 )
-_FRESH = listed("idempotency dedup nonce correlation trace unique generated")
+_PUBLIC = listed("model voice timezone locale language region zone color")
+_SORTS = listed("label folder category role type status")
+_FRESH = listed("idempotency dedup nonce correlation trace unique generated password secret")
 _AMOUNTS = listed(
     "amount amt price total subtotal cost fee tip refund credit charge balance sum cent usd eur "
     "gbp dollar salary payment deposit premium fare dose dosage quantity qty share"
@@ -57,6 +59,7 @@ _LOOKING = listed(
     "direction distance weather"
 )
 _PAYING = listed("pay payment transfer refund charge withdraw deposit")
+_SENDS_ONCE = _PAYING | {"create", "update", "send"}
 _MOVING = listed("move copy rename upload")
 _EXPLORING = listed("list ls search grep glob find")
 _NUMBERED = listed("issue pull pr ticket order invoice")
@@ -70,6 +73,10 @@ _MEASURE = re.compile(
 )
 _MONEY = re.compile(r"[^\d]{0,5}\d[\d.,' ]{0,20}[^\d]{0,8}")
 _FILE = re.compile(r"[\w.~:/\\ -]{0,300}[/\\][\w. -]{1,100}\.[a-z]{1,5}")
+_EXAMPLES = re.compile(
+    r"\b(?:fake|dummy|made[- ]up|mock|fictional|placeholder|sample|test) "
+    r"(data|user|customer|record|row|contact)"
+)
 _NEW_ID = re.compile(r"\b(?:unique|generated?|random|choose|arbitrary|new)\b")
 
 
@@ -97,18 +104,9 @@ def kind_of(leaf: Leaf) -> Kind | None:
         return "id" if has_digit else None
     if not is_short or "\n" in text or (text.isdecimal() and len(text) < 2):
         return None
-    if last in _IDS or "".join(words) in _IDS:
+    if last in _IDS or "".join(words) in _IDS or words[-2:] == ["last", "4"]:
         is_word = not has_digit and not re.search(r"\w[-_.:]\w|^[A-Z]{5,}$|[a-z][A-Z].*[A-Z]", text)
-        is_public = own & {
-            "model",
-            "voice",
-            "timezone",
-            "locale",
-            "language",
-            "region",
-            "zone",
-            "color",
-        }
+        is_public = own & _PUBLIC or (own & _SORTS and not has_digit)
         return None if is_word or is_public else "id"
     is_coded = has_digit or (last == "code" and re.fullmatch("[A-Z-]{6,}", text))
     if last in _MAY_BE_IDS | _MAY_BE_CODES and is_coded:
@@ -153,14 +151,16 @@ def _looks_like_an_id(text: str) -> bool:
     ):
         return False
     has_number = re.search(r"\d{3}", re.sub(r"(?<!\d)(?:19|20)\d\d(?!\d)", "", text))
-    return bool(has_number) or len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", text)) > 3
+    is_prefixed = re.fullmatch(r"[a-z]{2,8}_(?=.*\d)(?=.*[A-Z])[A-Za-z\d]{10,}", text)
+    return bool(has_number or is_prefixed) or len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", text)) > 3
 
 
 def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
     """A call also makes things, and the model names those."""
     own, verbs = set(leaf.words), words_of(tool)
     outer = {word for key in leaf.keys[:-1] for word in words_of(key)}
-    if own & _FRESH or outer & {"todo", "header"} or {"todo", "think", "plan"} & {*verbs[:1]}:
+    is_fresh = own & _FRESH or own == {"client", "token"}
+    if is_fresh or outer & {"todo", "header"} or {"todo", "think", "plan"} & {*verbs[:1]}:
         return None
     if own == {"value"} and _PAYING.intersection(verbs) and not isinstance(leaf.value, str):
         return "amount"
@@ -180,7 +180,7 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
             is_read = own & {"attachment", "source", "src", "input", "template"}
             is_moved = own & {"target", "remote", "key"} and doing & _MOVING
             # To look into a folder that may not be there is how an agent finds its way.
-            if doing & _EXPLORING and re.fullmatch(r"(?:\./)?\w[\w/-]{0,200}", str(leaf.value)):
+            if doing & _EXPLORING and not re.search(r"\w\.\w{1,5}$", str(leaf.value)):
                 return None
             is_filled = any(map(leaf.beside.get, _CONTENTS)) or leaf.beside.get("old_string") == ""
             is_written = doing & _WRITING or own & _OUTPUTS or is_moved or is_filled
@@ -190,12 +190,22 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
         case "id" | "code":
             is_free = (
                 (own == {"version"} and {"install", "add", "bump", "release", "tag"} & {*verbs})
-                or (own == {"request", "id"} and _PAYING.intersection(verbs))
+                or (
+                    {"request", "id"} <= own
+                    and _SENDS_ONCE.intersection(verbs)
+                    and "request" not in verbs
+                )
                 or {"weather", "forecast"} & {*verbs}
             )
             is_plain = own == {"number"} and len(str(leaf.value)) < 4 and not _NUMBERED & {*verbs}
             return None if is_free or is_plain or _names_a_new_thing(leaf, verbs) else kind
     return kind
+
+
+def makes_examples(tool: str, asked: str) -> bool:
+    """Whether the user wants made-up records, and the tool stores some."""
+    words, wanted = set(words_of(tool)), _EXAMPLES.search(asked)
+    return bool(wanted and words & _MAKING and words & {wanted[1], "insert", "row", "record"})
 
 
 def _names_a_new_thing(leaf: Leaf, verbs: list[str]) -> bool:

@@ -48,7 +48,8 @@ _NUMERIC = re.compile(
 _CLOCK = re.compile(
     r"(?<![\d.])([0-2]?\d)(?:[:h.]([0-5]\d)(?::\d\d)?"
     r"|(?= ?(?:[ap]\.?m\b|h\b|uhr|o'clock|[-\u2013]\d)))"
-    r" ?(?:([ap])\.?m\b)?|\b(?:at|by|from|until|um) ([0-2]?\d)\b(?![:.h]\d| ?[ap]\.?m\b)"
+    r" ?(?:([ap])\.?m\b)?"
+    r"|\b(?:at|by|from|until|till|after|before|around|um) ([0-2]?\d)\b(?![:.h]\d| ?[ap]\.?m\b)"
 )
 _IN_WORDS = re.compile(r"noon|midday|midnight|half past|quarter (?:past|to)|o'clock")
 _ZONE = re.compile(r"\b(?:utc|gmt|[ecmp][sd]?t|cest?|cet|bst|ist|jst|aest)\b|\d ?[+-]\d\d:?[03]0\b")
@@ -62,7 +63,18 @@ _RELATIVE |= {
     "a week": 7,
     "fortnight": 14,
 }
+_VAGUE = re.compile(
+    r"\b(?:(?:end of|start of|early|late|later|mid|sometime)[ -](?:the |this |next )"
+    r"(?:week|month|year|quarter)|next (?:month|year|quarter)"
+    r"|(?:couple|few) (?:of )?(?:day|week|month)"
+    r"|eo[dwm]\b|cob\b|(?:business|working) days|nachste|ubermorgen|prochain|demain|manana"
+    r"|proxim[oa]|prossim|domani|amanha|volgende)"
+)
+"""With one of these, the model must choose a day, and we cannot say that it chose wrongly."""
 _SPANS = {"day": 1, "tag": 1, "jour": 1, "dia": 1, "night": 1, "week": 7, "woche": 7}
+_SPANS |= {"wk": 7, "semaine": 7, "semana": 7, "settiman": 7, "giorn": 1, "dag": 1}
+_ERAS = {"\u662d\u548c": 1925, "\u5e73\u6210": 1988, "\u4ee4\u548c": 2018, "\u6c11\u570b": 1911}
+_ERA = re.compile(rf"({'|'.join(_ERAS)}) ?(\d{{1,3}})")
 _TIME = re.compile(
     r"(?:^|[t ])([0-2]?\d)(?::|(?= ?[ap]m))([0-5]\d|)"
     r"(?::\d\d(?:\.\d+)?)? ?(?:([ap])m)?(z|[+-][\d:]{4,5})?$"
@@ -90,6 +102,7 @@ def days_in(text: str) -> Iterator[Day]:
     """`text` is in lower case, without accents. "3/4/27" gives each of its readings."""
     tens = {"twenty": 20, "thirty": 30, None: 0}
     text = _SPELLED_DAY.sub(lambda m: str(tens[m[1]] + _NTH[m[2]]), text)
+    text = _ERA.sub(lambda m: str(_ERAS[m[1]] + int(m[2])), text)
     for found in _NAMED.finditer(text):
         parts = (found[name] for name in ("first", "before", "after", "last"))
         days = [int(re.sub(r"\D", "", each)) for each in parts if each]
@@ -140,6 +153,8 @@ class Calendar:
         value = value.strip().lower()
         time, rest = _TIME.search(value), _TIME.sub("", value)
         days = [*days_in(rest.replace("-", "/") if len(rest) == 5 else rest)]
+        if may_follow and _VAGUE.search(self._text):
+            return True
         if time and not self._has_time(time, has_day=bool(days)):
             return False
         return not days or any(self._has_day(day, may_follow=may_follow) for day in days)
@@ -171,6 +186,8 @@ class Calendar:
         is_edge = day.day < 2 if day.month % 3 == 1 else day.month % 3 == 0 and day.day >= 30
         if is_edge and re.search(rf"\bq{(day.month + 2) // 3}\b", text):
             return True
+        if may_follow and any(day.fits(each._replace(day=0)) for each in self._days if each.year):
+            return True  # The first or last day of the month that a statement covers.
         is_near = not months or months & {day.month, day.month - 1}
         if is_near and re.search(rf"\b{day.day}(?:st|nd|rd|th)\b(?! (?:of |day |{_NAMES}))", text):
             return True
@@ -197,6 +214,8 @@ class Calendar:
         )
         gaps = {days for word, days in _RELATIVE.items() if word in text}
         gaps.update(int(days) for days in re.findall(r"\bnet ?(\d{1,3})\b", text) if by_periods)
+        if by_periods and re.search(r"[a-z] (?:wochen|semaines|semanas|settimane)", text):
+            gaps.update(range(7, 57, 7))  # We read numbers in words only in English.
         months = set[float]()
         for figure in self._figures if by_periods else ():
             size = next((n for word, n in _SPANS.items() if figure.unit.startswith(word)), 0)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
@@ -14,7 +14,7 @@ from hallucibot_guard.checks.dates import Calendar, is_calendar
 from hallucibot_guard.checks.figures import Figure, Sums, figures_in, is_among, is_written
 from hallucibot_guard.checks.grounding import THRESHOLD, Grounding
 from hallucibot_guard.checks.provenance import Known, listed
-from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer
+from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer, words_of
 from hallucibot_guard.checks.tools import MAX_DOUBTS, MAX_SHOWN, UNSEEN, numbers_of
 from hallucibot_guard.checks.values import conversions
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
@@ -39,15 +39,22 @@ _JUDGED = listed(
     "uom gender sex state region timezone industry sector department team queue frequency method "
     "format role relation relationship genre theme action reason reasoning rationale explanation "
     "thought analysis recommendation suggestion suggested step keyword latitude "
-    "longitude lat lng lon nationality mode route icd component page toxicity star"
+    "longitude lat lng lon nationality mode route icd component page toxicity star second ms"
 )
 _NAMES = listed(
     "name vendor supplier seller buyer merchant customer client company organization organisation "
     "employer author sender recipient person people contact patient doctor physician provider "
     "landlord tenant party owner assignee attendee presenter speaker participant passenger guest "
     "ceo manager agent brand manufacturer product retailer store bank carrier airline hotel school "
-    "university institution first last surname shipper consignee insured payee payer"
+    "university institution first last surname shipper consignee insured payee payer "
+    "employee candidate applicant member student holder user beneficiary signatory witness"
 )
+_THINGS = listed(
+    "item line test result analyte condition diagnosis ingredient dish "
+    "feature amenity service fee charge field metric section clause task event degree course"
+)
+"""Their names are often put in other words."""
+_TERMS = listed("skill medication medicine med drug allergy")
 _PLACES = listed("city town location place venue origin destination")
 _WORKED_OUT = listed(
     "total sum subtotal net gross tax vat annual yearly monthly per unit difference change "
@@ -67,6 +74,15 @@ _TOTAL = re.compile(
     r"\b(?P<part>sub[ -]?)?(?:total|(?:amount|balance) due)(?: (?:due|amount|paid|is|of))?"
     r"[\s:=*|\"]{0,12}(?:[a-z]{3} |\W)?(?P<figure>\d[\d.,]{0,20})"
 )
+_MONEY_IN = r"(?:[$\u20ac\u00a3(]|\b(?:in|usd|eur|gbp|chf|inr|rs\.?)) ?"
+_HEADINGS = {
+    1e3: rf"{_MONEY_IN}(?:thousand|k\b|['\u2019]?000)|\b[tk](?:eur|usd|chf)\b",
+    1e5: r"in lakh",
+    1e6: rf"{_MONEY_IN}(?:million|(?:m|mm|mn|mio)\b)",
+    1e7: r"in crore",
+    1e9: rf"{_MONEY_IN}(?:billion|(?:bn?|mrd)\b)",
+}
+_SHORT_YEAR = r"(?:['\u2019]|fy ?|\b[12]\d{3} ?[-/\u2013] ?)"
 _FENCE = re.compile(r"```(?:json)?[ \t]*\r?\n?(?=\s*+[{\[])", re.I)
 _OPENS = re.compile(r'\{\s*+(?:"|\}|\Z)|\[\s*+(?:[{"\[\]]|[\d.-]++\s*+,)')
 _EXTRACTS = re.compile(
@@ -230,7 +246,7 @@ class _Source:
         noun: str | None
         if words[-1:] == ["currency"] and self._is_in_another_currency(str(value)):
             noun, is_there = "currency", False
-        elif leaf.is_listed or not value or _JUDGED.intersection(words[-1:]) or _is_own(leaf):
+        elif leaf.is_listed or not value or _subject(leaf) in _JUDGED or _is_own(leaf):
             return
         else:
             noun, is_there = self._judged(leaf)
@@ -263,7 +279,7 @@ class _Source:
         if kind and kind != "amount":
             return NOUNS[kind], comes_from(self.known, "id" if kind == "code" else kind, text)
         if not isinstance(value, str) or _QUANTITY.fullmatch(text):
-            if isinstance(value, str) and text.count(".") > 1 and self.known.has(text.lower()):
+            if isinstance(value, str) and not kind and self._has_code(text.lower()):
                 return "number", True
             is_there = any(self._has_number(each, leaf) for each in numbers_of(value) or [0])
             return "number", is_there and not self._has_another_unit(text)
@@ -277,7 +293,13 @@ class _Source:
             self._has_number(float(n), leaf) for n in re.findall(r"\b\d{2,9}\b(?![.,:])", text)
         ):
             return "number", self.known.has_id(text)
-        return ("name", False) if any(self._strange_words(text, leaf)) else (None, False)
+        return ("name", False) if self._is_strange(text, leaf) else (None, False)
+
+    def _has_code(self, digits: str) -> bool:
+        """A tax number or a sort code is written with marks or without."""
+        if digits.isdecimal():
+            return len(digits) > 5 and self.known.has_loosely(digits)
+        return (digits.count(".") > 1 or len(digits) > 8) and self.known.has(digits)
 
     def _has_another_unit(self, quantity: str) -> bool:
         """As "20 g" has, where the source says "20 mg"."""
@@ -295,6 +317,11 @@ class _Source:
             stated[bool(found["part"])].update(numbers_of(found["figure"]))
         return stated
 
+    @cached_property
+    def _scales(self) -> list[float]:
+        """Those that a table's heading may give for all its figures."""
+        return [size for size, mark in _HEADINGS.items() if re.search(mark, self.known.text)]
+
     def _has_number(self, number: float, leaf: Leaf) -> bool:
         words, text = set(leaf.words), self.known.text
         # A total that the text gives is to be copied, not worked out.
@@ -306,11 +333,17 @@ class _Source:
             return True
         if not number or is_written(number, text) or is_among(number, self._figures):
             return True
-        if any(_is_scaled(number, scale, text) for scale in ("thousand", "million")):
+        if number >= 1000 and any(is_written(number / each, text) for each in self._scales):
+            return True
+        if words & {"sqm", "sqft"} and any(
+            isclose(number, each.value * 10.764**way, rel_tol=0.01)
+            for each in self._figures
+            for way in (1, -1)
+        ):
             return True
         if words & {"year", "month", "day"} and re.search(rf"(?<![\d.])0?{number:g}(?!\d)", text):
             return True
-        if 1900 < number < 2100 and re.search(rf"['\u2019]{number % 100:02g}\b", text):
+        if 1900 < number < 2100 and re.search(rf"{_SHORT_YEAR}{number % 100:02g}\b", text):
             return True
         # What is counted or judged is seldom written down.
         is_counted = words & {
@@ -343,28 +376,28 @@ class _Source:
                 return True
         if words & {"difference", "change"}:
             return any(isclose(number, a - b) for a, b in permutations(amounts, 2))
-        return self._sums.give_at_once(number) or _is_own_sum(number, leaf)
+        return self._sums.give(number) or _is_own_sum(number, leaf)
 
-    def _strange_words(self, text: str, leaf: Leaf) -> Iterator[str]:
+    def _is_strange(self, text: str, leaf: Leaf) -> bool:
         """A label that the model chose is in plain words, and a name is not."""
-        own = set(leaf.words)
-        if own & _JUDGED and not own & _NAMES:
-            return
-        if own & _PLACES and is_foreign(self.known.text):
-            return  # It may have been translated.
-        text = text.split(",")[0] if own & (_PLACES | {"address"}) else text
-        words, is_name = _WORD.findall(folded(text)), set(leaf.words[-1:]) & (_NAMES | _PLACES)
-        initials = "".join(word[0] for word in words if word[0].isupper())
+        own, subject = set(leaf.words), _subject(leaf)
+        if (own & _JUDGED and not own & _NAMES) or subject in _THINGS:
+            return False
+        if subject in _PLACES | _TERMS and is_foreign(self.known.text):
+            return False  # It may have been translated.
+        text = re.split(r"[,(]", text)[0] if own & (_PLACES | {"address"}) else text
+        initials = "".join(filter(str.isupper, text))
         if len(initials) > 1 and any(each.startswith(initials) for each in self._capitals):
-            return
-        for written in words:
-            word = written.casefold()
-            if len(word) < 3 or word in _FILLERS or not written[0].isupper() or self._has(word):
-                continue
-            is_rare = english().zipfs([word])[0] < RARE_BELOW
-            is_odd = is_rare and (isinstance(leaf.path[-1], int) or not thesaurus().lemmas(word))
-            if (is_name or is_odd) and not (written.isupper() and len(word) <= 5):
-                yield word
+            return False
+        written = (w for w in _WORD.findall(folded(text)) if len(w) > 2 and w[0].isupper())
+        words = [w.casefold() for w in written if not (w.isupper() and len(w) <= 5)]
+        words = [word for word in words if word not in _FILLERS]
+        absent = [word for word in words if not self._has(word)]
+        if subject in _NAMES | _PLACES or (own > {"name"} and subject not in _TERMS):
+            return bool(absent) and 2 * len(absent) >= len(words)
+        # Shorthand is often spelled out, as "Postgres" and "AFib" are.
+        rare = (word for word in absent if english().zipfs([word])[0] < RARE_BELOW)
+        return absent == words and any(subject in _TERMS or not thesaurus().lemmas(w) for w in rare)
 
     @cached_property
     def _capitals(self) -> set[str]:
@@ -376,6 +409,8 @@ class _Source:
         forms = (word, re.sub(r"(?<=[aou])e", "", word), *(word[:n] for n in range(4, len(word))))
         if not self._words.isdisjoint(forms) or word.removesuffix("s") in self.known.unaccented:
             return True
+        if f"{word[0]}{len(word) - 2}{word[-1]}" in self.known.text:
+            return True  # As "k8s" is written.
         return any(re.match(".*?".join(each), word[:20]) for each in self._short.get(word[0], ()))
 
     @cached_property
@@ -388,9 +423,10 @@ class _Source:
         return short
 
 
-def _is_scaled(number: float, scale: str, text: str) -> bool:
-    size = 1e3 if scale == "thousand" else 1e6
-    return f"in {scale}" in text and is_written(number / size, text)
+def _subject(leaf: Leaf) -> str:
+    """What the value names, as `vendor` is for `vendor`, `vendor_name` and `vendor.name`."""
+    words = [word for key in leaf.keys[-2:] for word in words_of(key) if word != "name"]
+    return words[-1] if words else "name"
 
 
 def _is_stated(leaf: Leaf, text: str) -> bool:

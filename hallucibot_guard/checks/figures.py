@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, combinations, permutations
+from itertools import accumulate, chain, combinations, permutations, product
 from math import isclose, isfinite
 from typing import NamedTuple
 from unicodedata import numeric
@@ -17,9 +17,18 @@ _CURRENCY = r"[$\u20ac\u00a3\u00a5\u20b9]|\b(?:usd|eur|gbp|chf|cad|aud|jpy|inr|r
 _SCALES = {"k": 1e3, "thousand": 1e3, "lakh": 1e5, "m": 1e6, "mm": 1e6, "mn": 1e6, "mio": 1e6}
 _SCALES |= {"million": 1e6, "millionen": 1e6, "millones": 1e6, "crore": 1e7, "b": 1e9, "bn": 1e9}
 _SCALES |= {"billion": 1e9, "mrd": 1e9, "milliard": 1e9, "trillion": 1e12, "dozen": 12}
-_SCALES |= {"grand": 1e3, "\u4e07": 1e4, "\u5104": 1e8, "\u4ebf": 1e8}
+_SCALES |= {
+    "lac": 1e5,
+    "lpa": 1e5,
+    "cr": 1e7,
+    "grand": 1e3,
+    "\u4e07": 1e4,
+    "\u5104": 1e8,
+    "\u4ebf": 1e8,
+}
 _FIGURE = re.compile(
-    r"(?=[\d.])(?:\d{4}-\d\d-\d\d[\dt:.z+]{0,20}|\d\d?:\d\d(?::\d\d)?|\d\d?[./]\d\d?[./]\d{2,4}"
+    r"(?=[\d.+])(?:\+\d\d?(?:[ ()-]{1,2}\d{2,4}){3,5}"
+    r"|\d{4}-\d\d-\d\d[\dt:.z+]{0,20}|\d\d?:\d\d(?::\d\d)?|\d\d?[./]\d\d?[./]\d{2,4}"
     rf"|(?P<number>\d{{1,3}}(?P<gap>{_GAP})\d{{3}}(?:(?P=gap)\d{{3}}){{0,4}}(?:[.,]\d{{1,4}})?(?!\d)"
     r"|\d\d?(?:,\d\d){1,4},\d{3}(?:\.\d\d?)?|\d++(?:\.\d++|,\d\d?(?![.,]?\d))?|(?<![\w.])\.\d++)"
     r"(?=(?: ?(?:[-\u2013]|to) ?\$?\d[\d.,]{0,12})?"
@@ -131,6 +140,7 @@ def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
         values += [values[0] + values[-1] / 100] if found["cents"] and len(values) > 1 else []
         word = unit[1] if unit else ""
         is_money = bool(_PAID.search(found[0] + word))
+        values += [value * _SCALES[word] for value in values if word in _SCALES]
         yield from (Figure(value, word, "", is_money, True) for value in values)
     yield from map(_compound, _COMPOUND.finditer(text) if is_said else ())
     for word in dict.fromkeys(_NAMED_AS.findall(text)) if is_said else ():
@@ -177,7 +187,7 @@ class Sums:
     def __init__(self, figures: Sequence[Figure]) -> None:
         plain = [f for f in figures if f.value and f.unit not in ("%", "percent", "pct")]
         terms = [f for f in plain if f.is_money or (f.value >= 10 and _may_be_paid(f))]
-        counts = (f for f in plain if _is_factor(f))
+        counts = sorted(filter(_is_factor, plain), key=_is_unlikely_count)
         self._terms = _first(MAX_TERMS, sorted(terms, key=lambda each: not each.is_money))
         self._factors = [each for each in _first(MAX_FACTORS + 1, counts) if each != 1]
         shares = _first(MAX_SHARES, (f for f in figures if f.is_share))
@@ -192,12 +202,8 @@ class Sums:
         self._groups[" after"] = [*_lines(plain[::-1])]
         self._rates = _first(MAX_SHARES, (f for f in terms if _PER_UNIT.search(f.label)))
 
-    def give_at_once(self, number: float) -> bool:
-        """By one step, or as the sum of a list."""
-        return _is_in(abs(number), self._at_once())
-
     def give(self, number: float) -> bool:
-        return self.give_at_once(number) or _is_in(abs(number), self._in_two_steps())
+        return _is_in(abs(number), chain(self._at_once(), self._in_two_steps()))
 
     def _at_once(self) -> Iterator[float]:
         for a, b in combinations(self._terms, 2):
@@ -227,6 +233,13 @@ class Sums:
         yield from (a / b for a in totals + pairs for b in factors[:2])
         for a, b in permutations(factors, 2):
             yield from (x for term in terms for x in (term * a * b, term * a / b))
+        yield from (a / b for a, b in permutations(terms, 2))
+        yield from (term * count * count for term in terms for count in factors)
+        yield from (a / count + b for a, b in permutations(terms, 2) for count in factors[:2])
+        # A price for so many, over so long or among so many, with a tax or a discount.
+        for term, a, b in product(terms[:4], factors[:4], [1, *factors[:4]]):
+            yield from (x * s for x in (term * a * b, term * b / a) for s in (1, *self._shares[:6]))
+        yield from (term * (1 - a / b) for a, b in permutations(factors, 2) for term in terms[:4])
         yield from (term * days / 30 for term in terms for days in factors)
 
 
@@ -256,6 +269,12 @@ def _is_factor(figure: Figure) -> bool:
     return (bool(is_count) and figure.value <= 1000) or (
         figure.value < 200 and figure.value % 1 > 0
     )
+
+
+def _is_unlikely_count(figure: Figure) -> bool:
+    """A chatty message is full of numbers, of houses and phones, that count nothing."""
+    is_named = _COUNTED.search(f"{figure.label} {figure.unit}") or figure.value % 1
+    return figure.value > 12 and not is_named
 
 
 def _first(count: int, figures: Iterable[Figure]) -> list[float]:

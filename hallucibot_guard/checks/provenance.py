@@ -31,12 +31,15 @@ _SPOKEN |= {"at": "@", "dot": ".", "underscore": "_", "hyphen": "-"}
 _SAID_ALOUD = re.compile(rf"[ (\[]{{0,2}}\b(double )?({'|'.join(_SPOKEN)})\b[ )\]]{{0,2}}")
 _PUBLIC_HOSTS = listed(
     "localhost 127.0.0.1 0.0.0.0 doi.org arxiv.org github.com githubusercontent.com gitlab.com "
-    "google.com bing.com duckduckgo.com pypi.org npmjs.com npmjs.org crates.io docs.rs go.dev "
+    "google.com bing.com duckduckgo.com pypi.org npmjs.com npmjs.org crates.io "
     "nih.gov youtube.com youtu.be huggingface.co reddit.com stackoverflow.com amazon.com "
     "linkedin.com x.com twitter.com ycombinator.com crossref.org archive.org amazonaws.com "
-    "readthedocs.io wttr.in open-meteo.com openweathermap.org yahoo.com"
+    "wttr.in open-meteo.com openweathermap.org yahoo.com"
 )
-_REFERENCE_WORKS = listed("wikipedia.org wiktionary.org python.org mozilla.org")
+_REFERENCE_WORKS = listed(
+    "wikipedia.org wiktionary.org python.org mozilla.org rust-lang.org docs.rs go.dev nodejs.org "
+    "readthedocs.io react.dev kubernetes.io postgresql.org djangoproject.com typescriptlang.org"
+)
 _ROUTES = listed(
     "abs pdf html api v1 v2 v3 search q s results watch project package packages pypi json crate "
     "crates blob tree raw main master head issues pull pulls commit commits repos releases latest "
@@ -56,8 +59,9 @@ _FILES = re.compile(
     r"|security|makefile|dockerfile|jenkinsfile|justfile|procfile|gemfile|rakefile|pipfile|index"
     r"|__init__|__main__|conftest|manage|package|package-lock|pyproject|tox|pytest|mypy|ruff|uv"
     r"|requirements(?:[-_]\w{1,10})?|poetry|yarn|pnpm-lock|cargo|pom|composer|cmakelists|mkdocs"
-    r"|[tj]sconfig|docker-compose|compose|chart|appsettings|syslog|[\w-]{1,20}\.config)"
+    r"|[tj]sconfig|docker-compose|compose|chart|appsettings|syslog|layout|[\w-]{1,20}\.config)"
     r"(?:\.\w{1,10}){0,2}|\.[\w.-]{1,30}|setup\.(?:py|cfg)|go\.(?:mod|sum)|build\.gradle(?:\.kts)?"
+    r"|(?:lib|main|mod)\.rs"
 )
 _LIKELY_FILES = listed(
     "main app server lib mod settings config routes urls environment ci values application "
@@ -90,7 +94,7 @@ class Known:
         text = "\n".join(text for role, text in self._said if role == "user").lower()
         text = text if text.isascii() else unicodedata.normalize("NFKC", text[-20_000:])
         signs = _SAID_ALOUD.sub(lambda m: _SPOKEN[m[2]] * (2 if m[1] else 1), text[-3000:])
-        return f"{text}\n{signs}"
+        return f"{text}\n{signs.replace('[.]', '.')}"
 
     @cached_property
     def decoded(self) -> str:
@@ -118,7 +122,10 @@ class Known:
         signs = "".join(_RUN.findall(token))
         if not 3 + signs.isdigit() <= len(signs) <= 100:
             return False
-        pattern = re.compile(r"[\W_]{0,3}+".join(signs))
+        # A number that follows letters may be padded with zeros.
+        steps = re.findall(r"[a-z](?=[1-9])\d|.", signs)
+        gap = r"[\W_]{0,3}+"
+        pattern = re.compile(gap.join(f"{gap}0{{0,6}}".join(step) for step in steps))
         matches = (m for text in self._texts() for m in pattern.finditer(text))
         return any(_is_apart(m.string, m.start(), m.end()) for m in matches)
 
@@ -230,6 +237,12 @@ class Known:
         site = ".".join(labels[-2:]) if len(labels := host.split(".")) > 1 else host
         if site in _REFERENCE_WORKS:
             return True
+        if (
+            labels[0] in ("docs", "developer")
+            and self.has(site.partition(".")[0])
+            and not self.has(site)
+        ):
+            return True  # The manual of a product that was named, which the model may know.
         # The front page of a company that was named is a fair guess.
         is_company = len(labels) == 2 or (len(labels) == 3 and labels[1] in ("co", "com", "org"))
         is_front = is_company and _ROUTES.issuperset(steps) and self.has_loosely(labels[0])
@@ -274,7 +287,7 @@ class Known:
         ):
             return False
         # Code names a module or a class without its extension, and so do people.
-        before = ["./", "import ", "from ", "from .", "mod ", "require '", "class "]
+        before = ["./", "import ", "from ", "from .", "mod ", "require '", "class ", "::"]
         before += [parent + mark for mark in ("/", ".", "::") if parent]
         is_distinct = re.search(r"_|-|[a-z][A-Z]| ", written) or written[0].isupper()
         if not is_listed and stands_in(stem, self.typed):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from hallucibot_guard.checks.arguments import NOUNS, Kind, comes_from, kind_in_call
+from hallucibot_guard.checks.arguments import NOUNS, Kind, comes_from, kind_in_call, makes_examples
 from hallucibot_guard.checks.figures import Figure, Sums, figures_in, is_among, is_written
 from hallucibot_guard.checks.provenance import Known
 from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer
@@ -86,6 +86,10 @@ class _Tracer:
         """Without the schemas, whose numbers are limits and examples."""
         return "\n".join(text for _, text in self._exchange.said).lower()
 
+    @cached_property
+    def _asked(self) -> str:
+        return _latest(self._exchange.said, "user", OPERAND_CHARACTERS)
+
     def faults(self, call: ToolCall) -> Iterator[tuple[str | None, str, str]]:
         """Each one's pointer, text and reason."""
         from hallucibot_guard.checks.validation import breaches  # Slow to import.
@@ -130,7 +134,8 @@ class _Tracer:
             )
         if self._composed and any(matches_any(name, self._composed) for name in names):
             return None
-        return kind_in_call(leaf, tool)
+        kind = kind_in_call(leaf, tool)
+        return None if kind and makes_examples(tool, self._asked) else kind
 
     def _is_given(self, leaf: Leaf, kind: Kind, found: list[tuple[Leaf, Kind | None]]) -> bool:
         if kind != "amount":
@@ -148,7 +153,7 @@ class _Tracer:
             return True
         if is_written(round(numbers[0] * 100, 4), self._spoken):
             return True
-        asked = _latest(self._exchange.said, "user", OPERAND_CHARACTERS)
+        asked = self._asked
         if not re.search(r"\d", asked) and not numbers[0] % 1 and is_foreign(asked):
             return True  # We read numbers in words only in English.
         figures, sums = self._operands(leaf, found)
@@ -167,13 +172,15 @@ class _Tracer:
         ]
         if (key := (*ids, *counts)) not in self._sums:
             places = (at for each in ids if (at := self._spoken.rfind(each)) >= 0)
-            parts = [(_latest(said, "user", size), True)]
+            parts = [(self._asked, True)]
             parts += [
                 (self._spoken[max(0, at - size // 5) : at + size // 2], False) for at in places
             ]
             parts += [(_latest(said, "tool", size), False), (_latest(said, "system", size), False)]
             parts += [(_latest(said, "assistant", size // 3), False)]
             figures = [f for text, by in parts for f in figures_in(text, is_said=by)]
+            if is_foreign(self._asked):  # It may give a count in words.
+                counts += [Figure(count, is_said=True) for count in (2, 3, 4)]
             self._sums[key] = figures, Sums([*counts, *figures])
         return self._sums[key]
 
