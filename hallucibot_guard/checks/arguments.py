@@ -71,7 +71,7 @@ _CALENDAR = re.compile(
 _MEASURE = re.compile(
     r"[#$\u20ac\u00a3-]?[\d.,]{1,20} ?[a-z%]{0,6}|\d{1,5}x\d{1,5}|#[\da-f]{6}", re.I
 )
-_MONEY = re.compile(r"[^\d]{0,5}\d[\d.,' ]{0,20}[^\d]{0,8}")
+_MONEY = re.compile(r"(?![A-Z]+-)[^\d]{0,5}\d[\d.,' ]{0,20}[^\d]{0,8}")
 _FILE = re.compile(r"[\w.~:/\\ -]{0,300}[/\\][\w. -]{1,100}\.[a-z]{1,5}")
 _EXAMPLES = re.compile(
     r"\b(?:fake|dummy|made[- ]up|mock|fictional|placeholder|sample|test) "
@@ -105,9 +105,13 @@ def kind_of(leaf: Leaf) -> Kind | None:
     if not is_short or "\n" in text or (text.isdecimal() and len(text) < 2):
         return None
     if last in _IDS or "".join(words) in _IDS or words[-2:] == ["last", "4"]:
-        is_word = not has_digit and not re.search(r"\w[-_.:]\w|^[A-Z]{5,}$|[a-z][A-Z].*[A-Z]", text)
+        is_word = not has_digit and not re.search(
+            r"\w[-_.:]\w|^[A-Z]{5,6}$|[a-z][A-Z].*[A-Z]", text
+        )
         is_public = own & _PUBLIC or (own & _SORTS and not has_digit)
-        return None if is_word or is_public else "id"
+        if is_word or is_public:
+            return None
+        return "code" if re.fullmatch(r"CVE-[\d-]+|[a-z_-]{4,}\d", text) else "id"
     is_coded = has_digit or (last == "code" and re.fullmatch("[A-Z-]{6,}", text))
     if last in _MAY_BE_IDS | _MAY_BE_CODES and is_coded:
         if re.search(r"[a-z]{4} |[=(;*+]", text) or "number" in words[:-1]:

@@ -13,7 +13,7 @@ from hallucibot_guard.checks.figures import Figure
 _MONTHS = (
     "jan january januar janvier enero ene gennaio janeiro januari",
     "feb february februar fevrier fevr fev febrero febbraio fevereiro februari",
-    "mar march marz maerz mars marzo marco maart",
+    "mar march marz maerz mars marzo marco maart mrt mrz",
     "apr april avril avr abril abr aprile",
     "may mai mayo maggio maio mei",
     "jun june juni juin junio giugno junho",
@@ -220,7 +220,7 @@ class Calendar:
         for figure in self._figures if by_periods else ():
             size = next((n for word, n in _SPANS.items() if figure.unit.startswith(word)), 0)
             gaps.update(int(sign * figure.value * size) for sign in (1, -1) if size)
-            if figure.unit.startswith(("month", "monat", "mois", "mes", "year", "jahr")):
+            if figure.unit.startswith(("month", "monat", "mois", "mes", "maand", "year", "jahr")):
                 months.add(figure.value * (1 if figure.unit[0] == "m" else 12))
         if not starts:
             return is_weekday or bool(gaps)

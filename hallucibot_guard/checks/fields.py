@@ -11,7 +11,14 @@ from typing import Any
 
 from hallucibot_guard.checks.arguments import NOUNS, comes_from, kind_of
 from hallucibot_guard.checks.dates import Calendar, is_calendar
-from hallucibot_guard.checks.figures import Figure, Sums, figures_in, is_among, is_written
+from hallucibot_guard.checks.figures import (
+    UNREAD_COUNTS,
+    Figure,
+    Sums,
+    figures_in,
+    is_among,
+    is_written,
+)
 from hallucibot_guard.checks.grounding import THRESHOLD, Grounding
 from hallucibot_guard.checks.provenance import Known, listed
 from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer, words_of
@@ -60,13 +67,14 @@ _WORKED_OUT = listed(
     "total sum subtotal net gross tax vat annual yearly monthly per unit difference change "
     "duration day night minute hour discount saving average mean rate ratio percent percentage pct "
     "margin deposit amount due balance remaining cost price growth daily weekly "
-    "outstanding owed"
+    "outstanding owed consumption usage"
 )
 _FILLERS = listed(
     "and the of for inc ltd llc co corp corporation company limited incorporated gmbh plc mr mrs "
     "ms dr prof doctor unknown none not na null unspecified anonymous other user customer "
-    "unassigned provided available und team"
+    "unassigned provided available und team platforms technologies holdings group systems"
 )
+_COUNTED = listed("count num number rating star page line month per")
 _PROSE = listed("answer response reply message summary")
 _GIVEN_DAYS = listed("invoice issue issued birth dob signed order purchase")
 _SIGNS = {"USD": "$", "EUR": "\u20ac", "GBP": "\u00a3"}
@@ -231,7 +239,7 @@ class _Source:
 
     @cached_property
     def _sums(self) -> Sums:
-        return Sums(self._figures)
+        return Sums([*self._figures, *(UNREAD_COUNTS if is_foreign(self.known.text) else ())])
 
     @cached_property
     def _calendar(self) -> Calendar:
@@ -239,7 +247,8 @@ class _Source:
 
     @cached_property
     def _words(self) -> set[str]:
-        return set(_WORD.findall(self.known.unaccented))
+        text = self.known.unaccented  # A scan may have a zero for an O.
+        return {*_WORD.findall(text), *_WORD.findall(text.replace("0", "o"))}
 
     def note(self, leaf: Leaf, read: Reading) -> None:
         words, value = leaf.words, leaf.value
@@ -346,17 +355,8 @@ class _Source:
         if 1900 < number < 2100 and re.search(rf"{_SHORT_YEAR}{number % 100:02g}\b", text):
             return True
         # What is counted or judged is seldom written down.
-        is_counted = words & {
-            "count",
-            "num",
-            "number",
-            "rating",
-            "star",
-            "page",
-            "line",
-            "month",
-            "per",
-        }
+        is_named = kind_of(leaf) or any(word in text for word in words)
+        is_counted = words & _COUNTED or not (is_named or number % 1 or words & _WORKED_OUT)
         if number == 1 or (is_counted and number <= 12) or number in _lengths(leaf.beside):
             return True
         if (number <= 12 or not re.search(r"\d", text)) and not number % 1 and is_foreign(text):
@@ -374,9 +374,10 @@ class _Source:
             ratios = (x for a, b in permutations(amounts, 2) for x in (a / b, abs(a - b) / b))
             if any(isclose(number, r * k, rel_tol=0.004) for r in ratios for k in (1, 100)):
                 return True
-        if words & {"difference", "change"}:
+        if words & {"difference", "change", "consumption", "usage"}:
             return any(isclose(number, a - b) for a, b in permutations(amounts, 2))
-        return self._sums.give(number) or _is_own_sum(number, leaf)
+        gives = self._sums.give if "total" in words else self._sums.give_at_once
+        return gives(number) or _is_own_sum(number, leaf)
 
     def _is_strange(self, text: str, leaf: Leaf) -> bool:
         """A label that the model chose is in plain words, and a name is not."""

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, combinations, permutations, product
+from itertools import accumulate, combinations, permutations, product
 from math import isclose, isfinite
 from typing import NamedTuple
 from unicodedata import numeric
@@ -30,9 +30,10 @@ _FIGURE = re.compile(
     r"(?=[\d.+])(?:\+\d\d?(?:[ ()-]{1,2}\d{2,4}){3,5}"
     r"|\d{4}-\d\d-\d\d[\dt:.z+]{0,20}|\d\d?:\d\d(?::\d\d)?|\d\d?[./]\d\d?[./]\d{2,4}"
     rf"|(?P<number>\d{{1,3}}(?P<gap>{_GAP})\d{{3}}(?:(?P=gap)\d{{3}}){{0,4}}(?:[.,]\d{{1,4}})?(?!\d)"
-    r"|\d\d?(?:,\d\d){1,4},\d{3}(?:\.\d\d?)?|\d++(?:\.\d++|,\d\d?(?![.,]?\d))?|(?<![\w.])\.\d++)"
+    r"|\d\d?(?:,\d\d){1,4},\d{3}(?:\.\d\d?)?"
+    r"|\d++(?:\.\d++|,\d\d?(?![.,]?\d)|'\d\d(?= ?\u20ac))?|(?<![\w.])\.\d++)"
     r"(?=(?: ?(?:[-\u2013]|to) ?\$?\d[\d.,]{0,12})?"
-    r"[ -]?(?P<unit>[%\u4e07\u5104\u4ebf]|[a-z]{1,12})|))"
+    r"[ -]?\xb0?(?P<unit>[%\u4e07\u5104\u4ebf]|[a-z]{1,12})|))"
 )
 _IN_AN_ID = re.compile(r"(?:[a-wyz_#]|[a-z\d]-(?<!\d-))\Z")
 _PAID = re.compile(
@@ -52,6 +53,7 @@ _SPELLED = re.compile(
     rf"\b(?:half )?(?:an? )?(?:{NUMBER_WORDS})(?:[ -](?:and a half|and|{NUMBER_WORDS})\b){{0,8}}\b"
     r"(?: (?:dollars?|euros?|pounds?|bucks)(?: and)? (?P<cents>[a-z]{3,9}(?:-[a-z]{3,5})?))?"
 )
+_TENS = re.compile(r"[a-z]{3,5}ty\b")
 _NAMED = {"half": (0.5, 2), "twice": (2,), "double": (2,), "both": (2,), "pair": (2,)}
 _NAMED |= {
     "couple": (2,),
@@ -115,6 +117,10 @@ def is_written(number: float, text: str) -> bool:
     return False
 
 
+UNREAD_COUNTS = tuple(Figure(count, is_said=True) for count in (2, 3, 4))
+"""Those that a text in another language may give in words."""
+
+
 def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
     """`text` is in lower case. "1.252" gives both of its readings."""
     for found in _FIGURE.finditer(text):
@@ -131,6 +137,8 @@ def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
             _PAID.search(label) or label == "shipping" or re.search(r"[.,]\d\d$", written)
         )
         for value in _readings(written):
+            if label.endswith("cents"):
+                yield Figure(value / 100, "", "price", is_money=True, is_said=is_said)
             yield Figure(value, unit, label, is_money and unit != "%", is_said)
             if scale := _SCALES.get(unit) or _SCALES.get(unit.removesuffix("s")):
                 yield Figure(value * scale, "", label, is_money, is_said)
@@ -138,6 +146,9 @@ def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
         unit = re.match(r"(?: \(\d{1,6}\))?[ -]?([a-z]*)", text[found.end() : found.end() + 24])
         values = [v.figure for v in values_of(found[0].replace("half a dozen", "six"))]
         values += [values[0] + values[-1] / 100] if found["cents"] and len(values) > 1 else []
+        if len(words := found[0].split(" ", 1)) == 2 and _TENS.match(words[1]):  # "twelve fifty"
+            parts = [v.figure for each in words for v in values_of(each)]
+            values += [parts[0] * k + parts[-1] * k / 100 for k in (1, 100) if parts]
         word = unit[1] if unit else ""
         is_money = bool(_PAID.search(found[0] + word))
         values += [value * _SCALES[word] for value in values if word in _SCALES]
@@ -202,8 +213,12 @@ class Sums:
         self._groups[" after"] = [*_lines(plain[::-1])]
         self._rates = _first(MAX_SHARES, (f for f in terms if _PER_UNIT.search(f.label)))
 
+    def give_at_once(self, number: float) -> bool:
+        """By one step, or as the sum of a list."""
+        return _is_in(abs(number), self._at_once())
+
     def give(self, number: float) -> bool:
-        return _is_in(abs(number), chain(self._at_once(), self._in_two_steps()))
+        return self.give_at_once(number) or _is_in(abs(number), self._in_two_steps())
 
     def _at_once(self) -> Iterator[float]:
         for a, b in combinations(self._terms, 2):
@@ -238,6 +253,7 @@ class Sums:
         yield from (a / count + b for a, b in permutations(terms, 2) for count in factors[:2])
         # A price for so many, over so long or among so many, with a tax or a discount.
         for term, a, b in product(terms[:4], factors[:4], [1, *factors[:4]]):
+            yield from (term * a * b + other for other in terms[:3])
             yield from (x * s for x in (term * a * b, term * b / a) for s in (1, *self._shares[:6]))
         yield from (term * (1 - a / b) for a, b in permutations(factors, 2) for term in terms[:4])
         yield from (term * days / 30 for term in terms for days in factors)

@@ -65,9 +65,9 @@ _FILES = re.compile(
 )
 _LIKELY_FILES = listed(
     "main app server lib mod settings config routes urls environment ci values application "
-    "manifest messages error access auth"
+    "manifest messages error access auth models views admin serializers forms variables outputs"
 )
-"""A fair guess in a usual folder, until that folder has been listed."""
+"""A fair guess, until that folder has been listed."""
 _SYSTEM = re.compile(
     r"/(?:proc|sys|dev)/|/etc/(?:[\w.-]{1,30}|(?P<program>\w{1,20})/(?P=program)\w{0,2}[._]conf\w*)/?$"
 )
@@ -197,6 +197,8 @@ class Known:
                 return True
         name, _, domain = address.partition("@")
         is_patterned = any(f"{end}@{domain}" in self.text for end in ("name", "last", *"}>] "))
+        example = rf"(?:like|e\.g\.|format|pattern)\W{{1,4}}[\w.]{{1,40}}@{re.escape(domain)}"
+        is_patterned = is_patterned or bool(re.search(example, self.text))
         words = _RUN.findall(name)
         return is_patterned and all(len(w) < 2 or self.has(w) or self.has(w[1:]) for w in words)
 
@@ -276,7 +278,7 @@ class Known:
             return self._is_in(name, parent)
         stem, _, extension = name.rpartition(".")
         is_listed = parent and f"{parent}/" in self.text
-        if stem in _LIKELY_FILES and _FOLDERS.issuperset(folders[-1:]) and not is_listed:
+        if stem in _LIKELY_FILES and not is_listed:
             return True
         # Tests are named after what they test.
         tested = re.sub(r"^test_|[_.]?(?:tests?|spec)$", "", stem)

@@ -7,7 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from hallucibot_guard.checks.arguments import NOUNS, Kind, comes_from, kind_in_call, makes_examples
-from hallucibot_guard.checks.figures import Figure, Sums, figures_in, is_among, is_written
+from hallucibot_guard.checks.figures import (
+    UNREAD_COUNTS,
+    Figure,
+    Sums,
+    figures_in,
+    is_among,
+    is_written,
+)
 from hallucibot_guard.checks.provenance import Known
 from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
@@ -179,8 +186,7 @@ class _Tracer:
             parts += [(_latest(said, "tool", size), False), (_latest(said, "system", size), False)]
             parts += [(_latest(said, "assistant", size // 3), False)]
             figures = [f for text, by in parts for f in figures_in(text, is_said=by)]
-            if is_foreign(self._asked):  # It may give a count in words.
-                counts += [Figure(count, is_said=True) for count in (2, 3, 4)]
+            counts += UNREAD_COUNTS if is_foreign(self._asked) else ()
             self._sums[key] = figures, Sums([*counts, *figures])
         return self._sums[key]
 
