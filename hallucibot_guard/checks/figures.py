@@ -300,4 +300,5 @@ def _first(count: int, figures: Iterable[Figure]) -> list[float]:
 def _is_in(number: float, results: Iterable[float]) -> bool:
     """To the cent, or to the unit if the number is a large and whole one."""
     slack = 0.5 if number >= 1000 and not number % 1 else 0.00999 if number >= 1 else 0.00501
-    return any(abs(number - result) <= slack for result in results)
+    low, high = number - slack, number + slack
+    return any(True for result in results if low <= result <= high)
