@@ -1,8 +1,9 @@
 """How often `tools` and `fields` fail what is right, what they catch, and how long a call takes.
 
-    python benchmarks/agents/run.py [tune|held] [--show]
+    python benchmarks/agents/run.py [tune|held|recheck] [--show]
 
-The cases beside this file are model-written. Those marked `held` were not run while tuning.
+The cases beside this file are model-written. Those marked `held` were not run while the checks
+were first tuned, and `recheck` was written after their last change.
 """
 
 import json
@@ -23,8 +24,9 @@ from hallucibot_guard.wire.prompt import Prompt
 
 
 def load(name, parts):
-    scenes = YAML(typ="safe").load(Path(__file__).with_name(f"{name}.yaml"))
-    return [scene for scene in scenes if scene["part"] in parts]
+    files = (Path(__file__).with_name(f"{each}.yaml") for each in (name, "recheck"))
+    scenes = [scene for file in files for scene in YAML(typ="safe").load(file)]
+    return [s for s in scenes if s["part"] in parts and ("tools" in s) == (name == "calls")]
 
 
 def declared(name, arguments):
@@ -64,10 +66,14 @@ def prompt_of(scene, earlier=()):
     return Prompt.of(CHAT, {"model": "m", "messages": messages, "tools": tools})
 
 
+def versions(planted):
+    return [(None, {}), planted] if planted else [(None, {})]
+
+
 def calls_of(scene):
-    for tool, right, fault, changes in scene["cases"]:
-        yield None, ToolCall("c", tool, twin(right, {}))
-        yield fault, ToolCall("c", changes.get("_tool", tool), twin(right, changes))
+    for tool, right, *planted in scene["cases"]:
+        for fault, changes in versions(planted):
+            yield fault, ToolCall("c", changes.get("_tool", tool), twin(right, changes))
 
 
 def calls(parts):
@@ -84,11 +90,13 @@ def extractions(parts):
         properties |= {key: {"type": kind} for key, kind in scene.get("types", {}).items()}
         form = {"type": "json_schema", "json_schema": {"schema": {"properties": properties}}}
         messages = [*messages_of([{"system": scene["ask"]}, {"user": scene["text"]}])]
-        prompt = Prompt.of(CHAT, {"model": "m", "messages": messages, "response_format": form})
-        for right, fault, changes in scene["cases"]:
-            for planted, text in ((None, twin(right, {})), (fault, twin(right, changes))):
+        asked = {"response_format": form} if properties or scene["part"] != "recheck" else {}
+        prompt = Prompt.of(CHAT, {"model": "m", "messages": messages, **asked})
+        for right, *planted in scene["cases"]:
+            for fault, changes in versions(planted):
+                text = twin(right, changes)
                 read = check_fields([text], prompt, Exchange(prompt))
-                yield planted, text, read.faults + read.missing
+                yield fault, text, read.faults + read.missing
 
 
 def report(name, outcomes, show):

@@ -19,7 +19,7 @@ COMPOSED = listed(
 _IDS = listed(
     "id uuid guid gid uid sid pid arn sku asin ean upc gtin isbn vin iban pnr mrn npi ssn cik "
     "pmid doi sha commit hash cursor token accession locator confirmation tracking passcode pin "
-    "otp zip zipcode postcode coupon voucher identifier serial"
+    "otp zip zipcode postcode coupon promo voucher identifier serial"
 )
 _MAY_BE_IDS = listed(
     "number no num nr account order ticket invoice booking reservation customer patient user "

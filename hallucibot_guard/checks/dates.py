@@ -68,7 +68,7 @@ _VAGUE = re.compile(
     r"(?:week|month|year|quarter)|next (?:month|year|quarter)"
     r"|(?:couple|few) (?:of )?(?:day|week|month)"
     r"|eo[dwm]\b|cob\b|(?:business|working) days|nachste|ubermorgen|prochain|demain|manana"
-    r"|proxim[oa]|prossim|domani|amanha|volgende)"
+    r"|proxim[oa]|prossim|domani|amanha|volgende|(?:spring|summer|fall|autumn|winter) \d{4})"
 )
 """With one of these, the model must choose a day, and we cannot say that it chose wrongly."""
 _SPANS = {"day": 1, "tag": 1, "jour": 1, "dia": 1, "night": 1, "week": 7, "woche": 7}
@@ -153,7 +153,9 @@ class Calendar:
         value = value.strip().lower()
         time, rest = _TIME.search(value), _TIME.sub("", value)
         days = [*days_in(rest.replace("-", "/") if len(rest) == 5 else rest)]
-        if may_follow and _VAGUE.search(self._text):
+        first = min((each for each in self._days if each.year), default=Day(0, 0, 0))
+        is_later = not days or any(day >= first or not day.year for day in days)
+        if may_follow and is_later and _VAGUE.search(self._text):
             return True
         if time and not self._has_time(time, has_day=bool(days)):
             return False

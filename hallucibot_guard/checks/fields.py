@@ -384,7 +384,7 @@ class _Source:
         own, subject = set(leaf.words), _subject(leaf)
         if (own & _JUDGED and not own & _NAMES) or subject in _THINGS:
             return False
-        if subject in _PLACES | _TERMS and is_foreign(self.known.text):
+        if subject in _PLACES | _TERMS and self._may_be_foreign:
             return False  # It may have been translated.
         text = re.split(r"[,(]", text)[0] if own & (_PLACES | {"address"}) else text
         initials = "".join(filter(str.isupper, text))
@@ -399,6 +399,12 @@ class _Source:
         # Shorthand is often spelled out, as "Postgres" and "AFib" are.
         rare = (word for word in absent if english().zipfs([word])[0] < RARE_BELOW)
         return absent == words and any(subject in _TERMS or not thesaurus().lemmas(w) for w in rare)
+
+    @cached_property
+    def _may_be_foreign(self) -> bool:
+        """A receipt has too few words to tell its language by, but for their accents."""
+        text = self.known.text
+        return is_foreign(text) or 100 * len(re.findall(r"[\xe0-\u024f]", text)) > 2 * len(text)
 
     @cached_property
     def _capitals(self) -> set[str]:

@@ -42,6 +42,7 @@ _PAID = re.compile(
 _LABEL = re.compile(r"([a-z_]{2,30})[\\\"']{0,4} ?[:=] ?[\\\"'$\u20ac\u00a3-]{0,5}\Z")
 _COUNTED = re.compile(r"qty|quantity|count|night|day|hour|month|unit|seat|item|rate|weight|^x$")
 _PER_UNIT = re.compile(r"night|daily|hourly|monthly|(?:^|_)(?:per|rate)(?:_|$)")
+_PER_DAY = re.compile(r" ?(?:[a-z]{3}|\W)? ?(?:/|per |a )(?:night|day)")
 _COMPOUND = re.compile(
     r"(?<![\d/.])(?:(?P<whole>\d{1,3})[ -]?)?(?:(?<!\d)(?P<over>[1-7])/(?P<under>[2348])(?![\d/])"
     r"|(?P<sign>[\u00bc-\u00be\u2153\u2154]))"
@@ -133,6 +134,7 @@ def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
         if not is_priced and _IN_AN_ID.search(before[-2:]):
             continue
         label = named[1] if (named := _LABEL.search(before)) else ""
+        label = "per_day" if _PER_DAY.match(text, found.end()) else label
         is_money = is_priced or bool(
             _PAID.search(label) or label == "shipping" or re.search(r"[.,]\d\d$", written)
         )
@@ -227,7 +229,8 @@ class Sums:
             yield from (x for k in self._factors for x in (term * k, term / k))
             yield from (x for share in self._shares for x in (term * share, term / share))
         yield from (a * b for a, b in combinations(self._factors, 2))
-        yield from (rate * count for rate in self._rates for count in range(2, 32))
+        rates = {*self._rates, *accumulate(self._rates)}
+        yield from (rate * count for rate in rates for count in range(2, 32))
         yield from self._totals()
 
     def _totals(self) -> Iterator[float]:

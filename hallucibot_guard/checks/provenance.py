@@ -38,7 +38,8 @@ _PUBLIC_HOSTS = listed(
 )
 _REFERENCE_WORKS = listed(
     "wikipedia.org wiktionary.org python.org mozilla.org rust-lang.org docs.rs go.dev nodejs.org "
-    "readthedocs.io react.dev kubernetes.io postgresql.org djangoproject.com typescriptlang.org"
+    "readthedocs.io react.dev kubernetes.io postgresql.org djangoproject.com typescriptlang.org "
+    "rubyonrails.org"
 )
 _ROUTES = listed(
     "abs pdf html api v1 v2 v3 search q s results watch project package packages pypi json crate "
@@ -52,7 +53,7 @@ _FOLDERS = listed(
     "static assets dist build out target pkg cmd internal packages examples include data logs log "
     "tmp var usr local opt home workspace repo mnt .github workflows .git .vscode .config .ssh "
     "node_modules .venv venv main java resources components pages utils templates migrations "
-    "desktop documents downloads nginx apache2"
+    "desktop documents downloads nginx apache2 models views controllers jobs hooks environments"
 )
 _FILES = re.compile(
     r"(?:readme|license|licence|changelog|changes|contributing|agents|claude|codeowners|notice|todo"
@@ -239,12 +240,9 @@ class Known:
         site = ".".join(labels[-2:]) if len(labels := host.split(".")) > 1 else host
         if site in _REFERENCE_WORKS:
             return True
-        if (
-            labels[0] in ("docs", "developer")
-            and self.has(site.partition(".")[0])
-            and not self.has(site)
-        ):
-            return True  # The manual of a product that was named, which the model may know.
+        is_manual = labels[0] in ("doc", "docs", "developer", "guides", "learn")
+        if is_manual and self.has(site.partition(".")[0]) and not self.has(site):
+            return True  # Of a product that was named, which the model may know.
         # The front page of a company that was named is a fair guess.
         is_company = len(labels) == 2 or (len(labels) == 3 and labels[1] in ("co", "com", "org"))
         is_front = is_company and _ROUTES.issuperset(steps) and self.has_loosely(labels[0])
@@ -289,12 +287,13 @@ class Known:
         ):
             return False
         # Code names a module or a class without its extension, and so do people.
+        if re.search(r"_|-|[a-z][A-Z]| ", written) or written[0].isupper():
+            return self.has(stem) or self.has_loosely(stem)
+        # A plain word stands in any long text, so it must be the user's or be used as a name.
         before = ["./", "import ", "from ", "from .", "mod ", "require '", "class ", "::"]
-        before += [parent + mark for mark in ("/", ".", "::") if parent]
-        is_distinct = re.search(r"_|-|[a-z][A-Z]| ", written) or written[0].isupper()
-        if not is_listed and stands_in(stem, self.typed):
-            return True
-        return any(map(self.has, [stem] if is_distinct else [start + stem for start in before]))
+        before += [parent + mark for mark in ("/", ".") if parent]
+        is_used = bool(re.search(rf"{re.escape(stem)}\.[a-z]", self.text)) and self.has(stem)
+        return is_used or stands_in(stem, self.typed) or any(self.has(b + stem) for b in before)
 
     def _is_in(self, name: str, parent: str) -> bool:
         """False if each mention puts the file in another folder."""
