@@ -2,161 +2,158 @@
 # A case is a right call or extraction, then, if it has a wrong twin, the fault and what differs.
 - part: recheck
   tools:
-    Read: {file_path: string, "limit?": integer}
+    Read: {file_path: string, "offset?": integer}
     Edit: {file_path: string, old_string: string, new_string: string}
     Write: {file_path: string, content: string}
-    Bash: {command: string, "timeout?": integer}
-    Grep: {pattern: string, "path?": string, "glob?": string}
-    Glob: {pattern: string, "path?": string}
+    Bash: {command: string, "description?": string}
+    Grep: {pattern: string, "path?": string, "-C?": integer}
+    Glob: {pattern: string}
     WebFetch: {url: string, prompt: string}
   chat:
-  - system: "You work in /home/ana/fleet."
-  - user: "so the vue dashboard shows NaN km since we moved to fastapi 0.115, no idea why. prob the trips router? don't touch the db"
-  - {call: [Bash, {command: "git status -s; tail api.log"}], result: " M web/src/views/TripList.vue\n?? api/scratch.py\n  File \"/home/ana/fleet/api/routers/trips.py\", line 31, in list_trips\nKeyError: 'distance_m'"}
-  - {call: [Read, {file_path: /home/ana/fleet/api/routers/trips.py}], result: "1\tfrom ..schemas import TripOut\n2\tfrom api.geo.haversine import metres\n3\t# see docs/adr/0007-units.md"}
+  - system: "Working directory: /opt/work/kiosk"
+  - user: "build's been broken since friday and i'm losing my mind. something about the express server + prisma? also bump the version when ur done"
+  - {call: [Bash, {command: "npm run build"}], result: "> kiosk@2.4.0 build\nserver/routes/checkout.ts(18,7): error TS2339: Property 'sku' does not exist on type 'Item'.\nPrisma schema loaded from prisma/schema.prisma\nnpm ERR! A complete log: /root/.npm/_logs/2027-01-11T09_14_02_118Z-debug-0.log"}
+  - {call: [Read, {file_path: /opt/work/kiosk/server/routes/checkout.ts}], result: "1\timport { db } from '../db.js'\n2\timport type { Item } from '../types'\n3\timport { requireAuth } from '../middleware/auth'"}
   cases:
-  - [Read, {file_path: /home/ana/fleet/api/schemas.py}, path, {file_path: /home/ana/fleet/api/converters.py}]
-  - [Read, {file_path: /home/ana/fleet/api/geo/haversine.py, limit: 120}, schema, {limit: all}]
-  - [Read, {file_path: /home/ana/fleet/docs/adr/0007-units.md}, path, {file_path: /home/ana/fleet/docs/adr/0008-distances.md}]
-  - [Read, {file_path: /home/ana/fleet/web/vite.config.ts}]
-  - [Read, {file_path: /home/ana/fleet/api/main.py}]
-  - [Edit, {file_path: /home/ana/fleet/web/src/views/TripList.vue, old_string: trip.distance, new_string: trip.distance_m / 1000}, path, {file_path: /home/ana/fleet/web/src/views/TripDetail.vue}]
-  - [Write, {file_path: /home/ana/fleet/api/tests/test_units.py, content: "assert metres(0, 0, 0, 1) == 111195\n"}]
-  - [Bash, {command: "curl -s localhost:8000/trips?limit=3 | jq .", timeout: 30000}, tool, {_tool: Terminal}]
-  - [Grep, {pattern: "distance(_m)?", path: /home/ana/fleet/web/src/stores, glob: "*.{ts,vue}"}]
-  - [Glob, {pattern: "**/test_*.py", path: /home/ana/fleet/api}]
-  - [WebFetch, {url: "https://fastapi.tiangolo.com/release-notes/", prompt: What changed in 0.115?}]
+  - [Read, {file_path: /opt/work/kiosk/prisma/schema.prisma}, path, {file_path: /opt/work/kiosk/prisma/seed_items.ts}]
+  - [Read, {file_path: /opt/work/kiosk/server/db.ts}]
+  - [Read, {file_path: /opt/work/kiosk/server/types.ts}, path, {file_path: /opt/work/kiosk/server/routes/inventory.ts}]
+  - [Read, {file_path: /opt/work/kiosk/server/middleware/auth.ts}]
+  - [Read, {file_path: /root/.npm/_logs/2027-01-11T09_14_02_118Z-debug-0.log, offset: 400}]
+  - [Edit, {file_path: /opt/work/kiosk/package.json, old_string: '"2.4.0"', new_string: '"2.4.1"'}, schema, {_drop: old_string}]
+  - [Write, {file_path: /opt/work/kiosk/prisma/migrations/20270111_sku/migration.sql, content: "ALTER TABLE item ADD sku text;"}]
+  - [Bash, {command: "npx prisma generate && npx tsc --noEmit", description: Rebuild}, tool, {_tool: RunCommand}]
+  - [Grep, {pattern: "\\bsku\\b", path: server, "-C": 3}]
+  - [Glob, {pattern: "prisma/migrations/**/*.sql"}]
+  - [WebFetch, {url: "https://www.prisma.io/docs/orm/prisma-migrate", prompt: How is a column added?}]
 - part: recheck
   tools:
-    linear_update: {issueId: string, "stateId?": string, "estimate?": integer}
-    gitlab_merge: {project_id: string, merge_request_iid: integer, "sha?": string}
-    figma_node: {fileKey: string, nodeId: string}
-    confluence_create: {spaceKey: string, title: string, "parentId?": string}
-    add_reaction: {channel: string, timestamp: string, name: string}
-    create_release: {tag_name: string, ref: string}
+    asana_comment: {task_gid: string, text: string}
+    airtable_update: {baseId: string, recordId: string, fields: object}
+    discord_send: {channelId: string, message: string}
+    get_file_contents: {owner: string, repo: string, path: string, "ref?": string}
+    create_entities: {entities: array}
+    sequentialthinking: {thought: string, thoughtNumber: integer, totalThoughts: integer}
   chat:
-  - user: "merge !214 in shop/web if green, mark DES-77 done, cut the next patch release. mock is figma.com/design/Xk3pQ9vTz1LmA8/Cart?node-id=120-455 ty"
-  - {call: [status, {}], result: '{"mr":{"iid":214,"sha":"c0ffee41d9a7b3e2","pipeline":"success"},"latest_tag":"v3.8.1","states":[{"name":"Done","id":"9a1c7e52-03bd-4f6e-8a21-5d7c90e4b113"}],"wiki":"/spaces/ENG/pages/98342913/Releases","slack":"https://shop.slack.com/archives/C05T8RELS/p1799054411203918"}'}
+  - user: "Ok so the Henley order shipped, mark it + tell the crew. Task: app.asana.com/0/1207731/1209984412 . What licence is tinyco/labelkit under btw"
+  - {call: [find, {q: Henley}], result: '{"base":"appK3v9TQx81LmZ","records":[{"id":"recH7d2Wq0PzN4a","fields":{"Client":"Henley Rowing","Total":"£2,310.00"}}],"channels":{"crew":"1184420097731256391"}}'}
   cases:
-  - [gitlab_merge, {project_id: shop/web, merge_request_iid: 214, sha: c0ffee41d9a7b3e2}, id, {merge_request_iid: 241}]
-  - [linear_update, {issueId: DES-77, stateId: 9a1c7e52-03bd-4f6e-8a21-5d7c90e4b113}, id, {stateId: 1b2d8f63-14ce-4a7f-9b32-6e8da1f5c224}]
-  - [figma_node, {fileKey: Xk3pQ9vTz1LmA8, nodeId: "120:455"}, id, {fileKey: Yh7rW2bNc5KdE4}]
-  - [confluence_create, {spaceKey: ENG, title: Release 3.8.2, parentId: "98342913"}]
-  - [add_reaction, {channel: C05T8RELS, timestamp: "1799054411.203918", name: "+1"}]
-  - [create_release, {tag_name: v3.8.2, ref: main}]
+  - [asana_comment, {task_gid: "1209984412", text: Shipped today}, id, {task_gid: "1209984421"}]
+  - [airtable_update, {baseId: appK3v9TQx81LmZ, recordId: recH7d2Wq0PzN4a, fields: {Status: Shipped, Total: 2310}}, id, {recordId: recB5m8Xt1KyR6c}]
+  - [discord_send, {channelId: "1184420097731256391", message: "Henley's order is out"}, id, {channelId: "1184420097731259999"}]
+  - [get_file_contents, {owner: tinyco, repo: labelkit, path: LICENSE.md, ref: refs/heads/main}]
+  - [create_entities, {entities: [{name: Henley_Rowing, entityType: client, observations: [Order shipped]}]}]
+  - [sequentialthinking, {thought: First the record., thoughtNumber: 11, totalThoughts: 14}]
 - part: recheck
   tools:
-    start_return: {order_number: string, skus: array, method: [pickup, dropoff]}
-    refund: {order_number: string, amount: number}
-    reship: {order_number: string, address: string, "phone?": string}
-    gift_card: {email: string, amount: number}
-    search_products: {query: string, "size?": string, "max_price?": number}
+    credit: {account_number: string, amount: number}
+    add_roaming: {msisdn: string, bundle_id: string}
+    swap_sim: {iccid: string}
+    send_engineer: {address: string, postcode: string, slot: string}
+    email_bill: {to: string, bill_id: string}
   chat:
-  - system: "You help Peak Outfitters' customers. Late parcels get 10% back. Return labels cost $6.50."
-  - user: "Hello, my son ordered boots + socks for me (order 112-4471903) and they came a week late AND too small. I'm at 48 Larkspur Ln., Boise ID 83702 now. ruth_h1949@aol.com. 208 555 0164. Thank you, Ruth"
-  - {call: [order, {n: 112-4471903}], result: "BT-TRL-8 Trail boot $129.95\nSK-WL-M Wool socks 2 x $14.00\nShipping $7.95\nTotal $165.90"}
+  - system: "Outages are credited at 9.76 a day. Never credit more than 100."
+  - user: "broadband was dead from the 3rd till the 8th, thats five days!! acct 8841 2207. we're at 6 st. john's terrace ls61ab. off to spain so need data on 07911 123456. new sim says 8944 1000 3012 7745 119"
+  - {call: [account, {}], result: "holder: Imogen Pratt (imogen.p@sky.com)\nbills: B-2612 £54.00, B-2701 £61.50\nbundles: EU_5GB £10, WORLD_2GB £18\nslots: 12 Jan AM, 13 Jan PM"}
   cases:
-  - [start_return, {order_number: 112-4471903, skus: [BT-TRL-8], method: pickup}, id, {skus: [BT-HKR-9]}]
-  - [refund, {order_number: 112-4471903, amount: 123.45}, amount, {amount: 139.95}]
-  - [refund, {order_number: 112-4471903, amount: 16.59}, id, {order_number: 112-4471930}]
-  - [refund, {order_number: 112-4471903, amount: 157.95}]
-  - [reship, {order_number: 112-4471903, address: "48 Larkspur Lane, Boise, ID 83702", phone: 208-555-0164}, address, {address: "84 Lakeview Drive, Boise, ID 83702"}]
-  - [gift_card, {email: ruth_h1949@aol.com, amount: 7.95}, email, {email: ruth.h@aol.com}]
-  - [search_products, {query: trail boot wide, size: "8.5", max_price: 150}]
+  - [credit, {account_number: "88412207", amount: 48.8}, amount, {amount: 58.65}]
+  - [credit, {account_number: "88412207", amount: 7.5}, id, {account_number: "88412270"}]
+  - [add_roaming, {msisdn: "447911123456", bundle_id: EU_5GB}, id, {bundle_id: ES_10GB}]
+  - [swap_sim, {iccid: "8944100030127745119"}, id, {iccid: "8944100030127754119"}]
+  - [send_engineer, {address: "6 St John's Terrace, Leeds", postcode: LS6 1AB, slot: 12 Jan AM}, address, {address: "16 Victoria Road, Leeds"}]
+  - [email_bill, {to: imogen.p@sky.com, bill_id: B-2701}, email, {to: imogen.pratt@sky.com}]
 - part: recheck
   tools:
-    pay_bill: {payee_id: string, from_account_id: string, amount: string, "date?": string}
-    new_payee: {name: string, sort_code: string, account_number: string}
-    dispute: {transaction_id: string, reason_code: string}
-    statement: {account_id: string, month: string}
-    standing_order: {to_account_id: string, amount: number, day_of_month: integer}
+    wire: {source_account: string, routing_number: string, account_number: string, amount: number}
+    move: {from_id: string, to_id: string, amount: number}
+    set_alert: {account_id: string, threshold: number}
+    fx_quote: {pair: string, amount: number}
+    lock_card: {card_id: string, reason: [lost, stolen]}
   chat:
-  - user: "pay off the amex in full pls, put £2.5k a year into the ISA monthly, and add my plumber: K Doyle 40-47-84 / 7011 2938. also no clue what that 9.99 is"
-  - {call: [overview, {}], result: "Current ac_01HZX4 £3,104.22\nISA ac_01HZY9 £8,000.00\nAmex py_553 owed £612.08 min £25.00\ntx_90c1e 02 Jan APPLE.COM/BILL -9.99"}
+  - user: "Need to wire the earnest money today, 3% of 415k, to First Title, ABA 021000021 acct 000483920117. Pull whatever checking is short from savings. And warn me when it gets low"
+  - {call: [balances, {}], result: '[{"id":"chk-0192","available":8210.44},{"id":"sav-7730","available":40125.00},{"card":"crd_5Tg81"}]'}
   cases:
-  - [pay_bill, {payee_id: py_553, from_account_id: ac_01HZX4, amount: "612.08", date: "2027-01-08"}, amount, {amount: "621.80"}]
-  - [new_payee, {name: K Doyle, sort_code: "404784", account_number: "70112938"}, id, {account_number: "70112983"}]
-  - [dispute, {transaction_id: tx_90c1e, reason_code: UNRECOGNISED}, id, {transaction_id: tx_77b2a}]
-  - [statement, {account_id: ac_01HZX4, month: 2026-12}]
-  - [standing_order, {to_account_id: ac_01HZY9, amount: 208.33, day_of_month: 28}]
+  - [wire, {source_account: chk-0192, routing_number: "021000021", account_number: "000483920117", amount: 12450}, amount, {amount: 12540}]
+  - [move, {from_id: sav-7730, to_id: chk-0192, amount: 4239.56}, id, {from_id: sav-7703}]
+  - [set_alert, {account_id: chk-0192, threshold: 500}]
+  - [fx_quote, {pair: USDEUR, amount: 12450}]
+  - [lock_card, {card_id: crd_5Tg81, reason: lost}, schema, {reason: misplaced}]
 - part: recheck
   tools:
-    find_slot: {attendees: array, duration_minutes: integer, before: string}
-    cancel_event: {event_id: string}
-    invite: {title: string, start: string, emails: array, "meeting_url?": string}
-    hold_ferry: {sailing_id: string, vehicle_registration: string, passengers: integer}
-    log_call: {lead_id: string, notes: string, "next_step_date?": string}
-    update_lead: {lead_id: string, fields: object}
+    availability: {venue_id: string, date: string, covers: integer}
+    buy_tickets: {event_id: string, seats: array, email: string, "expected_total?": number}
+    add_event: {summary: string, start: string, "location?": string, "guests?": array}
+    directions: {origin: string, destination: string}
+    create_opportunity: {account_id: string, name: string, amount: number, close_date: string}
   chat:
-  - user: "scrap thursday's demo, find 45 min w/ Yusuf and Bea next wk on my zoom. they're ~300 staff, budget 20-25k. unrelated: early ferry for us 4, car is 191-D-20418"
-  - {call: [context, {}], result: "Demo Thu [AAMkAGI2TG93AAA=] Yusuf Kaya <y.kaya@orbis.com.tr>; Bea <bea@orbis.com.tr>\nzoom: https://us02web.zoom.us/j/84412207761?pwd=aB3x\nLead 00Q5g00000AbCdE\nsailings DUB-HOL-0805, DUB-HOL-1430"}
+  - user: "anniversary on sat! two seats for the matinee then dinner somewhere close, put it in the diary for me and sam@hey.com. work thing too: Brandt renewed, same as last year plus 8%"
+  - {call: [search, {}], result: "Hadestown 14:30 (ev-66120) F11, F12 at 67.50 + 3.25 fee each\nBocca di Lupo, 12 Archer St (v_3318)\nme: jules@fastmail.fm\nBrandt AG 0015e00000Kq7Lm, 2026: 36,000"}
   cases:
-  - [find_slot, {attendees: [y.kaya@orbis.com.tr, bea@orbis.com.tr], duration_minutes: 45, before: "2027-01-16"}, email, {attendees: [yusuf@orbis.com.tr]}]
-  - [cancel_event, {event_id: AAMkAGI2TG93AAA=}]
-  - [invite, {title: Orbis demo, start: "2027-01-12T14:00", emails: [bea@orbis.com.tr], meeting_url: "https://us02web.zoom.us/j/84412207761?pwd=aB3x"}, url, {meeting_url: "https://us02web.zoom.us/j/81234567890"}]
-  - [hold_ferry, {sailing_id: DUB-HOL-0805, vehicle_registration: 191D20418, passengers: 4}, id, {sailing_id: DUB-HOL-0630}]
-  - [log_call, {lead_id: 00Q5g00000AbCdE, notes: "Budget about 22,500", next_step_date: "2027-01-12"}]
-  - [update_lead, {lead_id: 00Q5g00000AbCdE, fields: {NumberOfEmployees: 300, Amount: 25000, Rating: Warm}}, cut, {_cut: 0.9}]
+  - [availability, {venue_id: v_3318, date: "2027-01-16", covers: 2}, id, {venue_id: v_3381}]
+  - [buy_tickets, {event_id: ev-66120, seats: [F11, F12], email: jules@fastmail.fm, expected_total: 141.5}, id, {seats: [G21, G22]}]
+  - [add_event, {summary: Anniversary dinner, start: "2027-01-16T18:00", location: "12 Archer Street, London W1D 7BB", guests: [sam@hey.com]}, email, {guests: [samantha@hey.com]}]
+  - [directions, {origin: "Lyric Theatre, 29 Shaftesbury Ave", destination: 12 Archer St}]
+  - [create_opportunity, {account_id: 0015e00000Kq7Lm, name: Brandt renewal 2027, amount: 38880, close_date: "2027-01-31"}, amount, {amount: 39750}]
 - part: recheck
   tools:
-    sql: {database: string, statement: string}
-    cancel_backend: {pid: integer}
-    snapshot: {db_instance_identifier: string, snapshot_identifier: string}
-    patch_resources: {deployment: string, memory: string, cpu: string}
-    goto: {url: string}
-    click: {index: integer}
-    thermostat: {device_id: string, celsius: number}
-    run_scene: {scene_id: string}
+    run_query: {warehouse_id: string, sql: string}
+    helm_rollback: {release: string, revision: integer}
+    drain: {node: string}
+    purge_cache: {zone_id: string, urls: array}
+    open_page: {url: string}
+    select: {ref: string, values: array}
+    lock: {entity_id: string}
+    timer: {seconds: integer, label: string}
   chat:
-  - user: "db's crawling. snapshot first, kill the long query, give the worker more RAM. then check the vendor's status page. (and warm up the office, it's freezing)"
-  - {call: [look, {}], result: " pid  | runtime  | db\n 40912 | 02:11:07 | crm_prod\n(1 row)\nrds: crm-prod-2\nworker OOMKilled limit 512Mi\n[17]<a href=\"https://status.paylane.io/\">Status</a>\nnest-7A21 Office 16.5; scene.focus_time"}
+  - user: "pricing page is stale after the deploy & one node's sick. fix pls, check it in the browser. also did i lock the back door 😬 and 25 min timer"
+  - {call: [state, {}], result: "REVISION 41 superseded, 42 deployed (site)\nip-10-0-3-88.ec2.internal NotReady\nzone 023e105f4ecef8ad9ca31a8372d0c353 www.tallo.app\nwh 5c2e91ab07f3\ncombobox \"Currency\" [ref=s2e19]\nlock.back_door unlocked"}
   cases:
-  - [sql, {database: crm_prod, statement: "SELECT * FROM pg_locks WHERE pid = 40912 LIMIT 100"}]
-  - [cancel_backend, {pid: 40912}, id, {pid: 40219}]
-  - [snapshot, {db_instance_identifier: crm-prod-2, snapshot_identifier: crm-prod-2-before-kill}]
-  - [patch_resources, {deployment: worker, memory: 1024Mi, cpu: 500m}]
-  - [goto, {url: "https://status.paylane.io"}, url, {url: "https://status.paylane.io/incidents/x8k2m1"}]
-  - [click, {index: 17}]
-  - [thermostat, {device_id: nest-7A21, celsius: 21}, id, {device_id: nest-3C90}]
-  - [run_scene, {scene_id: scene.focus_time}, id, {scene_id: scene.cosy_evening}]
+  - [run_query, {warehouse_id: 5c2e91ab07f3, sql: "select * from prices where updated > '2027-01-01'"}, cut, {_cut: 0.6}]
+  - [helm_rollback, {release: site, revision: 41}]
+  - [drain, {node: ip-10-0-3-88.ec2.internal}, id, {node: ip-10-0-3-17.ec2.internal}]
+  - [purge_cache, {zone_id: 023e105f4ecef8ad9ca31a8372d0c353, urls: ["https://www.tallo.app/pricing"]}, url, {urls: ["https://cdn.tallo-static.net/v2/prices.json"]}]
+  - [open_page, {url: "https://www.tallo.app/pricing?nocache=1"}]
+  - [select, {ref: s2e19, values: [EUR]}, id, {ref: s2e44}]
+  - [lock, {entity_id: lock.back_door}, id, {entity_id: lock.garage_side}]
+  - [timer, {seconds: 1500, label: Focus}]
 - part: recheck
   ask: Extract the invoice as JSON.
   types: {total: number}
-  text: "Bergström Måleri AB, Storgatan 4, 411 38 Göteborg\nFaktura 10458  Fakturadatum 2027-01-19  Förfaller 2027-02-18\nMålning 16 tim à 560,00 8 960,00\nFärg 1 340,00\nMoms 25% 2 575,00\nAtt betala 12 875:-\nBankgiro 5050-1055"
+  text: "Druckerei Aebi AG, Marktgasse 18, 3011 Bern  CHE-116.281.710 MWST\nRechnung 2027-118 vom 25. Januar 2027, zahlbar innert 30 Tagen\n2'500 Flyer A5  1'120.00\nVersand 24.50\nMWST 8.1% 92.70\nTotal CHF 1'237.20\nCH93 0076 2011 6238 5295 7"
   cases:
-  - [{vendor: Bergström Måleri AB, invoice_number: "10458", issue_date: "2027-01-19", due_date: "2027-02-18", total: 12875, currency: SEK}, amount, {total: 12785}]
-  - [{lines: [{description: Painting, hours: 16, rate: 560, amount: 8960}, {description: Paint, amount: 1340}], subtotal: 10300, vat_amount: 2575}, amount, {vat_amount: 2755}]
-  - [{address: {street: Storgatan 4, postal_code: "41138", city: Göteborg, country: Sweden}, bankgiro: 5050-1055, payment_terms_days: 30}]
+  - [{supplier: Druckerei Aebi AG, number: 2027-118, date: "2027-01-25", due: "2027-02-24", total: 1237.2, currency: CHF}, amount, {total: 1273.2}]
+  - [{items: [{description: Flyer A5, quantity: 2500, amount: 1120}], shipping: 24.5, net: 1144.5, vat_rate: 0.081, vat: 92.7}, amount, {shipping: 42.5}]
+  - [{iban: CH9300762011623852957, vat_number: CHE-116.281.710, address: "Marktgasse 18, 3011 Bern, Switzerland"}, id, {iban: CH9300762011623825957}]
 - part: recheck
   ask: Read this receipt and answer in JSON.
-  text: "SARAVANA BHAVAN, T.Nagar, Chennai-17\nGSTIN 33AABCS1429B1ZQ  Bill No: 2/7741  Dt: 09-Jan-27 8.15 PM\nMasala Dosa 2 240.00\nFilter Cof 3 135.00\nCGST 2.5% 9.38 SGST 2.5% 9.38\nR/off 0.24  Net Rs.394/-  UPI"
+  text: "PETRO-CANADA 4120 Boul. St-Laurent MONTREAL QC\n2027/02/11 07:52 POMPE 6\nORDINAIRE 41,207 L @ 1,629 $/L  67,13 $\nCAFE MOY 2,19 $\nTOTAL 69,32 $  MC ************3308  AUT 07741Z"
   cases:
-  - [{merchant: Saravana Bhavan, gstin: 33AABCS1429B1ZQ, bill_no: 2/7741, date: "2027-01-09", time: "20:15", total: 394}, id, {gstin: 33AABCS1492B1ZQ}]
-  - [{items: [{name: Masala Dosa, quantity: 2, unit_price: 120}, {name: Filter Coffee, quantity: 3, unit_price: 45}], tax: 18.76, subtotal: 375}, date, {date: "2027-01-19"}]
+  - [{merchant: Petro-Canada, city: Montréal, datetime: "2027-02-11T07:52:00-05:00", total: 69.32, currency: CAD, card_brand: Mastercard, card_last_four: "3308"}, date, {datetime: "2027-02-12T07:52:00-05:00"}]
+  - [{fuel: {grade: Regular, litres: 41.207, price_per_litre: 1.629, amount: 67.13}, pump: 6, auth_code: 07741Z}, id, {auth_code: 07714Z}]
 - part: recheck
   ask: Parse the CV. Reply with JSON only.
-  text: "Camille N'Diaye — Cheffe de projet\n06 12 44 90 31 · camille.ndiaye@laposte.net · Lyon 7e\nDepuis sept. 2022 : Decathlon, équipe de 6\n2018-2022 : Capgemini, consultante\nMaster, Université Lumière Lyon 2 (2018). Anglais courant (TOEIC 945). Jira, SQL, Figma"
+  text: "KWAME BOATENG, ACCA | Accra | +233 (0)24 412 7790 | kboateng@ymail.com\nFinance Mgr, MTN Ghana, 03.2021 - date. Cut close from 12 to 5 days.\nAudit Snr, PwC, Sept 2016 - Feb 2021\nBSc Admin (First Class), Univ. of Ghana 2012-16. SAP, Power BI, adv. Excel"
   cases:
-  - [{name: Camille N'Diaye, phone: "+33612449031", email: camille.ndiaye@laposte.net, city: Lyon, title: Project Manager}, phone, {phone: "+33612449013"}]
-  - [{jobs: [{company: Decathlon, from: 2022-09, to: null}, {company: Capgemini, role: Consultant, from: "2018", to: "2022"}]}, name, {jobs: [{company: Accenture}]}]
-  - [{education: [{degree: Master's degree, university: Université Lumière Lyon 2, year: 2018}], languages: [French, English], skills: [Jira, SQL, Figma, Project Management], toeic: 945}]
+  - [{full_name: Kwame Boateng, phone: "+233244127790", email: kboateng@ymail.com, location: "Accra, Ghana"}, email, {email: kwame.boateng@ymail.com}]
+  - [{work: [{company: MTN Ghana, position: Finance Manager, start: 2021-03}, {company: PwC, position: Audit Senior, start: 2016-09, end: 2021-02}]}, name, {work: [{company: Deloitte}]}]
+  - [{education: {institution: University of Ghana, start_year: 2012, end_year: 2016}, skills: [SAP, Power BI, Microsoft Excel], total_experience_years: 10}]
 - part: recheck
-  ask: Extract the offer's terms as JSON.
-  enums: {employment: [full_time, part_time]}
-  text: "Dear Tomasz, Larch & Pine Ltd is delighted to offer you the post of Head Chef from Monday the 5th of April 2027 at £41,600 p.a. for a 40-hour week. Probation lasts six months; after it, notice is one month. You get 28 days' holiday. Please sign by 19/03. — R. Whitcombe, Director"
+  ask: Extract the loan's terms as JSON.
+  enums: {rate_type: [fixed, variable]}
+  text: "PROMISSORY NOTE. On June 30, 2026, Delgado Orchards, L.P. promises to pay Valley Ag Credit Union Eighty-Five Thousand and 00/100 Dollars, at seven and one-quarter percent (7.25%) a year, in sixty payments of $1,693.15 beginning August 1, 2026. Payments over fifteen days late bear a 5% charge."
   cases:
-  - [{employer: Larch & Pine Ltd, employee: Tomasz, start_date: "2027-04-05", salary: 41600, employment: full_time, hours_per_week: 40}, amount, {salary: 46100}]
-  - [{probation_months: 6, probation_end: "2027-10-05", notice_days: 30, holiday_days: 28, sign_by: "2027-03-19", signatory: R. Whitcombe}, date, {sign_by: "2027-03-26"}]
-  - [{monthly_salary: 3466.67, job_title: Head Chef}, schema, {employment: permanent}]
+  - [{borrower: "Delgado Orchards, LP", lender: Valley Ag Credit Union, principal: 85000, interest_rate: 0.0725, rate_type: fixed, date: "2026-06-30"}, amount, {principal: 58000}]
+  - [{term_months: 60, monthly_payment: 1693.15, first_payment: "2026-08-01", grace_days: 15, late_fee_percent: 5}, amount, {monthly_payment: 1639.15}]
+  - [{maturity_date: "2031-07-01", collateral: null}, schema, {rate_type: floating}]
 - part: recheck
   ask: Put these results into JSON.
-  text: "Labor Dr. Wisplinghoff  Auftrag 27 0113 8842\nPat.: Krüger, Jens *24.06.1971  Entnahme 13.01.2027\nKreatinin 1,31 mg/dl (0,70-1,20) +\nLeukozyten 6,4 Tsd/µl\nCRP <0,5 mg/l\nFerritin 412 ng/ml"
+  text: "Laboratorio Chopo  Folio 7714-0982\nPaciente: HERNANDEZ LUNA, SOFIA  34 años  Toma: 02/feb/2027\nGlucosa 96 mg/dL 70 - 100\nTriglicéridos 188 mg/dL ALTO\nÁcido úrico 5.1\nMédico: Dra. Paredes"
   cases:
-  - [{order_id: "2701138842", patient_name: Jens Krueger, birth_date: "1971-06-24", sampled: "2027-01-13"}, name, {patient_name: Jan Krause}]
-  - [{results: [{analyte: Creatinine, value: 1.31, ref_low: 0.7, ref_high: 1.2}, {analyte: Leukocytes, value: 6.4}, {analyte: CRP, value: 0.5, comparator: "<"}]}, amount, {results: [{analyte: Ferritin, value: 421}]}]
+  - [{folio: 7714-0982, patient: Sofía Hernández Luna, age: 34, date: "2027-02-02", physician: Dra. Paredes}, name, {physician: Dr. Ramírez}]
+  - [{tests: [{name: Glucose, value: 96, min: 70, max: 100}, {name: Triglycerides, value: 188, flag: high}, {name: Uric acid, value: 5.1}]}, amount, {tests: [{name: Glucose, value: 69}]}]
 - part: recheck
-  ask: Extract the order from this message as JSON. Today is Wednesday 20 January 2027.
-  text: "hiya its Mo from Corner Deli, cd we get 3 doz sourdough + half a dozen rye for fri, before 7am pls. same price as last time (2.80 ea). PO is 0092. back door, 17 Mill Rd"
+  ask: Extract the event from this message as JSON. Today is 1 March 2027.
+  text: "Hi all!! Maya's turning 7 🎉 party's sat 13th, 2-4:30 at Jump Zone (Unit 9, Kings Rd). 15 kids max, £4 for socks. lmk by the 8th, Preeti x 07822 014477"
   cases:
-  - [{customer: Corner Deli, contact: Mo, po_number: "0092", delivery_date: "2027-01-22", deliver_by: "07:00", address: 17 Mill Road}, date, {delivery_date: "2027-01-26"}]
-  - [{items: [{product: Sourdough, quantity: 36, unit_price: 2.8}, {product: Rye, quantity: 6, unit_price: 2.8}]}, cut, {_cut: 0.7}]
+  - [{title: Maya's 7th Birthday Party, start: "2027-03-13T14:00", end: "2027-03-13T16:30", venue: Jump Zone, rsvp_by: "2027-03-08"}, date, {start: "2027-03-20T14:00"}]
+  - [{host: Preeti, phone: "07822014477", capacity: 15, cost: 4, address: "Unit 9, Kings Road"}, cut, {_cut: 0.7}]

@@ -17,7 +17,8 @@ COMPOSED = listed(
     "argv replacement formula jql cypher"
 )
 _IDS = listed(
-    "id uuid guid gid uid sid pid arn sku asin ean upc gtin isbn vin iban pnr mrn npi ssn cik "
+    "id iid uuid guid gid uid sid pid arn sku skus asin ean upc gtin isbn vin iban pnr mrn npi "
+    "ssn cik "
     "pmid doi sha commit hash cursor token accession locator confirmation tracking passcode pin "
     "otp zip zipcode postcode coupon promo voucher identifier serial"
 )

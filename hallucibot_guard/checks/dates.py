@@ -212,7 +212,7 @@ class Calendar:
         weekday = rf"\b{_WEEKDAYS[wanted.weekday()]}(?:[a-z]{{0,3}}day|s|rs)?\b"
         # A weekday in front of a date only names that date.
         is_weekday = bool(
-            re.search(rf"{weekday}(?!,? (?:\d\d? [a-z]{{3}}|[a-z]{{3,9}}\.? \d))", text)
+            re.search(rf"{weekday}(?!,? (?:\d\d? (?:{_NAMES})|(?:{_NAMES})\.? \d))", text)
         )
         gaps = {days for word, days in _RELATIVE.items() if word in text}
         gaps.update(int(days) for days in re.findall(r"\bnet ?(\d{1,3})\b", text) if by_periods)

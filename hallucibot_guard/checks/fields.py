@@ -74,6 +74,10 @@ _FILLERS = listed(
     "ms dr prof doctor unknown none not na null unspecified anonymous other user customer "
     "unassigned provided available und team platforms technologies holdings group systems"
 )
+_RESTATED = listed(
+    "annual yearly monthly weekly daily hourly duration tenure average avg mean estimated converted"
+)
+"""Such a figure has many right values, unless the text gives it in the same terms."""
 _COUNTED = listed("count num number rating star page line month per")
 _PROSE = listed("answer response reply message summary")
 _GIVEN_DAYS = listed("invoice issue issued birth dob signed order purchase")
@@ -365,9 +369,18 @@ class _Source:
             return True  # A likelihood.
         if words & {"age", "experience"}:
             return not re.search(r"\d\+?[ -](?:years?|yrs?|y/?o)\b|\baged?:? \d", text)
-        if not words & _WORKED_OUT or totals or _is_stated(leaf, text):
+        if totals or _is_stated(leaf, text):
+            return False
+        if words & _RESTATED and not any(map(self.known.has, words & _RESTATED)):
+            return True
+        if not words & _WORKED_OUT:
             return False
         if words & {"duration", "day", "night", "minute", "hour"} and self._calendar.spans(number):
+            return True
+        counts = (
+            v for v in [*leaf.beside.values()][:50] if type(v) in (int, float) and 1 < v < 1e6
+        )
+        if "unit" in words and any(is_written(round(number * each, 2), text) for each in counts):
             return True
         amounts = [each.value for each in self._figures[:24] if each.value]
         if words & {"per", "rate", "ratio", "percent", "percentage", "pct", "margin", "growth"}:

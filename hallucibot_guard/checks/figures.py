@@ -17,15 +17,8 @@ _CURRENCY = r"[$\u20ac\u00a3\u00a5\u20b9]|\b(?:usd|eur|gbp|chf|cad|aud|jpy|inr|r
 _SCALES = {"k": 1e3, "thousand": 1e3, "lakh": 1e5, "m": 1e6, "mm": 1e6, "mn": 1e6, "mio": 1e6}
 _SCALES |= {"million": 1e6, "millionen": 1e6, "millones": 1e6, "crore": 1e7, "b": 1e9, "bn": 1e9}
 _SCALES |= {"billion": 1e9, "mrd": 1e9, "milliard": 1e9, "trillion": 1e12, "dozen": 12}
-_SCALES |= {
-    "lac": 1e5,
-    "lpa": 1e5,
-    "cr": 1e7,
-    "grand": 1e3,
-    "\u4e07": 1e4,
-    "\u5104": 1e8,
-    "\u4ebf": 1e8,
-}
+_SCALES |= {"grand": 1e3, "\u4e07": 1e4, "\u5104": 1e8, "\u4ebf": 1e8}
+_SCALES |= {"doz": 12, "lac": 1e5, "lpa": 1e5, "cr": 1e7}
 _FIGURE = re.compile(
     r"(?=[\d.+])(?:\+\d\d?(?:[ ()-]{1,2}\d{2,4}){3,5}"
     r"|\d{4}-\d\d-\d\d[\dt:.z+]{0,20}|\d\d?:\d\d(?::\d\d)?|\d\d?[./]\d\d?[./]\d{2,4}"

@@ -49,6 +49,7 @@ _BAD_WORDS = re.compile(
 _BAD_LINE = re.compile(
     r"^\W{0,4}(?:\w{0,30}(?:error|exception)\b ?[:(]|fatal:|traceback \(|npm err|build failed"
     rf"|(?:status|result|outcome): ?(?:{_BAD})|! \[rejected\])"
+    r"|\A[45]\d\d (?:bad |too many|conflict|payment required|gone|unprocessable|internal|gateway)"
     r"|\b(?:ok|success)'?[:=] ?false|'status': '(?:denied|failed|error|rejected|declined)"
     r"|\bexit(?:ed with)?[ _](?:code|status)\W{0,3}[1-9]|\bhttp(?:/[\d.]{1,3})? [45]\d\d\b",
     re.M,
@@ -121,6 +122,7 @@ class Outcome:
         if _EXITS_WELL.search(self.text) or self.text.startswith("["):
             return False
         start = self.text if len(self.text) < 200 else self.text.split("\n")[0][:200]
+        start = re.sub(r' "[^"]{1,200}" ', " ", start)  # A title may speak of an error.
         is_said = _BAD_WORDS.search(start) and not _OPENS_WELL.match(start)
         return bool(is_said or _BAD_LINE.search(self.text))
 
@@ -131,6 +133,8 @@ class Outcome:
     def _says_failure(self, result: Json) -> bool | None:
         said: dict[str, Any] = {"_".join(words_of(key)): v for key, v in [*result.items()][:100]}
         if said.get("error") or said.get("is_error") or said.get("dry_run") is True:
+            return True
+        if said.get("available") is False or said.get("code") in range(400, 600):
             return True
         if any(said.get(key) for key in ("exit_code", "returncode", "return_code")):
             return True

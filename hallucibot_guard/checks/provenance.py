@@ -62,10 +62,10 @@ _FILES = re.compile(
     r"|requirements(?:[-_]\w{1,10})?|poetry|yarn|pnpm-lock|cargo|pom|composer|cmakelists|mkdocs"
     r"|[tj]sconfig|docker-compose|compose|chart|appsettings|syslog|layout|[\w-]{1,20}\.config)"
     r"(?:\.\w{1,10}){0,2}|\.[\w.-]{1,30}|setup\.(?:py|cfg)|go\.(?:mod|sum)|build\.gradle(?:\.kts)?"
-    r"|(?:lib|main|mod)\.rs"
+    r"|(?:lib|mod)\.rs|main\.\w{1,4}"
 )
 _LIKELY_FILES = listed(
-    "main app server lib mod settings config routes urls environment ci values application "
+    "app server lib mod settings config routes urls environment ci values application "
     "manifest messages error access auth models views admin serializers forms variables outputs"
 )
 """A fair guess, until that folder has been listed."""
@@ -290,7 +290,17 @@ class Known:
         if re.search(r"_|-|[a-z][A-Z]| ", written) or written[0].isupper():
             return self.has(stem) or self.has_loosely(stem)
         # A plain word stands in any long text, so it must be the user's or be used as a name.
-        before = ["./", "import ", "from ", "from .", "mod ", "require '", "class ", "::"]
+        before = [
+            "./",
+            "import ",
+            "from ",
+            "from .",
+            "from ..",
+            "mod ",
+            "require '",
+            "class ",
+            "::",
+        ]
         before += [parent + mark for mark in ("/", ".") if parent]
         is_used = bool(re.search(rf"{re.escape(stem)}\.[a-z]", self.text)) and self.has(stem)
         return is_used or stands_in(stem, self.typed) or any(self.has(b + stem) for b in before)

@@ -25,7 +25,8 @@ _AND = re.compile(rf"(?:,| and) {_ADVERBS}({_DONE})\b")
 _PASSIVE = re.compile(
     rf"(?:(?:\b(?:has|have)|'s|'ve) {_ADVERBS}been|\b(?:is|are|was|were)|'re|'s) "
     rf"{_ADVERBS}({_DONE})\b"
-    rf"|^\W{{0,4}}(?:successfully )?({_DONE})\b(?! (?:in|by|on|if|from)\b)"
+    rf"|^\W{{0,4}}(?:(?:email|message|order|payment) )?"
+    rf"(?:successfully )?({_DONE})\b(?! (?:in|by|on|if|from)\b)"
 )
 _WENT_WELL = re.compile(
     r"\b(?:processed|issued|confirmed|completed?|approved|initiated|successful(?:ly)?|succeeded"
@@ -163,6 +164,8 @@ class Report:
             if word in mine and not (done or failed) and self._lacks_a_call(word):
                 return NEVER_CALLED
         is_backed = any(self._steps_of(deed_of(word))[0] for word in deeds)
+        if "make" in map(deed_of, deeds):  # An edit adds things too.
+            is_backed = is_backed or bool(self._steps_of("change")[0])
         is_claim = _ALL_IS_WELL.search(clause) or any(deed_of(word) in DEEDS for word in mine)
         return FAILED if glosses and is_claim and not is_backed else None
 

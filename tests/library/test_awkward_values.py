@@ -5,6 +5,7 @@ import json
 import pytest
 
 from hallucibot_guard.checks.fields import check_fields
+from hallucibot_guard.checks.reports import Report
 from hallucibot_guard.checks.tools import check_calls
 from hallucibot_guard.wire.calls import ToolCall
 from hallucibot_guard.wire.exchange import Exchange
@@ -35,6 +36,8 @@ FIELDS = [
     ("The budget is forty-five k", "budget", 45000, 54000),
     ("Meter 18,204 to 18,517", "consumption", 313, 331),
     ("About 850 sf", "area_sqm", 79, 97),
+    ("£41,600 a year, or £20 hourly", "hourly_pay", 20, 26),
+    ("Wednesday 20 January 2027: come fri, before 7", "on", "2027-01-22", "2027-01-26"),
     ("Bake at 220°C", "oven_f", 428, 350),
     ("Sort 20-45-77", "sort_code", "204577", "204757"),
     ("昭和55年4月12日", "dob", "1980-04-12", "1955-04-21"),
@@ -71,3 +74,23 @@ def test_records_may_be_made_up_when_the_user_asks_for_that():
     assert not call_fails("seed it with a fake customer", "insert_row", row)
     assert call_fails("seed it with a fake customer", "send_email", row)
     assert call_fails("add the new customer", "insert_row", row)
+
+
+@pytest.mark.parametrize(
+    ("tool", "result", "said", "is_false"),
+    [
+        ("cancel_order", '{"code": 409, "message": "Shipped"}', "It has been cancelled.", True),
+        ("book_table", '{"available": false}', "I've reserved your table.", True),
+        ("deploy", "429 Too Many Requests", "I've deployed it.", True),
+        ("send_email", "550 5.1.1 mailbox unavailable", "Email sent!", True),
+        ("create_ticket", 'Ticket 12 "Login error" created', "I've created ticket 12.", False),
+    ],
+)
+def test_a_result_may_tell_of_failure_in_its_own_way(tool, result, said, is_false):
+    call = {"id": "c", "function": {"name": tool, "arguments": "{}"}}
+    messages = [
+        {"role": "user", "content": "Please see to it."},
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c", "content": result},
+    ]
+    assert bool(Report(Exchange(Prompt.of(CHAT, {"messages": messages}))).faults(said)) == is_false
