@@ -1,4 +1,4 @@
-# Model-written after the checks were last changed, and never tuned on. It leans to awkward cases.
+# Model-written after the checks were tuned, and leaning to awkward cases. Two were mended later.
 # A case is a right call or extraction, then, if it has a wrong twin, the fault and what differs.
 - part: recheck
   tools:

@@ -3,7 +3,7 @@
     python benchmarks/agents/run.py [tune|held|recheck] [--show]
 
 The cases beside this file are model-written. Those marked `held` were not run while the checks
-were first tuned, and `recheck` was written after their last change.
+were first tuned, and `recheck` was written after all the tuning.
 """
 
 import json

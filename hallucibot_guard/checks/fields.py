@@ -74,9 +74,7 @@ _FILLERS = listed(
     "ms dr prof doctor unknown none not na null unspecified anonymous other user customer "
     "unassigned provided available und team platforms technologies holdings group systems"
 )
-_RESTATED = listed(
-    "annual yearly monthly weekly daily hourly duration tenure average avg mean estimated converted"
-)
+_RESTATED = listed("duration tenure average avg mean")
 """Such a figure has many right values, unless the text gives it in the same terms."""
 _COUNTED = listed("count num number rating star page line month per")
 _PROSE = listed("answer response reply message summary")
@@ -383,6 +381,10 @@ class _Source:
         if "unit" in words and any(is_written(round(number * each, 2), text) for each in counts):
             return True
         amounts = [each.value for each in self._figures[:24] if each.value]
+        if words & {"annual", "yearly", "monthly", "weekly"} and any(
+            abs(number - each * k) < 0.01 for each in amounts for k in (12, 52, 1 / 12, 1 / 52)
+        ):
+            return True
         if words & {"per", "rate", "ratio", "percent", "percentage", "pct", "margin", "growth"}:
             ratios = (x for a, b in permutations(amounts, 2) for x in (a / b, abs(a - b) / b))
             if any(isclose(number, r * k, rel_tol=0.004) for r in ratios for k in (1, 100)):

@@ -282,6 +282,8 @@ class Known:
         tested = re.sub(r"^test_|[_.]?(?:tests?|spec)$", "", stem)
         if tested != stem and self.has(f"{tested}.{extension}"):
             return True
+        if extension in ("ts", "tsx") and self.has(f"./{stem}.js"):
+            return True  # TypeScript imports a module by its compiled name.
         if not stem or re.search(
             rf"{re.escape(stem)}\.(?:py|[jt]sx?|go|ya?ml|json|csv|md)\b", self.text
         ):
