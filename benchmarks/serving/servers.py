@@ -112,7 +112,11 @@ def ours(
 
 def checking(folder: Path, target: int, by: str) -> AbstractContextManager[Server]:
     """As `ours`, with a check of every answer."""
-    rule = {"name": "r", "action": "pass", "check": {"by": by, "on_fail": {"action": "warn"}}}
+    rule = {
+        "name": "r",
+        "action": "pass",
+        "check": {"by": by, "timeout": 120, "on_fail": {"action": "warn"}},
+    }
     return ours(folder, target, {"score": "all", "rules": [rule]})
 
 

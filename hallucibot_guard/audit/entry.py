@@ -93,10 +93,10 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         (_NAMES, MAX_LABEL, ()),
     ):
         clean = partial(_clean, masked, limit, kinds)
-        for name in names:
-            if value := values[name]:
-                values[name] = storable(value, clean)
-    values |= {name: storable(value) for name in _FROM_OUTSIDE if (value := values[name])}
+        for name in filter(values.get, names):
+            values[name] = storable(values[name], clean)
+    for name in filter(values.get, _FROM_OUTSIDE):
+        values[name] = storable(values[name])
     return Entry(values)
 
 

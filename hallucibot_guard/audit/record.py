@@ -126,8 +126,8 @@ def subject_of(entry: Mapping[str, Any]) -> str | None:
 
 def latest(verdicts: Sequence[VerdictRow]) -> list[VerdictRow]:
     """The verdicts on the answer that the client got."""
-    if not verdicts:
-        return []
+    if len(verdicts) < 2:
+        return list(verdicts)
     attempt = max(verdict["attempt"] for verdict in verdicts)
     return [verdict for verdict in verdicts if verdict["attempt"] == attempt]
 
@@ -146,10 +146,11 @@ def overall(verdicts: Sequence[VerdictRow]) -> str | None:
     """A check that broke is `error` here, so that nobody takes it for a verdict of `fail`."""
     if not (own := latest(verdicts)):
         return None
-    own = [verdict for verdict in own if not verdict.get("shadow")] or own
-    sampled = [verdict for verdict in own if verdict.get("reason") != NOT_SAMPLED] or own
-    found = {each["verdict"] or each["status"].replace("failed", "error") for each in sampled}
-    return next((name for name in _GRAVEST_FIRST if name in found), None)
+    if len(own) > 1:
+        own = [verdict for verdict in own if not verdict.get("shadow")] or own
+        own = [verdict for verdict in own if verdict.get("reason") != NOT_SAMPLED] or own
+    found = {each["verdict"] or each["status"].replace("failed", "error") for each in own}
+    return next(filter(found.__contains__, _GRAVEST_FIRST), None)
 
 
 def without_text(verdict: VerdictRow) -> VerdictRow:

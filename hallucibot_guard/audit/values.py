@@ -18,7 +18,7 @@ _LISTS, _MAPPINGS = (list, tuple), (dict, Mapping)
 
 def storable_text(text: str) -> str:
     """PostgreSQL takes no NUL, and no database takes half a surrogate pair."""
-    return well_formed(text).replace("\0", "\ufffd")
+    return (text if text.isascii() else well_formed(text)).replace("\0", "\ufffd")
 
 
 def storable(

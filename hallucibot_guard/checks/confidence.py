@@ -1,6 +1,7 @@
 """How sure the upstream was of the words that carry an answer's facts. It costs no token."""
 
 from functools import partial
+from operator import itemgetter
 from typing import ClassVar
 
 from hallucibot_guard.checks.sureness.model import bundled, facts_of
@@ -49,7 +50,7 @@ def check_confidence(completion: Completion, question: str) -> Finding:
     """The least sure fact of all the choices decides."""
     model, weighed = bundled(), []
     for text, tokens in zip(completion.choices, completion.logprobs, strict=True):
-        if sum(len(token) for token, _ in tokens) > LEAST_COVERED * len(text.strip()):
+        if len("".join(map(itemgetter(0), tokens))) > LEAST_COVERED * len(text.strip()):
             weighed += [(model.logit(f), f) for f in facts_of(tokens, question, model.picker)]
         elif text.strip() and not declines(text):
             raise UncheckableError("the upstream gave no log-probabilities")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 from hallucibot_guard.context.answer import (
     Answer,
@@ -52,7 +53,8 @@ async def prepare(attempt: Attempt, plan: Plan) -> tuple[Attempt, Prompt]:
     prompt = attempt.sent.prompt
     for check in (step.feature for step in plan.checks):
         try:
-            asked = replace(attempt.request, prompt=prompt)
+            request = attempt.request
+            asked = request if prompt is request.prompt else replace(request, prompt=prompt)
             prompt = await check.call(check.prepare, asked, Prompt, check.timeout)
         except StageError as error:
             attempt = _failed(attempt, plan, Failure("check", str(error)))
@@ -73,7 +75,8 @@ async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
         ),
         *(v.finding.note for v in verdicts if v.finding and v.finding.note),
     ]
-    return replace(attempt.remarking(*remarks), verdicts=(*verdicts, *plan.unsampled))
+    every = (*verdicts, *plan.unsampled)
+    return replace(attempt, remarks=(*attempt.remarks, *remarks), verdicts=every)
 
 
 async def check_start(attempt: Attempt, plan: Plan, text: str) -> dict[int, Verdict]:
@@ -222,7 +225,8 @@ async def _verdict(
     step: CheckStep, answer: Answer, number: int = 1, *, is_whole: bool = True
 ) -> Verdict:
     verdict = await _measured(step, answer, number, is_whole=is_whole)
-    return replace(verdict, of_baseline=step.of_baseline, is_shadow=step.is_shadow)
+    marks: dict[str, Any] = {"of_baseline": step.of_baseline, "is_shadow": step.is_shadow}
+    return replace(verdict, **marks) if any(marks.values()) else verdict
 
 
 async def _measured(step: CheckStep, answer: Answer, number: int, *, is_whole: bool) -> Verdict:
@@ -249,8 +253,9 @@ async def _measured(step: CheckStep, answer: Answer, number: int, *, is_whole: b
     is_settled = (raw == 1 and any(d.reason for d in finding.doubted)) or (reads_calls and not raw)
     if is_estimate := check.weighs and not is_settled:
         risk = answer.request.scoring.answer_risk(raw, step.by, answer.sent.prompt.model, number)
-        doubted = [replace(d, score=risk) if d.score == raw else d for d in finding.doubted]
-        finding = replace(finding, score=risk, doubted=doubted)
+        if risk != raw:
+            doubted = [replace(d, score=risk) if d.score == raw else d for d in finding.doubted]
+            finding = replace(finding, score=risk, doubted=doubted)
     verdict = Measured(
         step.by, "checked", None, finding, threshold, raw_score=raw if is_estimate else None
     )

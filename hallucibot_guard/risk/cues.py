@@ -46,6 +46,8 @@ class Lexicon:
     def zipfs(self, words: Sequence[str]) -> list[float]:
         """The Zipf scale: 7 for "the", 3 for one word in a million, 0 for an unknown word."""
         # Long words are rare, and would let one text fill the cache with megabytes.
+        if max(map(len, words), default=0) < 16:
+            return list(map(self._cached_zipf, words))
         return [(self._cached_zipf if len(word) < 16 else self._zipf)(word) for word in words]
 
     def _zipf(self, word: str) -> float:

@@ -69,11 +69,11 @@ def delivered(history: History) -> Row | None:
             return {"how": "refused", "text": text}
         case Replace(text):
             return {"how": "replaced", "text": text}
-    if last is None or last.fails_closed or not (last.completion.text and is_prose(last)):
+    if last is None or last.fails_closed or not last.completion.text:
         return None
     added = [last.response.text] if isinstance(last.response, Append) else []
     added = [*history.attempts[0].sent.warnings, *added]
-    return {"how": "added", "text": "\n\n".join(added)} if added else None
+    return {"how": "added", "text": "\n\n".join(added)} if added and is_prose(last) else None
 
 
 def _as_sent(exchange: Exchange) -> list[Turn]:

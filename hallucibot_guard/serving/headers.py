@@ -21,7 +21,6 @@ def decision_headers(
     entry: Entry, doubted: Sequence[str] = (), passages: Sequence[Passage] = ()
 ) -> RawHeaders:
     """Values are percent-encoded, since rules and passages can have any name."""
-    verdicts = entry["verdicts"]
     values = {
         "id": entry["id"],
         "action": entry["action"],
@@ -35,10 +34,11 @@ def decision_headers(
         "rule": entry["rule"] or "none",
         "threshold": entry["threshold"],
         "passages": ",".join(entry["passage_ids"]),
-        "check": overall(verdicts),
-        "check-detail": ", ".join(map(_detail, latest(verdicts))),
-        "doubted": " | ".join(doubted),
     }
+    if verdicts := entry["verdicts"]:
+        values["check"] = overall(verdicts)
+        values["check-detail"] = ", ".join(map(_detail, latest(verdicts)))
+    values["doubted"] = " | ".join(doubted)
     given = {name: value for name, value in values.items() if value}
     if not _is_plain("".join(given.values())):
         given = {name: quote(value, safe=_PLAIN) for name, value in given.items()}

@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal, TextIO
 
@@ -20,6 +21,7 @@ _LOGGED = """
     model model_used upstream completion_id retriever extra_tokens timings_ms answer_risk answered
     rule_from trials candidate_decision extra_cost key_name
 """.split()  # noqa: SIM905
+_logged = itemgetter(*_LOGGED)
 _OF_A_VERDICT = (
     "by",
     "attempt",
@@ -59,7 +61,7 @@ class Log:
 
 def request_line(entry: Entry) -> dict[str, Any]:
     """What the log says of a request. Its `id` leads to the rest, in the store."""
-    line = {name: entry[name] for name in _LOGGED}
+    line = dict(zip(_LOGGED, _logged(entry), strict=True))
     if entry["action"] == "reject" and entry["model"] is None and entry["status"] in (401, 404):
         line["route"] = "/".join(line["route"].split("/")[:3])  # The rest could be anything.
     is_ours = entry["failed_stage"] in _IN_OUR_WORDS

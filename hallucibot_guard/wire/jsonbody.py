@@ -21,6 +21,7 @@ SLICE = 1 << 16
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
 # Servers differ on which of two such keys counts, and some ignore their case.
 _DECISIVE_KEYS = frozenset({"model", "messages", "input", "previous_response_id", "system"})
+_is_object = dict.__instancecheck__
 _TOO_DEEP = f"The body is nested more than {MAX_DEPTH} levels deep."
 
 
@@ -107,7 +108,7 @@ def parse_to_read(raw: bytes) -> Json:
 
 
 def objects(value: object) -> list[Json]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    return list(filter(_is_object, value)) if isinstance(value, list) else []
 
 
 def requested_model(body: Json) -> str:

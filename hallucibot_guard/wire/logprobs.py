@@ -1,10 +1,12 @@
 """Log-probabilities: asking for them, reading them, and hiding them from who did not ask."""
 
 import codecs
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
+from operator import itemgetter
 
 import orjson
 
@@ -35,9 +37,10 @@ def unasked(body: Json) -> Json:
 def tokens_of(entries: Sequence[Json], answer: str) -> tuple[Token, ...]:
     """Those that spell the answer. Some servers also give the reasoning's, and an end token."""
     try:
-        texts, values = [e["token"] for e in entries], [e["logprob"] for e in entries]
+        texts, values = ([*map(itemgetter(key), entries)] for key in ("token", "logprob"))
         spelled = "".join(texts)
-        values = [v if LEAST <= v <= 0 else _bounded(v) for v in values]
+        if not (min(values) >= LEAST and max(values) <= 0) or math.isnan(sum(values)):
+            values = list(map(_bounded, values))
     except (KeyError, TypeError, ValueError):
         return ()
     if not (spelled.isascii() and all(texts)) or "\\x" in spelled:

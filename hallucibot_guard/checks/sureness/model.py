@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate, chain
-from operator import mul
+from operator import itemgetter, mul, neg
 from pathlib import Path
 from typing import NamedTuple
 
@@ -114,7 +114,7 @@ class Fact(NamedTuple):
 
 def facts_of(tokens: Sequence[Token], question: str, picker: Picker) -> list[Fact]:
     """None for an answer that declines. Raises UncheckableError where the values tell nothing."""
-    pieces, surprises = [piece for piece, _ in tokens], [-logprob for _, logprob in tokens]
+    pieces, surprises = [*map(itemgetter(0), tokens)], [*map(neg, map(itemgetter(1), tokens))]
     text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
     starts = [0, *ends]  # The tokens that share the bytes of one character all start at it.
 
