@@ -33,5 +33,5 @@ if not TYPE_CHECKING:
         """On first use, so that a command loads only the modules that it needs."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = "errors" if name == "HallucibotError" else "guard"
+        home = {"HallucibotError": "errors", "Verification": "checks.grounding"}.get(name, "guard")
         return getattr(import_module(f"{__name__}.{home}"), name)

@@ -1,6 +1,7 @@
 """A quick start for a gateway."""
 
 import gc
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,6 +19,8 @@ def starting() -> Iterator[None]:
     gateway shows no help for settings, which takes long to read from the source, and it never
     uses many of its models, so each is built on its first use."""
     gc.disable()
+    # Pydantic would search every installed package for plugins, which get to see what it reads.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     Described.model_config["use_attribute_docstrings"] = False
     BaseModel.model_config["defer_build"] = True
     try:
