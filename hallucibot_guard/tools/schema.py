@@ -83,7 +83,9 @@ def _words_of(kind: Any) -> tuple[object, ...]:
 class Described(Schema):
     """The docstring under each field becomes the help that editors show."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
+
+# Afterwards, so that Pydantic does not read this file's source for a class that has no fields.
+Described.model_config["use_attribute_docstrings"] = True
 
 
 def problems(error: ValidationError) -> Iterator[tuple[Location, str]]:
