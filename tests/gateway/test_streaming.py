@@ -46,6 +46,18 @@ def test_leaving_before_the_first_byte_stops_the_work(start, upstream, stage, st
     assert len(upstream.requests) == (stage == "answer")
 
 
+@pytest.mark.parametrize("is_our_server", [True, False])
+def test_leaving_is_seen_after_a_large_body(start, upstream, monkeypatch, is_our_server):
+    if not is_our_server:
+        monkeypatch.setattr("hallucibot_gateway.server.GONE", "unknown to the proxy")
+    upstream.script(answer=hanging)
+    gateway = start()
+    with gateway.start_request(chat(padding="x" * 100_000)):
+        eventually(lambda: upstream.seen["answer"])
+    assert upstream.cancelled.wait(1)
+    assert only_record_after_leaving(gateway)["status"] == 499
+
+
 def test_leaving_during_scoring_calls_no_upstream(start, upstream):
     scorer = Stuck()
     gateway = start(using=scorer)

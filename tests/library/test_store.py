@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import create_engine
+from sqlalchemy import create_engine, text
 
 from hallucibot_guard.audit.database import open_database, upgrade
 from hallucibot_guard.audit.entry import Retention, to_entry
@@ -106,6 +106,8 @@ def test_a_store_of_every_schema_keeps_every_value(version):
 def test_postgresql_gets_the_same_tables(database):
     with open_database(database.url, create=True).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        partial = "SELECT count(*) FROM pg_indexes WHERE indexdef LIKE '%.records % WHERE %'"
+        assert connection.scalar(text(partial)) == 4
 
 
 def test_waiting_records_are_synced_with_their_folder(monkeypatch):
