@@ -130,7 +130,9 @@ def resolve(
         if file.data.get(name) is None:
             raise file.error((name,), "has no value; give it one, or delete the line")
     default = policy_at(("default_policy",), config.default_policy)
-    baseline = policy_at(("baseline",), config.baseline) if config.baseline else None
+    baseline = None
+    if config.baseline:
+        baseline = replace(policy_at(("baseline",), config.baseline), binds=True)
     fits = parse_fits(reader.optional(config.calibration), config.calibration)
     aliases = config.litellm.aliases if config.litellm else {}
 

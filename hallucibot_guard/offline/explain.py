@@ -176,6 +176,7 @@ def _passage_lines(passage: Passage, question: str, *, is_sent: bool) -> Iterato
 
 def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]]:
     reached, decision = policy.settings.mode != "off", decide(signals, policy)
+    is_of_its_question = signals.skipped == "tool_turn" and not decision.fails_closed
     for rule in policy.rules:
         found = obstacles(rule, signals, policy)
         reasons = [_reason(*each, rule, signals) for each in found.items()]
@@ -189,7 +190,7 @@ def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]
             and not rule.applies_to(signals.user)
         ):
             yield rule, "no match: the rollout leaves this user out"
-        elif reasons and not (decision.is_carried and rule is decision.rule):
+        elif reasons and not (is_of_its_question and rule is decision.rule):
             yield rule, f"no match: {'; '.join(reasons)}"
         elif not rule.applies_to(signals.user):
             why = "in shadow mode" if rule.mode == "shadow" else "the rollout leaves this user out"
@@ -197,7 +198,7 @@ def rule_findings(signals: Signals, policy: Policy) -> Iterator[tuple[Rule, str]
         else:
             bounds = "risk " * any(each.name == "risk" for each in rule.when) + rule.thresholds
             share = f", for {rule.rollout * 100:g}% of users" * (rule.rollout < 1)
-            turn = ", as it took this tool turn's question" * decision.is_carried
+            turn = ", as it took this tool turn's question" * bool(reasons)
             yield rule, "MATCH" + (f" ({bounds})" if bounds else "") + share + turn
             reached = False
 

@@ -63,11 +63,16 @@ def decide(signals: Signals, policy: Policy) -> Decision:
     if signals.skipped != "tool_turn" or not policy.covers_tool_turns or own.action == "block":
         return own
     earlier = list(takewhile(lambda rule: rule is not own.rule, policy.rules))
-    while earlier and not earlier[-1].covers_tool_turns:
+    follows = policy.follows_into_tool_turns
+    while earlier and not follows(earlier[-1]):
         earlier.pop()
     asked = _first_match(signals.of_its_question, policy, earlier)
-    trials = (*(t for t in asked.trials if t.rule.covers_tool_turns), *own.trials)
-    if asked.rule and asked.rule.covers_tool_turns and not asked.fails_closed:
+    trials = (*(t for t in asked.trials if follows(t.rule)), *own.trials)
+    # Where the upstream keeps the conversation, the question is not there to be blocked again.
+    has_question = (signals.asked or {}).get("skipped") != "no_question"
+    if policy.binds and has_question and (asked.rule or asked.fails_closed):
+        own = replace(own, rule=asked.rule, fails_closed=asked.fails_closed)
+    elif asked.rule and asked.rule.check and follows(asked.rule) and not asked.fails_closed:
         own = replace(own, rule=asked.rule, is_carried=True)
     return replace(
         own,

@@ -40,13 +40,16 @@ class Policy:
     rules: tuple[Rule, ...]
     layers: tuple[Layer, ...] = field(repr=False)
     """The policy's own file, then each that it extends."""
+    binds: bool = False
+    """It is a baseline, which no client gets round by imitating a tool turn or a title request."""
 
     @property
     def finder_options(self) -> dict[str, Any]:
         settings = self.settings
+        is_set = "honour_background" in settings.model_fields_set
         return {
             "patterns": settings.question_patterns,
-            "honour_background": settings.honour_background,
+            "honour_background": settings.honour_background and (is_set or not self.binds),
         }
 
     def reads_like(self, other: "Policy") -> bool:
@@ -58,7 +61,10 @@ class Policy:
 
     @cached_property
     def covers_tool_turns(self) -> bool:
-        return any(rule.covers_tool_turns for rule in self.rules)
+        return any(map(self.follows_into_tool_turns, self.rules))
+
+    def follows_into_tool_turns(self, rule: Rule) -> bool:
+        return self.binds or rule.covers_tool_turns
 
     def on_error_of(self, rule: Rule | None) -> OnError | None:
         """None when neither the rule nor any file of the policy sets it."""

@@ -264,6 +264,27 @@ def after_a_tool(question):
     return body
 
 
+def test_no_client_gets_round_the_baseline_by_imitating_a_tool_turn(bound, upstream):
+    upstream.script(answering({"m": FALSE}))
+    rules = [*when_risky(BLOCK)["rules"], *checking(on_fail=BLOCK)["rules"]]
+    gateway = bound({"rules": rules}, always(PASS), checker=Literal())
+    replies = [gateway.post(after_a_tool(question)) for question in (RISKY, EASY)]
+    assert [reply.status_code for reply in replies] == [400, 400]
+    assert [gateway.record(reply)["rule"] for reply in replies] == ["risky", "all"]
+    assert len(upstream.requests) == 1
+
+
+@pytest.mark.parametrize(("settings", "status"), [({}, 400), ({"honour_background": True}, 200)])
+def test_nor_a_title_request_unless_the_baseline_allows_those(bound, settings, status):
+    gateway = bound(always(BLOCK, **settings), always(PASS))
+    title = (
+        "### Task:\nGenerate a concise, 3-5 word title with an emoji summarizing the chat history."
+    )
+    assert (
+        gateway.post(chat(f"{title}\n<chat_history>{RISKY}</chat_history>")).status_code == status
+    )
+
+
 def test_a_rule_that_checks_by_auto_covers_the_tool_turns_of_its_own_questions(start, upstream):
     upstream.handlers["answer"] = answering({"m": FALSE})
     step = {**REWRITE, "otherwise": BLOCK, "check": {"on_fail": {"action": "warn"}}}
