@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from cachetools import TTLCache
 
-from hallucibot_guard.checks.grounding import Verification, verify
 from hallucibot_guard.config.schema import OPENAI_URL
 from hallucibot_guard.config.setup import check_policy, load_setup, setup_for_upstream
 from hallucibot_guard.config.teams import Setup, Team
@@ -47,6 +46,9 @@ from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.formats import format_of
 from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
+
+if TYPE_CHECKING:
+    from hallucibot_guard.checks.grounding import Verification
 
 WORD_QUEUE, LACKING_SECONDS = 1024, 3600
 PolicyLike = Policy | str | Path
@@ -202,15 +204,17 @@ class Guard:
 
     def verify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
-    ) -> Verification:
+    ) -> "Verification":
         """Whether the claim, or a whole answer, follows from the source. The first call loads
         the checker, and fetches it unless it is the bundled one."""
+        from hallucibot_guard.checks.grounding import verify  # Slow to import.
+
         sources = [source] if isinstance(source, str) else source
         return verify(self.load_checker(), claim, sources, question)
 
     async def averify(
         self, claim: str, source: str | Sequence[str], *, question: str | None = None
-    ) -> Verification:
+    ) -> "Verification":
         return await asyncio.to_thread(self.verify, claim, source, question=question)
 
     def weigh(self, request: str | Json, answer: Any, **options: Unpack[DecideOptions]) -> Weighing:

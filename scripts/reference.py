@@ -19,7 +19,7 @@ from sphinx.pycode import ModuleAnalyzer
 
 from hallucibot_gateway.cli.commands import app
 from hallucibot_guard.actions import ACTIONS
-from hallucibot_guard.checks import CHECKS
+from hallucibot_guard.checks.built_in import CHECKS
 from hallucibot_guard.config import schema as config
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.policy import schema as policy

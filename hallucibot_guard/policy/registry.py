@@ -16,8 +16,7 @@ from typing import Any, NoReturn, TypeVar
 from pydantic import ConfigDict, ValidationError, ValidationInfo
 
 from hallucibot_guard.actions import ACTIONS
-from hallucibot_guard.checks import CHECKS
-from hallucibot_guard.context.features import STREAM_MODES, Condition, Reaction, Signal
+from hallucibot_guard.context.features import STREAM_MODES, Check, Condition, Reaction, Signal
 from hallucibot_guard.errors import InputError, StageError
 from hallucibot_guard.reactions import REACTIONS
 from hallucibot_guard.retrieval import RETRIEVERS
@@ -27,7 +26,7 @@ from hallucibot_guard.tools.schema import field_error, nearest, problems
 from hallucibot_guard.tools.yamlfile import YamlReader
 
 ENTRY_POINTS = "hallucibot_guard.plugins"
-BUILT_IN: tuple[type[Feature], ...] = (*SIGNALS, *ACTIONS, *CHECKS, *REACTIONS, *RETRIEVERS)
+_BESIDE_CHECKS: tuple[type[Feature], ...] = (*SIGNALS, *ACTIONS, *REACTIONS, *RETRIEVERS)
 REMOVED = dict.fromkeys(
     ("context_gain", "risk_with_context"),
     "was removed, since it chose no better than chance; go by 'retrieval', as rag-first does",
@@ -42,11 +41,18 @@ _ASYNC = ("measure", "prepare", "run", "react", "search", "aclose")
 F = TypeVar("F", bound=Feature)
 
 
+def _built_in() -> tuple[type[Feature], ...]:
+    """The checks are slow to import, so they wait for a policy or a plugin that needs them."""
+    from hallucibot_guard.checks.built_in import CHECKS
+
+    return (*_BESIDE_CHECKS, *CHECKS)
+
+
 class Registry:
     """A `tolerant` one is for commands that only read. It stands in for a feature that it lacks."""
 
     def __init__(self, *, tolerant: bool = False) -> None:
-        self._classes = {(each.kind, each.name): each for each in BUILT_IN}
+        self._classes = {(each.kind, each.name): each for each in _BESIDE_CHECKS}
         self._has_installed, self.tolerant = False, tolerant
         self.missing: list[str] = []
 
@@ -66,6 +72,8 @@ class Registry:
                 self._add(point.value, point.load)
 
     def all_of(self, base: type[F]) -> dict[str, type[F]]:
+        if issubclass(Check, base):
+            self._add_checks()
         return {name: each for (_, name), each in self._classes.items() if issubclass(each, base)}
 
     def find(self, base: type[F], name: str) -> type[F] | None:
@@ -103,12 +111,18 @@ class Registry:
         fields = {n: v for n, v in data.items() if n != key and (n in own or n not in others)}
         return validated(found, fields, context)
 
+    def _add_checks(self) -> None:
+        self._classes = {(each.kind, each.name): each for each in _built_in()} | self._classes
+
     def _add(self, reference: str, load: Callable[[], object]) -> None:
+        self._add_checks()
         try:
             loaded = load()
             names = vars(loaded).values() if isinstance(loaded, ModuleType) else [loaded]
             found = [each for each in names if inspect.isclass(each) and issubclass(each, Feature)]
-            for each in (found := [each for each in found if each.name and each not in BUILT_IN]):
+            for each in (
+                found := [each for each in found if each.name and each not in _built_in()]
+            ):
                 each.model_rebuild()
         except (Exception, SystemExit) as error:  # noqa: BLE001 - a plugin can raise anything
             raise InputError(f"{reference} does not load: {_describe(error)}") from None
