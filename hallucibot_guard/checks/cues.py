@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import isclose
 
 from hallucibot_guard.checks.assertion import asserting
 from hallucibot_guard.checks.evidence import Evidence, synonyms
@@ -89,6 +90,8 @@ class Known:
             "name": float(bool(names)),
             "words": sum(weight for term, weight in weights.items() if term in new) / whole,
             "asserts": asserts,
+            # Where the user brings figures, a new one is often a sum of several steps.
+            "figuring": float(bool(self._theirs)),
             "unheard": asserts * strangeness / (strangeness + 10),
             "covered": sum(weight for term, weight in weights.items() if term in held) / whole,
         }
@@ -136,7 +139,9 @@ class Known:
             return "summed", 1
         if worked_out(value, [*self._theirs, *own, *closest]):
             return "worked", 1
-        if worked_out(value, [*own, *given]):
+        # Tables count in thousands, and tools in milliseconds.
+        is_scaled = any(not v.kind and _is_thousandfold(v, value) for _, v in near)
+        if is_scaled or worked_out(value, [*own, *given]):
             return "workable", 1
         if value.kind in ("weekday", "month") or (value.is_spelled and value.figure < 4):
             return "slight", 1
@@ -161,6 +166,11 @@ class Known:
                 if not any(term in self._evidence for term in terms_of(" ".join(forms))):
                     found.append(name.span())
         return found
+
+
+def _is_thousandfold(one: Value, other: Value) -> bool:
+    low, high = sorted((one.figure, other.figure))
+    return isclose(1000 * low, high)
 
 
 def is_plain_word(word: str) -> bool:

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from hallucibot_guard.checks.claims import Claim, plain, statements
 from hallucibot_guard.checks.evidence import Evidence
 
-PREMISE_WORDS, ASKED_WORDS, BEFORE_WORDS, CLOSEST = 120, 60, 20, 4
+LEAST_WORDS, PER_WORD, MOST_WORDS = 40, 2.5, 140
+"""Of evidence, in words. A long claim rests on more of it."""
+ASKED_WORDS, BEFORE_WORDS, CLOSEST = 60, 20, 4
 SHORT_WORDS, SHORT_ANSWER_WORDS = 5, 6
 
 _OF_THEMSELVES = re.compile(r"\b(?:i|im|ive|my|we|our)\b", re.I)
@@ -30,10 +32,11 @@ class Reading:
 
 
 def reading_of(claim: Claim, previous: str, evidence: Evidence, asked: str) -> Reading:
-    closest = evidence.best(claim.text, f"{asked} {previous}", PREMISE_WORDS)
+    words = min(LEAST_WORDS + int(PER_WORD * len(claim.text.split())), MOST_WORDS)
+    closest = evidence.best(claim.text, f"{asked} {previous}", words)
     leans = len(claim.text.split()) <= SHORT_WORDS or _REFERS_BACK.match(claim.text)
     before = last_words(previous, BEFORE_WORDS) if leans else ""
-    places = evidence.widened(closest, PREMISE_WORDS)
+    places = evidence.widened(closest, words)
     parts = {"Asked": asked, "Before": before, "Source": evidence.text(places)}
     premise = " ".join(f"{name}: {text}" for name, text in parts.items() if text)
     return Reading(claim, premise, tuple(closest[:CLOSEST]), places)

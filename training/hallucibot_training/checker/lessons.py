@@ -120,13 +120,13 @@ def lessons(rows: Sequence[Labelled], rng: random.Random) -> Iterator[Lesson]:
 
 def _twins(examples: Sequence[Example], rng: random.Random) -> list[Example]:
     """A few faulty claims, each beside the faithful one most like it, so that only the fault
-    tells them apart. Then one more faithful claim."""
+    tells them apart. Then two more faithful claims."""
     wrong, right = ([e for e in examples if e.is_wrong == kind] for kind in (True, False))
     found = rng.sample(wrong, min(len(wrong), TWINS))
     texts = [each.claims[0].text for each in right]
     for each in found[:] if right else ():
         found.append(right[process.extractOne(each.claims[0].text, texts, scorer=fuzz.ratio)[2]])
-    return list(dict.fromkeys([*found, *rng.sample(right, min(len(right), 1))]))
+    return list(dict.fromkeys([*found, *rng.sample(right, min(len(right), 2))]))
 
 
 def _renumbered(examples: Sequence[Example], found: str, rng: random.Random) -> Iterator[Example]:

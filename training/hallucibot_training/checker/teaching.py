@@ -2,8 +2,11 @@
 
 import copy
 import io
+import math
+import random
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,12 +15,14 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from hallucibot_guard.inference.claim_model import pack
+from hallucibot_guard.inference.claim_model import GRAPH, ClaimModel, pack
+from hallucibot_training.checker.graph import as_graph
 from hallucibot_training.checker.lessons import Lesson
 from hallucibot_training.checker.reader import FROZEN_LAYERS, Reader
 from hallucibot_training.files import write_whole
 
-WARM_STEPS, SAVE_EVERY, MEAN_OVER = 20, 20, 120
+WARM_STEPS, SAVE_EVERY, MEAN_OVER = 20, 20, 250
+SIFT_EVERY, LEAST_CHANCE, PER_ERROR = 60, 0.1, 3.0
 WORD_WEIGHT, SMOOTHING = 0.5, 0.02
 
 
@@ -72,8 +77,13 @@ def teach(
         losses = saved["losses"]
         for name, each in kept.items():
             each.load_state_dict(saved[name])
-    remaining = islice(lessons, len(losses) * batch_size, None)
+    remaining, sieve = islice(lessons, len(losses) * batch_size, None), None
     while batch := list(islice(remaining, batch_size)):
+        if not torch.cuda.is_available():
+            if not sieve or len(losses) % SIFT_EVERY == 0:
+                write_whole(checkpoint.with_name(GRAPH), as_graph(reader))
+                sieve = ClaimModel(checkpoint.parent)
+            batch = _unlearnt(sieve, batch, random.Random(len(losses))) or batch
         losses.append(_gradients(reader, tokenizer, batch))
         torch.nn.utils.clip_grad_norm_(trained, 1.0)
         optimizer.param_groups[0]["lr"] = rate * min(len(losses) / WARM_STEPS, 1)
@@ -88,6 +98,20 @@ def teach(
             write_whole(checkpoint, content.getvalue())
             print(f"Step {len(losses):,}: loss {_latest(losses):.3f}", file=sys.stderr, flush=True)
     return mean.cpu(), _latest(losses)
+
+
+def _unlearnt(sieve: ClaimModel, batch: Sequence[Lesson], rng: random.Random) -> list[Lesson]:
+    """Most examples that the model already gets right are left out. On a CPU, the int8 graph
+    finds them in a seventh of the time that training on them would take."""
+    found = []
+    for lesson in batch:
+        judged, kept = iter(sieve.run(lesson.pairs())), []
+        for example in lesson.examples:
+            worst = max(next(judged).against for _ in example.claims)
+            error = abs(example.is_wrong - 1 / (1 + math.exp(-worst)))
+            kept += [example] if rng.random() < LEAST_CHANCE + PER_ERROR * error else []
+        found += [replace(lesson, examples=tuple(kept))] if kept else []
+    return found
 
 
 def _gradients(reader: Reader, tokenizer: Tokenizer, batch: Sequence[Lesson]) -> float:

@@ -1,10 +1,10 @@
-# The bundled checker. Each epoch takes about 70 minutes of one core.
+# The bundled checker. Each epoch takes about an hour of one core.
 method: chat
 stages:
   - data: chat_*
     epochs: 3
     mixed_in:
-      {usb: 200, summedits: 40, qa_feedback: 120, defacto: 160, expertqa: 120, wice: 50, lss: 60, q2: 40}
+      {usb: 180, summedits: 50, qa_feedback: 160, defacto: 220, expertqa: 120, wice: 40, lss: 50, q2: 30}
 leave_out: [chat_languages]
-learning_rate: 0.00004
-batch_size: 4
+learning_rate: 0.00005
+batch_size: 5
