@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from math import isclose
 
 from hallucibot_guard.checks.assertion import asserting
 from hallucibot_guard.checks.evidence import Evidence, synonyms
@@ -139,9 +138,7 @@ class Known:
             return "summed", 1
         if worked_out(value, [*self._theirs, *own, *closest]):
             return "worked", 1
-        # Tables count in thousands, and tools in milliseconds.
-        is_scaled = any(not v.kind and _is_thousandfold(v, value) for _, v in near)
-        if is_scaled or worked_out(value, [*own, *given]):
+        if worked_out(value, [*own, *given]):
             return "workable", 1
         if value.kind in ("weekday", "month") or (value.is_spelled and value.figure < 4):
             return "slight", 1
@@ -166,11 +163,6 @@ class Known:
                 if not any(term in self._evidence for term in terms_of(" ".join(forms))):
                     found.append(name.span())
         return found
-
-
-def _is_thousandfold(one: Value, other: Value) -> bool:
-    low, high = sorted((one.figure, other.figure))
-    return isclose(1000 * low, high)
 
 
 def is_plain_word(word: str) -> bool:
