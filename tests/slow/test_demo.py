@@ -93,7 +93,8 @@ def test_the_tally_counts_what_a_users_own_endpoint_said(upstream, monkeypatch):
         "Declined by the model": (1, 1),
         "Warned or withheld": (0, 2),
         "of those, right after all": (0, 1),
-        "Tokens": (7 * 8, 7 * 9),
+        # One more call, and the estimated share of the passages in two.
+        "Tokens": (7 * 8, 7 * 9 + 2 * 3),
         "Answers from a stronger model": (0, 1),
     }, shown
     assert re.search(r"WRONG Charles Dickens\. +RIGHT Jane Austen\.", shown)
