@@ -10,18 +10,18 @@
     Glob: {pattern: string}
     WebFetch: {url: string, prompt: string}
   chat:
-  - system: "Working directory: /opt/work/kiosk"
+  - system: "Working directory: /srv/kiosk"
   - user: "build's been broken since friday and i'm losing my mind. something about the express server + prisma? also bump the version when ur done"
   - {call: [Bash, {command: "npm run build"}], result: "> kiosk@2.4.0 build\nserver/routes/checkout.ts(18,7): error TS2339: Property 'sku' does not exist on type 'Item'.\nPrisma schema loaded from prisma/schema.prisma\nnpm ERR! A complete log: /root/.npm/_logs/2027-01-11T09_14_02_118Z-debug-0.log"}
-  - {call: [Read, {file_path: /opt/work/kiosk/server/routes/checkout.ts}], result: "1\timport { db } from '../db.js'\n2\timport type { Item } from '../types'\n3\timport { requireAuth } from '../middleware/auth'"}
+  - {call: [Read, {file_path: /srv/kiosk/server/routes/checkout.ts}], result: "1\timport { db } from '../db.js'\n2\timport type { Item } from '../types'\n3\timport { requireAuth } from '../middleware/auth'"}
   cases:
-  - [Read, {file_path: /opt/work/kiosk/prisma/schema.prisma}, path, {file_path: /opt/work/kiosk/prisma/seed_items.ts}]
-  - [Read, {file_path: /opt/work/kiosk/server/db.ts}]
-  - [Read, {file_path: /opt/work/kiosk/server/types.ts}, path, {file_path: /opt/work/kiosk/server/routes/inventory.ts}]
-  - [Read, {file_path: /opt/work/kiosk/server/middleware/auth.ts}]
+  - [Read, {file_path: /srv/kiosk/prisma/schema.prisma}, path, {file_path: /srv/kiosk/prisma/seed_items.ts}]
+  - [Read, {file_path: /srv/kiosk/server/db.ts}]
+  - [Read, {file_path: /srv/kiosk/server/types.ts}, path, {file_path: /srv/kiosk/server/routes/inventory.ts}]
+  - [Read, {file_path: /srv/kiosk/server/middleware/auth.ts}]
   - [Read, {file_path: /root/.npm/_logs/2027-01-11T09_14_02_118Z-debug-0.log, offset: 400}]
-  - [Edit, {file_path: /opt/work/kiosk/package.json, old_string: '"2.4.0"', new_string: '"2.4.1"'}, schema, {_drop: old_string}]
-  - [Write, {file_path: /opt/work/kiosk/prisma/migrations/20270111_sku/migration.sql, content: "ALTER TABLE item ADD sku text;"}]
+  - [Edit, {file_path: /srv/kiosk/package.json, old_string: '"2.4.0"', new_string: '"2.4.1"'}, schema, {_drop: old_string}]
+  - [Write, {file_path: /srv/kiosk/prisma/migrations/20270111_sku/migration.sql, content: "ALTER TABLE item ADD sku text;"}]
   - [Bash, {command: "npx prisma generate && npx tsc --noEmit", description: Rebuild}, tool, {_tool: RunCommand}]
   - [Grep, {pattern: "\\bsku\\b", path: server, "-C": 3}]
   - [Glob, {pattern: "prisma/migrations/**/*.sql"}]
