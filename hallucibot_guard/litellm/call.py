@@ -10,13 +10,14 @@ from typing import Any
 from litellm.proxy import proxy_server
 from litellm.proxy._types import ProxyException
 
+from hallucibot_guard.audit.kinds import CLIENT_LEFT
 from hallucibot_guard.context.answer import Replace
 from hallucibot_guard.context.request import Refuse
 from hallucibot_guard.errors import Failure, FinalError, RequestError, StageError
 from hallucibot_guard.litellm.backend import RouterBackend
 from hallucibot_guard.litellm.conversion import Converter, read_prompt, sealed, status_of
 from hallucibot_guard.litellm.logs import CallLog
-from hallucibot_guard.serving.flow import CLIENT_LEFT, Flow
+from hallucibot_guard.serving.flow import Flow
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import MESSAGES
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from hallucibot_guard.audit.kinds import CLIENT_LEFT
 from hallucibot_guard.audit.record import Outcome
 from hallucibot_guard.config.keys import digest
 from hallucibot_guard.config.teams import Team
@@ -38,8 +39,6 @@ from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import (
     Reply,
 )
-
-CLIENT_LEFT = 499
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from hallucibot_guard.context.answer import Attempt
 from hallucibot_guard.context.request import Remark, Request
 from hallucibot_guard.errors import Failure
 from hallucibot_guard.pipeline.binding import Side
-from hallucibot_guard.pipeline.request import Acted, Ruling
+from hallucibot_guard.pipeline.request import Acted
 from hallucibot_guard.policy.schema import Rule
 
 
@@ -50,10 +50,6 @@ class History(NamedTuple):
     status: int | None = None
     outcome: Outcome = "complete"
     awaits_verdicts: bool = True
-
-    @property
-    def ruling(self) -> Ruling | None:
-        return self.sides[0].ruling if self.sides else None
 
     @property
     def rules(self) -> list[Rule]:
