@@ -25,6 +25,7 @@ from hallucibot_guard.errors import (
     StoreAwayError,
     StoreError,
 )
+from hallucibot_guard.tools.sqlite import use_wal
 from hallucibot_guard.tools.text import ascii_json
 
 LOCK_WAIT_SECONDS = 10
@@ -128,7 +129,7 @@ def _prepare_file(path: Path, *, create: bool) -> None:
 
 def _tune_sqlite(connection: Any, _record: object) -> None:
     # Readers do not block the writer, and a commit survives the death of the process.
-    connection.execute("PRAGMA journal_mode=WAL")
+    use_wal(connection)
     connection.execute("PRAGMA synchronous=NORMAL")
     connection.execute("PRAGMA foreign_keys=ON")
     connection.execute("PRAGMA secure_delete=ON")

@@ -14,6 +14,7 @@ from pydantic import SecretStr
 from hallucibot_guard.errors import RequestError, StoreError, importing_for
 from hallucibot_guard.serving.log import Log
 from hallucibot_guard.serving.metrics import Metrics
+from hallucibot_guard.tools.sqlite import use_wal
 
 WINDOW_SECONDS = 60
 REDIS_SECONDS, REST_SECONDS = 0.5, 1
@@ -91,8 +92,9 @@ class HostWindow:
 
     def __init__(self, path: Path | str = ":memory:") -> None:
         self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        use_wal(self._database)
         self._database.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF;"
+            "PRAGMA synchronous=OFF;"
             "CREATE TABLE IF NOT EXISTS hits (team, number, at, PRIMARY KEY (team, number));"
             "CREATE TABLE IF NOT EXISTS answers"
             " (budget, number, score, spent, PRIMARY KEY (budget, number)) WITHOUT ROWID"
