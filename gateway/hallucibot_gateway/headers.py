@@ -49,7 +49,7 @@ def query_for_upstream(query: str, allowed: tuple[str, ...]) -> str:
 
 
 def for_client(headers: Iterable[tuple[bytes, bytes]]) -> RawHeaders:
-    return _without(list(headers), _NOT_SENT_DOWN)
+    return _without(headers, _NOT_SENT_DOWN)
 
 
 @lru_cache(256)
@@ -57,9 +57,11 @@ def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
     return re.compile("|".join(map(fnmatch.translate, globs)), re.I).match
 
 
-def _without(headers: RawHeaders, names: frozenset[bytes]) -> RawHeaders:
-    lowered = [(name.lower(), value) for name, value in headers]
-    for name, value in lowered:
-        if name == b"connection":
-            names |= {listed.strip() for listed in value.lower().split(b",")}
-    return [each for each in lowered if each[0] not in names and not each[0].startswith(_OURS)]
+def _without(headers: Iterable[tuple[bytes, bytes]], names: frozenset[bytes]) -> RawHeaders:
+    kept, listed = [], set[bytes]()
+    for given, value in headers:
+        if (name := given.lower()) == b"connection":
+            listed.update(map(bytes.strip, value.lower().split(b",")))
+        elif name not in names and not name.startswith(_OURS):
+            kept.append((name, value))
+    return [each for each in kept if each[0] not in listed] if listed - names else kept

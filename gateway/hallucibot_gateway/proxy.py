@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
-from dataclasses import dataclass
 from functools import partial
 
 from starlette.requests import ClientDisconnect, Request
@@ -17,6 +16,7 @@ from hallucibot_gateway.server import CUT_OFF, GONE
 from hallucibot_gateway.services import Services
 from hallucibot_guard.errors import Failure, RequestError, describe_crash
 from hallucibot_guard.serving.flow import Flow, Host
+from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import FORMATS, MESSAGES
 from hallucibot_guard.wire.jsonbody import requested_model
@@ -39,7 +39,7 @@ async def guarded(wire: WireFormat, call: Call) -> Reply:
     return await flow.response(reply)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Route:
     handle: Callable[[Call], Awaitable[Reply]]
     method: str = "POST"

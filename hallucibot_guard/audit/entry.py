@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from operator import itemgetter
 from threading import Lock
 from typing import Annotated, Any, Literal, NewType
 
@@ -68,16 +69,12 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
     values: dict[str, Any] = record._asdict()
     values["time"] = timestamp(record.time)
     values["other_users"] = list(record.other_users)
-    values["candidates"] = [asdict(candidate) for candidate in record.candidates]
+    values["candidates"] = list(map(asdict, record.candidates))
 
-    checked = any(each["verdict"] == "fail" or "acted" in each for each in record.verdicts)
-    decided = [record.decided, *(each["action"] for each in record.trials)]
-    decided.append(record.candidate_decision and record.candidate_decision["decided"])
-    flagged = checked or any(each not in (None, "pass", UNKNOWN) for each in decided)
-    keep = retention.text == "all" or (retention.text == "flagged" and flagged)
+    keep = retention.text == "all" or (retention.text == "flagged" and _is_flagged(record))
     if not keep:
         values["question"] = values["rewritten_question"] = None
-        values["candidates"] = [{**candidate, "text": None} for candidate in values["candidates"]]
+        values["candidates"] = _blanked(values["candidates"], "text")
         values["passages"] = []
         values["attempts"] = [{**attempt, "passages": []} for attempt in record.attempts]
     if not (keep and retention.answers):
@@ -92,23 +89,33 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         (_REMARKS, MAX_LABEL, retention.redact),
         (_NAMES, MAX_LABEL, ()),
     ):
-        clean = partial(_clean, masked, limit, kinds)
         for name in filter(values.get, names):
-            values[name] = storable(values[name], clean)
+            values[name] = storable(values[name], partial(_clean, masked, limit, kinds))
     for name in filter(values.get, _FROM_OUTSIDE):
         values[name] = storable(values[name])
     return Entry(values)
+
+
+def _is_flagged(record: AuditRecord) -> bool:
+    decided = {record.decided, *map(itemgetter("action"), record.trials)}
+    decided.add(record.candidate_decision["decided"] if record.candidate_decision else None)
+    checked = any(each["verdict"] == "fail" or "acted" in each for each in record.verdicts)
+    return checked or not decided <= {None, "pass", UNKNOWN}
 
 
 def _without_answer(attempt: dict[str, Any]) -> dict[str, Any]:
     """The names and the counts stay, so that a reader sees what there was."""
     return {
         "answer": None,
-        "calls": [{**call, "arguments": None} for call in attempt.get("calls", ())],
-        "sources": [{**source, "text": None} for source in attempt.get("sources", ())],
+        "calls": _blanked(attempt.get("calls"), "arguments"),
+        "sources": _blanked(attempt.get("sources"), "text"),
         "samples": [None] * len(attempt.get("samples", ())),
         **({"correction": None} if "correction" in attempt else {}),
     }
+
+
+def _blanked(rows: list[dict[str, Any]] | None, name: str) -> list[dict[str, Any]]:
+    return [{**row, name: None} for row in rows] if rows else []
 
 
 def as_label(text: str) -> str:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from hallucibot_guard.errors import Stage
+from hallucibot_guard.tools.frozen import frozen
 
 SCHEMA_VERSION = 4
 UNKNOWN = "unknown"
@@ -21,7 +21,7 @@ SIDECAR_ROUTE = "/beta/litellm_basic_guardrail_api"
 """Its records hold a call id of the client's choice as `completion_id`, which proves nothing."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Candidate:
     text: str | None
     risk: float | None = None
@@ -119,7 +119,8 @@ def users_of(entry: Mapping[str, Any]) -> list[str]:
 
 def subject_of(entry: Mapping[str, Any]) -> str | None:
     """The signal has a value for each retriever that was asked, and one `ours` suffices."""
-    found = (entry["signals"] or {}).get("subject")
+    if (found := (entry["signals"] or {}).get("subject")) is None:
+        return None
     values = list(found.values()) if isinstance(found, dict) else [found]
     return next((name for name in ("ours", "general") if name in values), None)
 

@@ -40,12 +40,22 @@ def storable(
         return None
     if isinstance(value, _LISTS):
         return [storable(item, text, key, depth + 1) for item in value]
+    if type(value) is dict and _holds_plain_numbers(value):
+        return value
     if isinstance(value, _MAPPINGS):
         return {
             storable_text(str(name)[:MAX_KEY]): storable(item, text, name, depth + 1)
             for name, item in islice(value.items(), MAX_KEYS)
         }
     return text(str(value), key)
+
+
+def _holds_plain_numbers(given: dict[Any, Any]) -> bool:
+    """As each record's usage and outputs do. It is told without a step of Python for each."""
+    if {*map(type, given)} != {str} or not {*map(type, given.values())} <= {int, float}:
+        return False
+    is_named = len(names := "".join(given)) < MAX_KEY and names.isidentifier()
+    return is_named and all(map(float(MAX_NUMBER).__ge__, map(abs, given.values())))
 
 
 def stored_json(data: str | bytes) -> Any:

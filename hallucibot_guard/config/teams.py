@@ -1,7 +1,9 @@
 """Teams with their upstreams and policies, and which of them a request belongs to."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from hallucibot_guard.audit.entry import Retention
 from hallucibot_guard.config import keys
@@ -11,19 +13,24 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.risk.calibration import Fit
 from hallucibot_guard.risk.scoring import Scoring, ScoringPool
+from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.yamlfile import YamlFile
 
 OPEN_TEAM = "default"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Upstream:
     name: str
     settings: UpstreamSettings
 
+    @property
+    def account(self) -> object:
+        return self.settings.base_url, self.settings.api_key
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Team:
     name: str
     settings: TeamSettings
@@ -51,15 +58,19 @@ class Team:
     def policies(self) -> list[Policy]:
         return [*self.binding, self.candidate] if self.candidate else self.binding
 
-    @property
-    def models(self) -> set[str]:
+    @cached_property
+    def models(self) -> frozenset[str]:
         """Those that a policy in force can put in the place of a request's own."""
         in_force = (each for each in self.binding if each.settings.mode == "enforce")
-        return set[str]().union(*(policy.models for policy in in_force))
+        return frozenset[str]().union(*(policy.models for policy in in_force))
 
     def key_given(self, key: str) -> TeamKey | None:
         """What the config says of one of its keys."""
-        return dict(zip(self.digests, self.settings.keys, strict=True)).get(keys.digest(key))
+        return self._keys.get(keys.digest(key))
+
+    @cached_property
+    def _keys(self) -> dict[bytes, TeamKey]:
+        return dict(zip(self.digests, self.settings.keys, strict=True))
 
     def on(self, path: str) -> "Team":
         """With the upstreams that speak the route ahead of the others."""
@@ -85,7 +96,7 @@ class Team:
         return False, alias
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Setup:
     config: Config
     teams: Mapping[str, Team]
@@ -138,17 +149,18 @@ class Setup:
         return not self.config.teams
 
     def team_for(self, key: str) -> Team | None:
-        if self.is_open:
-            return self.teams[OPEN_TEAM]
-        presented = keys.digest(key)
-        found = [team for team in self.teams.values() if keys.is_among(presented, team.digests)]
-        return found[0] if found else None
+        """The time of a lookup could tell of a key's digest, but nothing of the key."""
+        return self.teams[OPEN_TEAM] if self.is_open else self._by_digest.get(keys.digest(key))
 
     def is_shared(self, upstream: Upstream) -> bool:
         """Whether several teams reach one account, even under different upstream names."""
-        account = (upstream.settings.base_url, upstream.settings.api_key)
-        users = (
-            any((u.settings.base_url, u.settings.api_key) == account for u in team.upstreams)
-            for team in self.teams.values()
-        )
-        return len(self.teams) > 1 and sum(users) > 1
+        return len(self.teams) > 1 and self._users[upstream.account] > 1
+
+    @cached_property
+    def _by_digest(self) -> dict[bytes, Team]:
+        return {each: team for team in reversed([*self.teams.values()]) for each in team.digests}
+
+    @cached_property
+    def _users(self) -> Counter[object]:
+        reached = ({each.account for each in team.upstreams} for team in self.teams.values())
+        return Counter(account for accounts in reached for account in accounts)

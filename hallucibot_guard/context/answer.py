@@ -1,12 +1,13 @@
 """An answer as checks see it, what they find, and what a reaction can make of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure
+from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.exchange import Exchange
@@ -35,7 +36,7 @@ class Answer:
         return self._sources()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Doubt:
     text: str
     """A sentence or a citation of the answer."""
@@ -58,7 +59,7 @@ class Doubt:
         object.__setattr__(self, "pointer", self.pointer and well_formed(self.pointer[:1000]))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Support:
     text: str
     """A sentence of the answer."""
@@ -66,7 +67,7 @@ class Support:
     """The id of the passage that supports it, or else the source's number."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Finding:
     score: float
     """From 0 to 1. Higher is worse."""
@@ -82,7 +83,7 @@ class Finding:
             raise TypeError("a finding's `doubted` holds Doubt objects")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Verdict:
     """A finding held against the policy's threshold, or the reason why there is none."""
 
@@ -103,26 +104,26 @@ class Verdict:
         return bool(self.finding.doubted) if least is None else self.finding.score >= least
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Keep:
     """Deliver the answer as it is."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Append:
     """Deliver it with a paragraph more. JSON and tool calls are left as they are."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Replace:
     """Deliver this text in its place."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Retry:
     """Ask once more, and check that answer too."""
 
@@ -132,7 +133,7 @@ class Retry:
 Response = Keep | Append | Replace | Retry | Refuse
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Attempt:
     """One request that was sent, its answer as far as it came, and what became of that."""
 
@@ -141,7 +142,7 @@ class Attempt:
     sent: Forward
     upstream: str | None
     verdicts: tuple[Verdict, ...] = ()
-    completion: Completion = Completion()  # noqa: RUF009 - it is frozen
+    completion: Completion = Completion()
     remarks: tuple[Remark, ...] = ()
     complaint: str = ""
     """For a reaction. It ends the sentence "This answer …"."""

@@ -36,7 +36,7 @@ async def with_earlier_model(
     prompt, backend, models = request.prompt, request.llm.backend, team.models
     previous, is_tool_turn = previous_reply(prompt.body), request.question.skipped == "tool_turn"
     # What a team does with a tool turn does not take it from the model that the baseline chose.
-    bound = team.deciding[-1].models if team.deciding[1:] and acted.origin == "team" else set()
+    bound = team.deciding[-1].models if team.deciding[1:] and acted.origin == "team" else ()
     kept = models if acted.action in ("pass", "warn") else bound
     continues = is_tool_turn and kept and (key or previous)
     may_be_elsewhere = previous and not all(map(backend.shares_storage, models))

@@ -1,6 +1,8 @@
 """The values that a rule's conditions are held against."""
 
 from collections.abc import Sequence
+from copy import copy
+from itertools import filterfalse
 from typing import Annotated, Any, Self
 
 from pydantic import ConfigDict, Field, ValidationInfo, model_validator
@@ -69,8 +71,8 @@ class Signals(Described):
         key: str | None = None,
         tags: Sequence[str] = (),
     ) -> "Signals":
-        # Every field is given, since Pydantic is slow to fill in defaults.
-        return cls.model_construct(
+        # A copy of a blank one takes a fifth of the time of `model_construct`.
+        vars(made := copy(_BLANK)).update(
             risk=score.risk,
             scenario=score.scenario,
             skipped=score.skipped,
@@ -82,16 +84,15 @@ class Signals(Described):
             key=key,
             tags=tuple(tags),
             disagreement=score.disagreement,
-            model_gain=None,
-            retrieval=None,
         )
+        return made
 
     @property
     def measured(self) -> dict[str, Any]:
         """Those that the record has no field for."""
-        return {
-            n: v for n, v in self._values.items() if v not in (None, ()) and n not in _OWN_FIELDS
-        }
+        values = self._values
+        names = filterfalse(_OWN_FIELDS.__contains__, values)
+        return {name: values[name] for name in names if values[name] not in (None, ())}
 
     @property
     def of_its_question(self) -> "Signals":
@@ -115,4 +116,7 @@ class Signals(Described):
 
     @property
     def _values(self) -> dict[str, Any]:
-        return self.__dict__ | (self.model_extra or {})
+        return self.__dict__ | (self.__pydantic_extra__ or {})
+
+
+_BLANK = Signals.model_construct()

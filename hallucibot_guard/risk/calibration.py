@@ -67,12 +67,13 @@ def calibrated(raw: Mapping[str, float], manifest: Manifest, model: str | None) 
     # Rounded here, so that the figure that people see is the one that rules compare.
     chances = {name: round(sigmoid(logit), 4) for name, logit in logits.items()}
     risk, factual, any_wrong = chances["risk"], chances.get("factual"), chances.get("any_wrong")
+    # Teams' fits weigh the graph's own outputs, which a new head must not move.
+    (of_the_graph := dict(raw)).pop(HEAD, None)
     return Prediction(
         risk,
         factual,
         factual is None or factual >= manifest.thresholds["factual"],
-        # Teams' fits weigh the graph's own outputs, which a new head must not move.
-        {name: value for name, value in raw.items() if name != HEAD},
+        of_the_graph,
         None if any_wrong is None else max(any_wrong, risk),
         chances.get("disagreement"),
         profile,

@@ -5,26 +5,40 @@ import math
 import re
 import zlib
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
+from typing import TypeVar
 
 import numpy as np
 
 from hallucibot_guard.risk.bundle import BUNDLED, LEXICON
 
 ENTRY_BYTES = 5
-CACHED_WORDS = 8192
+CACHED_WORDS, CACHED_LETTERS = 8192, 16
 MAX_SOURCE_CHARACTERS = 100_000
 MAX_TERMS, MAX_PLACES, SENTENCE_REACH = 32, 12, 300
 COMMON_ZIPF = 6.5
 QUESTION_CUES, CHOICE_CUES, SOURCE_CUES = 18, 14, 4
 CUES = QUESTION_CUES + CHOICE_CUES + SOURCE_CUES + 2
+T = TypeVar("T")
 
 _WORD = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
 _SIGN = re.compile(r"[=+*/^\\$%]")
 _DIGIT = re.compile(r"\d")
 _ABOUT_OTHERS = re.compile(r"\b(?:above|both|neither|all of)\b")
+
+
+def for_each_word(find: Callable[[str], T]) -> Callable[[Sequence[str]], list[T]]:
+    """With a cache. Long words are rare, and would let one text fill it with megabytes."""
+    cached = lru_cache(CACHED_WORDS)(find)
+
+    def of(words: Sequence[str]) -> list[T]:
+        if max(map(len, words), default=0) < CACHED_LETTERS:
+            return list(map(cached, words))
+        return [(cached if len(word) < CACHED_LETTERS else find)(word) for word in words]
+
+    return of
 
 
 class Lexicon:
@@ -35,7 +49,7 @@ class Lexicon:
         size = len(content) // ENTRY_BYTES
         self._hashes = np.frombuffer(content, "<u4", size).astype(np.uintc, copy=False).data
         self._tenths = memoryview(content)[4 * size :]
-        self._cached_zipf = lru_cache(CACHED_WORDS)(self._zipf)
+        self.zipfs = for_each_word(self._zipf)
 
     @classmethod
     def of(cls, zipfs: Mapping[str, float]) -> "Lexicon":
@@ -43,14 +57,8 @@ class Lexicon:
         hashes, tenths = zip(*table, strict=True)
         return cls(np.array(hashes, "<u4").tobytes() + np.array(tenths, "u1").tobytes())
 
-    def zipfs(self, words: Sequence[str]) -> list[float]:
-        """The Zipf scale: 7 for "the", 3 for one word in a million, 0 for an unknown word."""
-        # Long words are rare, and would let one text fill the cache with megabytes.
-        if max(map(len, words), default=0) < 16:
-            return list(map(self._cached_zipf, words))
-        return [(self._cached_zipf if len(word) < 16 else self._zipf)(word) for word in words]
-
     def _zipf(self, word: str) -> float:
+        """The Zipf scale: 7 for "the", 3 for one word in a million, 0 for an unknown word."""
         wanted = zlib.crc32(word.encode())
         place = bisect_left(self._hashes, wanted, 0, len(self._hashes) - 1)
         return self._tenths[place] / 10 if self._hashes[place] == wanted else 0.0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from hallucibot_guard.question.types import Question, Scenario
-from hallucibot_guard.risk.cues import MAX_SOURCE_CHARACTERS, Lexicon, cues
+from hallucibot_guard.risk.cues import MAX_SOURCE_CHARACTERS, Lexicon, cues, for_each_word
+from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 
 Words = tuple[list[str], list[list[int]]]
@@ -39,6 +40,7 @@ _CLOSING_MARKS = "?.!,:; "
 class WordReader:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer, self._model = tokenizer, tokenizer.model
+        self._pieces = for_each_word(self._pieces_of)
         self._is_bert = (
             isinstance(self._model, WordPiece)
             and isinstance(tokenizer.normalizer, BertNormalizer)
@@ -50,11 +52,11 @@ class WordReader:
         """Most of the tokenizer's time goes on Unicode and offsets, which plain ASCII can skip."""
         if not (self._is_bert and _NEEDS_NO_NORMALIZING.fullmatch(text)):
             return self.read_fully(text)
-        words, whole, split = _WORD.findall(text), self._model.token_to_id, self._model.tokenize
-        return words, [
-            [token.id for token in split(word)] if (found := whole(word)) is None else [found]
-            for word in words
-        ]
+        words = _WORD.findall(text)
+        return words, self._pieces(words)
+
+    def _pieces_of(self, word: str) -> list[int]:
+        return [token.id for token in self._model.tokenize(word)]
 
     def read_fully(self, text: str) -> Words:
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
@@ -71,7 +73,7 @@ class WordReader:
         return words, tokens
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Encoded:
     """One question, as a static reader takes it."""
 
@@ -148,6 +150,7 @@ class CueEncoder(QuestionEncoder):
     ) -> None:
         super().__init__(tokenizer, tags, max_tokens)
         self._lexicon, self._words = lexicon, WordReader(tokenizer)
+        self._rarities = for_each_word(self._rarity_of)
         self._tag_ids = {scenario: self._ids(f"{tag}:") for scenario, tag in tags.items()}
 
     def encode(self, question: Question) -> list[int]:
@@ -167,15 +170,16 @@ class CueEncoder(QuestionEncoder):
     def encoded(self, question: Question) -> Encoded:
         text = plain(bounded(question.text))
         words, tokens = self._words.read(text)
-        zipfs, ids = self._lexicon.zipfs(words), [*self._tag_ids[question.scenario]]
-        rarity = [0] * len(ids)
-        for word, zipf, some in zip(words, zipfs, tokens, strict=True):
-            ids += some
-            rarity += [1 + int(2 * zipf) if word.isalpha() else NOT_A_WORD] * len(some)
+        zipfs, tag = self._lexicon.zipfs(words), self._tag_ids[question.scenario]
+        ids, levels = [*chain(tag, *tokens)], self._rarities(words)
+        rarity = [*chain(repeat(0, len(tag)), *map(repeat, levels, map(len, tokens)))]
         choices = _choices(question)
         found = cues(text, words, zipfs, choices, _sources(question), self._lexicon)
         choice_ids = [self._ids(choice)[:CHOICE_TOKENS] for choice in choices]
         return Encoded(self._ends(ids), self._ends(rarity), choice_ids, found)
+
+    def _rarity_of(self, word: str) -> int:
+        return 1 + int(2 * self._lexicon.zipfs([word])[0]) if word.isalpha() else NOT_A_WORD
 
     def _ids(self, text: str) -> list[int]:
         return [token for tokens in self._words.read(text)[1] for token in tokens]
@@ -201,6 +205,7 @@ def _sources(question: Question) -> str:
 
 def plain(text: str) -> str:
     lower = " ".join(text.lower().replace("\u2019", "'").split())
-    bare = " ".join(_PLEASE.sub(" ", lower).split()).lstrip(":, ").rstrip(_CLOSING_MARKS)
-    bare = _THANKS.sub("", _OPENING.sub("", bare, count=1)).rstrip(_CLOSING_MARKS)
-    return bare or lower
+    is_polite = "please" in lower or "pls" in lower or "kindly" in lower
+    bare = " ".join(_PLEASE.sub(" ", lower).split()) if is_polite else lower
+    bare = _OPENING.sub("", bare.lstrip(":, ").rstrip(_CLOSING_MARKS), count=1)
+    return (_THANKS.sub("", bare) if "thank" in bare else bare).rstrip(_CLOSING_MARKS) or lower

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
@@ -113,8 +114,8 @@ class FusedGraph:
         inputs = {
             **(self._alone(lengths[0]) if len(rows) == 1 else _layout(lengths)),
             "codes": self._codes,
-            "ids": np.array([each for row in rows for each in row.ids], np.int64),
-            "rarity": np.array([each for row in rows for each in row.rarity], np.int64),
+            "ids": np.fromiter(chain(*[row.ids for row in rows]), np.int64),
+            "rarity": np.fromiter(chain(*[row.rarity for row in rows]), np.int64),
             "cues": np.array([row.cues for row in rows], np.float32),
             "choice_ids": choice_table(rows)
             if has_choices

@@ -6,12 +6,12 @@ It lives beside the graph, so it can be trained again while every other output s
 import gzip
 import math
 import re
-from dataclasses import dataclass
-from itertools import pairwise, repeat
+from itertools import compress, pairwise, repeat
 
 from pydantic import BaseModel
 
 from hallucibot_guard.risk.encoding import bounded, plain
+from hallucibot_guard.tools.frozen import frozen
 
 FIRST, LAST = "first:", "last:"
 WORDS_AT_AN_END = 32
@@ -19,7 +19,7 @@ _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[^\s,]")
 _SENTENCE_ENDS = frozenset(".?!")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Wording:
     openings: list[str]
     """The first one, two and three words, of the request and of its last sentence."""
@@ -30,8 +30,8 @@ class Wording:
     def of(cls, text: str) -> "Wording":
         words = _WORD.findall(plain(bounded(text)))
         del words[WORDS_AT_AN_END:-WORDS_AT_AN_END]
-        ends = (n for n in range(len(words) - 1, 0, -1) if words[n - 1] in _SENTENCE_ENDS)
-        last = next(ends, 0)
+        ends = compress(range(1, len(words)), map(_SENTENCE_ENDS.__contains__, words))
+        last = max(ends, default=0)
         openings = [
             mark + " ".join(words[start : start + size])
             for mark, start in ((FIRST, 0), (LAST, last))

@@ -3,6 +3,9 @@
 import re
 import string
 from collections.abc import Sequence
+from functools import cache
+from operator import itemgetter
+from typing import Any
 from urllib.parse import quote
 
 from hallucibot_guard.audit.entry import Entry
@@ -15,13 +18,14 @@ OUR_PREFIX = "x-hallucibot-"
 MAX_VALUE = 1000
 _PLAIN = " " + string.punctuation.replace("%", "")
 _is_plain = re.compile("[ -$&-~]*").fullmatch
+_value = itemgetter(1)
 
 
 def decision_headers(
     entry: Entry, doubted: Sequence[str] = (), passages: Sequence[Passage] = ()
 ) -> RawHeaders:
     """Values are percent-encoded, since rules and passages can have any name."""
-    values = {
+    values: dict[str, Any] = {
         "id": entry["id"],
         "action": entry["action"],
         "would": _would(entry) if entry["mode"] == "shadow" else None,
@@ -39,13 +43,17 @@ def decision_headers(
         values["check"] = overall(verdicts)
         values["check-detail"] = ", ".join(map(_detail, latest(verdicts)))
     values["doubted"] = " | ".join(doubted)
-    given = {name: value for name, value in values.items() if value}
-    if not _is_plain("".join(given.values())):
-        given = {name: quote(value, safe=_PLAIN) for name, value in given.items()}
-    given = {name: value[:MAX_VALUE].strip() for name, value in given.items()}
-    if passages and (sources := sources_header(passages)):
-        given["sources"] = sources
-    return [(f"{OUR_PREFIX}{name}".encode(), value.encode()) for name, value in given.items()]
+    given = dict(filter(_value, values.items()))
+    if not _is_plain(joined := "".join(given.values())) or len(joined) > MAX_VALUE:
+        given = {name: quote(value, safe=_PLAIN)[:MAX_VALUE] for name, value in given.items()}
+    found = zip(map(_named, given), map(str.encode, map(str.strip, given.values())), strict=True)
+    sources = passages and sources_header(passages)
+    return [*found, (_named("sources"), sources.encode())] if sources else [*found]
+
+
+@cache
+def _named(name: str) -> bytes:
+    return f"{OUR_PREFIX}{name}".encode()
 
 
 def _would(entry: Entry) -> str | None:

@@ -1,8 +1,8 @@
 """The values that a request's stages have returned."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
 
 from hallucibot_guard.audit.record import Outcome
 from hallucibot_guard.config.teams import Team
@@ -14,9 +14,10 @@ from hallucibot_guard.pipeline.request import Acted
 from hallucibot_guard.policy.schema import Rule
 
 
-class History(NamedTuple):
+@dataclass(slots=True)
+class History:
     """The values that the stages have returned so far. A request that is cut short thus still has
-    a record of how far it got."""
+    a record of how far it got. Only `Ledger.note` changes it."""
 
     id: str
     time: datetime
@@ -42,7 +43,7 @@ class History(NamedTuple):
     question_key: str | None = None
     sides: tuple[Side, ...] = ()
     """The team's comes first."""
-    would_react: Mapping[str, str] = {}
+    would_react: Mapping[str, str] = field(default_factory=dict)
     """To the failed checks of rules that are only recorded, by their origin and name."""
     acted: Acted | None = None
     attempts: tuple[Attempt, ...] = ()
@@ -50,12 +51,12 @@ class History(NamedTuple):
     status: int | None = None
     outcome: Outcome = "complete"
     awaits_verdicts: bool = True
+    changes: int = 0
 
     @property
     def rules(self) -> list[Rule]:
         """The team's rule that decided, and the baseline's."""
-        found = (side.ruling.decision.rule for side in self.sides if side.origin != "candidate")
-        return [rule for rule in found if rule]
+        return [r for s in self.sides if s.origin != "candidate" and (r := s.ruling.decision.rule)]
 
     @property
     def delivered(self) -> Attempt | None:

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Mapping
+from copy import copy
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ _NO_TEXT = Retention(text="none")
 
 
 class _Written(NamedTuple):
-    history: History
+    changes: int
     record: AuditRecord
     entry: Entry
 
@@ -97,7 +98,9 @@ class Ledger:
         return reply
 
     def note(self, **values: Any) -> None:
-        self.history = self.history._replace(**values)
+        for name in values:
+            setattr(self.history, name, values[name])
+        self.history.changes += 1
 
     def remark(self, *remarks: Remark) -> None:
         self.note(remarks=(*self.history.remarks, *remarks))
@@ -121,23 +124,23 @@ class Ledger:
             self.note(outcome="failed")
         return error_reply(error, self.wire)
 
-    def _written(self) -> _Written:
-        history = self.history
-        if (saved := self._saved) and saved.history is history:
+    def _written(self, history: History) -> _Written:
+        if (saved := self._saved) and saved.changes == history.changes:
             return saved
         record = record_of(history, dict(self.trace.timings_ms))
         if saved and record == saved.record:
             return saved
         entry = to_entry(record, self._retention or _NO_TEXT, self._secrets)
-        return _Written(history, record, entry)
+        return _Written(history.changes, record, entry)
 
     async def save(self) -> bool:
         """Whether the reply may leave."""
         if not (self._runtime and self._retention):
             return True
-        # Redacting an answer and its sources would hold up the event loop.
-        is_long = self._retention.answers
-        written = await asyncio.to_thread(self._written) if is_long else self._written()
+        if self._retention.answers:  # Redacting an answer and its sources would hold up the loop.
+            written = await asyncio.to_thread(self._written, copy(self.history))
+        else:
+            written = self._written(self.history)
         if written is self._saved:
             return True
         try:
@@ -158,10 +161,10 @@ class Ledger:
         try:
             await self.save()
         finally:
-            _, record, entry = self._written()
+            entry = self._written(self.history).entry
             self.trace.end(entry)
             if self._runtime:
-                self._runtime.finish(record, entry)
+                self._runtime.finish(entry)
 
     @property
     def _team(self) -> Team:

@@ -1,7 +1,6 @@
 """The log: JSON lines on standard output. Nobody can erase it, so it never holds a user's text
 or name."""
 
-import json
 import logging
 import sys
 import threading
@@ -13,8 +12,8 @@ from typing import Any, Literal, TextIO
 
 from hallucibot_guard.audit.entry import MAX_LABEL, Entry, timestamp
 from hallucibot_guard.errors import describe_crash
+from hallucibot_guard.tools.text import ascii_json
 
-_encode = json.JSONEncoder(check_circular=False).encode
 # A new field of the record stays out of the log until it is listed here.
 _LOGGED = """
     schema_version id time team route stream policy policy_hash mode rule threshold decided action
@@ -54,7 +53,8 @@ class Log:
         self, level: Literal["info", "warning", "error"], event: str, **fields: object
     ) -> None:
         fields["time"] = fields.get("time") or timestamp(datetime.now(UTC))
-        line = _encode({"level": level, "event": event, **fields}) + "\n"
+        # The first two have spaces, as the text that people search for does.
+        line = f'{{"level": "{level}", "event": "{event}", {ascii_json(fields)[1:]}\n'
         with suppress(OSError), self._turn:  # A closed pipe is no reason to fail requests.
             self._stream.write(line)
             self._stream.flush()

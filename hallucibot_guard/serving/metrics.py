@@ -7,7 +7,8 @@ from typing import Any
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from hallucibot_guard.audit.record import AuditRecord, latest, overall
+from hallucibot_guard.audit.entry import Entry
+from hallucibot_guard.audit.record import latest, overall
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 MAX_TEAMS = 500
@@ -62,30 +63,30 @@ class Metrics:
             for result in ("pass", "fail", "unchecked"):
                 self._child(self._answers, team, result)
 
-    def count(self, record: AuditRecord) -> None:
-        team, of = self._bounded(record.team or ""), self._child
-        of(self._requests, team, record.action).inc()
-        of(self._responses, team, f"{(record.status or 0) // 100}xx").inc()
-        if record.decided:
-            of(self._decisions, team, record.rule or "none", record.decided).inc()
-        if record.risk is not None:
-            of(self._risk, team).observe(record.risk)
-        if record.answer_risk is not None:
-            of(self._answer_risk, team).observe(record.answer_risk)
-        if record.extra_tokens > 0:
-            of(self._tokens, team).inc(record.extra_tokens)
-        if record.extra_cost is None:
+    def count(self, entry: Entry) -> None:
+        team, of = self._bounded(entry["team"] or ""), self._child
+        of(self._requests, team, entry["action"]).inc()
+        of(self._responses, team, f"{(entry['status'] or 0) // 100}xx").inc()
+        if entry["decided"]:
+            of(self._decisions, team, entry["rule"] or "none", entry["decided"]).inc()
+        if entry["risk"] is not None:
+            of(self._risk, team).observe(entry["risk"])
+        if entry["answer_risk"] is not None:
+            of(self._answer_risk, team).observe(entry["answer_risk"])
+        if entry["extra_tokens"] > 0:
+            of(self._tokens, team).inc(entry["extra_tokens"])
+        if entry["extra_cost"] is None:
             of(self._unpriced, team).inc()
-        elif cost := record.extra_cost:
+        elif cost := entry["extra_cost"]:
             of(self._cost if cost > 0 else self._saved, team).inc(abs(cost))
-        if result := _result(record):
+        if entry["verdicts"] and (result := _result(entry)):
             of(self._answers, team, result).inc()
-        for stage, spent in record.timings_ms.items():
+        for stage, spent in entry["timings_ms"].items():
             of(self._stages, stage).observe(spent / 1000)
-        for verdict in record.verdicts:
+        for verdict in entry["verdicts"]:
             of(self._checks, team, verdict["by"], overall([verdict])).inc()
-        if record.failed_stage:
-            of(self._failures, team, record.failed_stage).inc()
+        if entry["failed_stage"]:
+            of(self._failures, team, entry["failed_stage"]).inc()
 
     def count_reload(self, *, accepted: bool) -> None:
         self._reloads.labels("accepted" if accepted else "refused").inc()
@@ -129,9 +130,9 @@ class Metrics:
         )
 
 
-def _result(record: AuditRecord) -> str | None:
+def _result(entry: Entry) -> str | None:
     """Of the last answer, by the checks in force. None if none of them applied."""
-    verdicts = [each for each in latest(record.verdicts) if not each.get("shadow")]
+    verdicts = [each for each in latest(entry["verdicts"]) if not each.get("shadow")]
     found = {each["verdict"] for each in verdicts}
     if "fail" in found:
         return "fail"

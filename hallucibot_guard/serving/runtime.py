@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import TypeVar
 from cachetools import TTLCache
 
 from hallucibot_guard.audit.entry import Entry, timestamp
-from hallucibot_guard.audit.record import SIDECAR_ROUTE, AuditRecord
+from hallucibot_guard.audit.record import SIDECAR_ROUTE
 from hallucibot_guard.audit.spool import Spool
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.audit.tables import POLICY_FILES
@@ -24,6 +23,7 @@ from hallucibot_guard.serving.log import Log, request_line
 from hallucibot_guard.serving.metrics import Metrics
 from hallucibot_guard.serving.rates import Rates
 from hallucibot_guard.serving.webhook import LOOK_SECONDS, Webhook
+from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.tracing import Tracing
 
 PRUNE_SECONDS, DELIVER_SECONDS, DRIFT_SECONDS = 3600, 0.5, 60
@@ -32,7 +32,7 @@ MAX_WAITING = 10_000
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Version:
     """Of the config and its policies."""
 
@@ -42,7 +42,7 @@ class Version:
     """The hash of each team's policy."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RefusedEdit:
     error: str
     time: str
@@ -123,10 +123,10 @@ class Runtime:
             if self.writer.outage and entry["completion_id"] and entry["route"] != SIDECAR_ROUTE:
                 self.unstored[entry["team"], entry["completion_id"]] = True
 
-    def finish(self, record: AuditRecord, entry: Entry) -> None:
+    def finish(self, entry: Entry) -> None:
         self._in_flight -= 1
         self.metrics.open.dec()
-        self.metrics.count(record._replace(team=entry["team"], extra_tokens=entry["extra_tokens"]))
+        self.metrics.count(entry)
         self.log.write("info", "request", **request_line(entry))
 
     async def last_answered(self, team: str, field: str, value: str) -> Entry | None:

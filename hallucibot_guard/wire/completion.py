@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain, repeat
 
 from hallucibot_guard.errors import NotApplicableError, UncheckableError, UpstreamError
+from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.calls import Calls, ToolCall
@@ -44,7 +45,7 @@ _ADDED_UP = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Completion:
     choices: tuple[str, ...] = ("",)
     """What the user reads of each choice: no reasoning, and no tool traffic."""

@@ -132,7 +132,7 @@ def test_the_rules_over_twenty_minutes_and_then_five(usual, recent, expected):
     metrics, rules = Metrics(), Rules()
     for minute, counts in enumerate([{}] + [usual] * 20 + [recent] * 5):
         for kind in (kind for kind, count in counts.items() for _ in range(count)):
-            metrics.count(AuditRecord(team="a", **{"action": "pass"} | KINDS[kind]))
+            metrics.count(AuditRecord(team="a", **{"action": "pass"} | KINDS[kind])._asdict())
         firing = list(rules.firing(metrics.collect(), 60 * minute))
     assert [each.name.removeprefix("Hallucibot") for each in firing] == expected
 
