@@ -3,15 +3,13 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import zip_longest
 from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from hallucibot_guard.errors import StageError
-from hallucibot_guard.question.finder import find_question
-from hallucibot_guard.question.follow_up import earlier_turns, points_back
 from hallucibot_guard.question.types import Passage, Turn
 from hallucibot_guard.retrieval.query import Nearest, Query
 from hallucibot_guard.risk.encoding import bounded
@@ -98,17 +96,9 @@ class Lookups:
 
     async def _search(self, name: str) -> list[Passage]:
         retriever = self._named(name)
-        search, query = (
-            partial(retriever.call, retriever.search, expected=list),
-            normalised(bounded(self._question)),
-        )
-        found = await search(query)
-        if (
-            not found
-            and points_back(query)
-            and (before := find_question(earlier_turns(self._turns)).text)
-        ):
-            found = await search(normalised(bounded(f"{before} {query}")))
+        found = await retriever.call(retriever.search, normalised(bounded(self._question)), list)
+        if not found and self.query.follows_up:
+            found = await retriever.call(retriever.search, self.query.wordings[-1], list)
         return _checked(found)
 
 
