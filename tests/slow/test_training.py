@@ -77,11 +77,13 @@ def test_train_learns_exports_and_resumes(cli, data, tiny_encoder):
             ]
             assert gap(on_gpu, OnnxScorer(bundle), asked) <= 0.02
 
-    saved = Path("runs/work/checkpoint.pt").stat().st_mtime_ns
+    (finished,) = Path("runs/work").iterdir()
+    saved = finished.stat().st_mtime_ns
     assert cli(*command, "--epochs", "8", "--out", "again").code == 0
-    assert Path("runs/work/checkpoint.pt").stat().st_mtime_ns == saved
+    assert finished.stat().st_mtime_ns == saved
     assert load_bundle(Path("again")).id == bundle.id
-    assert "other data or settings" in cli(*command, "--epochs", "4").err
+    assert cli(*command, "--epochs", "1", "--out", "other").code == 0
+    assert load_bundle(Path("other")).id != bundle.id
 
 
 def test_a_bad_row_names_its_file_and_line(cli, data):
@@ -132,11 +134,12 @@ def test_each_of_the_papers_variants_learns(cli, tmp_path, tiny_encoder, variant
 def test_a_killed_run_goes_on_from_its_last_whole_checkpoint(cli, data, tiny_encoder):
     flags = ["--data", data, *recipe(tiny_encoder, reader="static", width=8, max_steps=600)]
     with subprocess.Popen([COMMAND, "train", *flags]) as process:
-        state = Path("runs/work/checkpoint-steps/checkpoint-200/trainer_state.json")
-        while process.poll() is None and not (state.exists() and state.stat().st_size):
+        state = "runs/work/*/checkpoint-200/trainer_state.json"
+        while process.poll() is None and not any(p.stat().st_size for p in Path().glob(state)):
             time.sleep(0.01)
         process.kill()
-    Path("runs/work/checkpoint-steps/checkpoint-599").mkdir()
+    (steps,) = Path("runs/work").iterdir()
+    (steps / "checkpoint-599").mkdir()
     resumed = cli("train", *flags)
     assert resumed.code == 0 and resumed.err.count("'grad_norm'") < 3
     assert scored(cli, "comet")["risk"] > 0.7

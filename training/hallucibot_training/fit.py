@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, nll_loss, softplus
 from transformers import Trainer, TrainingArguments
 
-from hallucibot_guard.errors import BundleError, InputError
+from hallucibot_guard.errors import BundleError
 from hallucibot_guard.risk.bundle import WEIGHTS, Bundle, checksum, load_bundle
 from hallucibot_guard.risk.encoding import QuestionEncoder
 from hallucibot_training.batches import LABELS, Row, catalogue_of, collate, rows_of, teaches
@@ -175,24 +175,21 @@ def fit(
     examples: Sequence[Example],
     encoder: QuestionEncoder,
     recipe: Recipe,
-    checkpoint: Path,
+    work: Path,
     start: Stage | None = None,
 ) -> RiskNetwork:
-    """`checkpoint` gets the finished weights. Until then, a folder beside it keeps progress."""
+    """Its files in `work` are named for its data and settings, so only the same run resumes."""
     examples = [example for example in examples if teaches(example, recipe)]
     torch.manual_seed(recipe.seed)
     catalogue = catalogue_of(examples, start.catalogue if start else None)
     network = RiskNetwork(recipe.encoder, recipe, catalogue)
     rows = rows_of(examples, encoder, catalogue)
-    run = _fingerprint(recipe, rows, start)
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        _check_same_run(saved["run"], run, checkpoint)
-        network.load_state_dict(saved["network"])
+    steps = work / f"scorer-{_fingerprint(recipe, rows, start)}"
+    if (finished := steps.with_suffix(".pt")).exists():
+        network.load_state_dict(torch.load(finished, map_location="cpu", weights_only=True))
         return network.eval()
 
     _initialise(network, rows, start)
-    steps = checkpoint.with_name(f"{checkpoint.stem}-steps")
     objective = Objective(network, rows)
     trainer = Trainer(
         objective,
@@ -201,17 +198,13 @@ def fit(
         rows,
         optimizers=(_optimizer(network), None),
     )
-    if (steps / "run").exists():
-        _check_same_run((steps / "run").read_text(), run, steps)
-    if trainer.is_world_process_zero():
-        write_whole(steps / "run", run)
     with redirect_stdout(sys.stderr):
         trainer.train(resume_from_checkpoint=last_whole_checkpoint(steps))
     trainer.accelerator.wait_for_everyone()
     network = network.cpu().eval()
     if trainer.is_world_process_zero():
-        torch.save({"run": run, "network": network.state_dict()}, content := io.BytesIO())
-        write_whole(checkpoint, content.getvalue())
+        torch.save(network.state_dict(), content := io.BytesIO())
+        write_whole(finished, content.getvalue())
         shutil.rmtree(steps)
     trainer.accelerator.end_training()
     return network
@@ -279,12 +272,7 @@ def _fingerprint(recipe: Recipe, rows: Sequence[Row], start: Stage | None) -> st
     for row in rows:
         for values in row.values():
             digest.update(values.tobytes())
-    return digest.hexdigest()
-
-
-def _check_same_run(saved: str, run: str, path: Path) -> None:
-    if saved != run:
-        raise InputError(f"{path} is from other data or settings. Delete it, or change --work.")
+    return digest.hexdigest()[:12]
 
 
 def last_whole_checkpoint(folder: Path) -> str | None:

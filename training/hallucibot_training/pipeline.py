@@ -48,7 +48,7 @@ def train(
         folder.mkdir(parents=True, exist_ok=True)
 
     training = [example for example in examples if example.split == "train"]
-    network = fit(training, encoder_for(draft), recipe, work / "checkpoint.pt", start)
+    network = fit(training, encoder_for(draft), recipe, work, start)
     if int(os.environ.get("RANK", "0")):
         return draft.manifest.model_copy(update={"figures": {}})
 
