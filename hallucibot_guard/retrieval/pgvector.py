@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -44,13 +43,13 @@ class PgvectorRetriever(Retriever, name="pgvector"):
     table: Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]{0,49}$")] = "hallucibot_passages"
     """The table that `hallucibot index` fills."""
     embedder: ModelName = DEFAULT_EMBEDDER
-    """A Hugging Face name or a folder, with `tokenizer.json` and a mean-pooled ONNX graph."""
+    """The model that matches by meaning, as for `local`."""
     top_k: TopK | None = None
     """The most passages to use. By default it is 3, or 20 in a rule with `subject`."""
     min_score: Share = 0.35
     """A passage that scores less is not used."""
     timeout: Seconds = 5
-    """Seconds to wait for a search."""
+    """How many seconds to wait for a search."""
     _table: "VectorTable"
 
     @field_validator("url")
@@ -107,11 +106,8 @@ class PgvectorRetriever(Retriever, name="pgvector"):
             cause = "was filled by another version, which read documents differently"
             raise StageError(f"the table {table.name} {cause}; run: hallucibot index")
         passages = [Passage(row.id, row.text, row.title, url=link_to(row.file)) for row in rows]
-        # A row that an earlier version wrote has no windows.
         vectors = [
-            np.frombuffer(stored, "<f2").reshape(-1, table.embedder.size).astype(np.float32)
-            if (stored := getattr(row, "windows", None))
-            else np.array([json.loads(row.embedding)], np.float32)
+            np.frombuffer(row.windows, "<f2").reshape(-1, table.embedder.size).astype(np.float32)
             for row in rows
         ]
         return Ranker(passages, None, table.embedder, vectors)

@@ -129,7 +129,7 @@ def test_only_this_versions_passages_are_served_or_kept(cli, url, docs, upstream
     assert found(url, "released", IN_OTHER_WORDS) == []
 
 
-def test_the_assistant_works_on_a_table_and_on_one_of_the_last_release(start, cli, url, docs):
+def test_the_assistant_works_on_a_table(start, cli, url, docs):
     fetch_models()
     gateway = start(**table(url, "assistant"), default_policy="assistant")
 
@@ -140,5 +140,4 @@ def test_the_assistant_works_on_a_table_and_on_one_of_the_last_release(start, cl
     assert first_passage("Wie viele Urlaubstage habe ich?") == "leave.md#1"
     assert first_passage("when do i get my refnuds") == "it's.txt#1"
     assert first_passage("Tell me a joke") == ""
-    execute(url, "ALTER TABLE assistant DROP COLUMN windows")
     assert first_passage("How many days off do I get?") == "leave.md#1"
