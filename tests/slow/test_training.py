@@ -11,6 +11,7 @@ from hallucibot_guard.inference.device import Device
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import BUNDLED, load_bundle
 from hallucibot_guard.risk.onnx import OnnxScorer
+from hallucibot_training.files import bundle_files, write_bundle
 from support.devices import BACKENDS, pretend_a_gpu
 from support.questions import gap
 from support.quiz import asked, quiz_master
@@ -178,7 +179,9 @@ def test_the_fact_seeking_head_learns_from_traffic_and_leaves_the_risk(data, tmp
 
     rows = [{"prompt": f"Sing song {number}", "factual": True} for number in range(150)]
     write_rows(data / "traffic/toy.jsonl", rows)
-    train_head(data, tmp_path / "out")
+    own = load_bundle().manifest.model_copy(update={"encoder": "our own"})
+    write_bundle(tmp_path / "out", own, bundle_files(BUNDLED))
+    assert train_head(data, tmp_path / "out").encoder == "our own"
     trained, question = OnnxScorer(tmp_path / "out"), Question("Sing song 500")
     before, after = scorer.predict(question, None), trained.predict(question, None)
     assert (before.fact_seeking, after.fact_seeking, after.risk) == (False, True, before.risk)

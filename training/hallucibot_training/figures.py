@@ -23,7 +23,6 @@ from hallucibot_training.network import TRAITS, RiskNetwork
 MIN_QUESTIONS = 200
 # In questions: what the validation rows must outweigh to move a level or a slope.
 LEVEL_STRENGTH, SLOPE_STRENGTH = 20.0, 200.0
-FACTUAL_THRESHOLD = 0.5
 RISK_LEVELS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 CHANCES = ("risk", "factual", "any_wrong", "disagreement")
 
@@ -115,9 +114,7 @@ def measure_prompts(found: Outputs, platt: Platt, threshold: float) -> dict[str,
 
 
 def measure(
-    split: dict[str, Outputs],
-    calibration: Mapping[str, Platt],
-    factual_threshold: float = FACTUAL_THRESHOLD,
+    split: dict[str, Outputs], calibration: Mapping[str, Platt], factual_threshold: float
 ) -> dict[str, Any]:
     chances = {head: found.probabilities(calibration[head]) for head, found in split.items()}
     risks, wrong = chances["risk"], split["risk"].labels

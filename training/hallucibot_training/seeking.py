@@ -38,8 +38,10 @@ REQUESTS = f"{TAUGHT}.requests"
 _SECTION = re.compile(r"\n## The fact-seeking head\n.*?(?=\n## |\Z)", re.S)
 
 
-def train_head(data: Path, out: Path, source: Path = bundle.BUNDLED) -> bundle.Manifest:
-    """Writes a copy of the bundle, with this head added or replaced."""
+def train_head(data: Path, out: Path, source: Path | None = None) -> bundle.Manifest:
+    """Writes a copy of the bundle, with this head added or replaced. With no `source`, a bundle
+    that is already in `out` gets the head, so that the bundled model never takes its place."""
+    source = source or (out if (out / bundle.MANIFEST).exists() else bundle.BUNDLED)
     loaded, files = bundle.load_bundle(source), bundle_files(source)
     if "factual" not in loaded.manifest.outputs:
         raise InputError(f"{source}: has no factual output for the head to build on")
@@ -139,7 +141,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train a bundle's fact-seeking head.")
     parser.add_argument("data", type=Path, help="a folder with outcomes/ and traffic/")
     parser.add_argument("out", type=Path, help="where the copy of the bundle goes")
-    parser.add_argument("--bundle", type=Path, default=bundle.BUNDLED)
+    parser.add_argument("--bundle", type=Path, help="default: the one in OUT, or the bundled one")
     given = parser.parse_args()
     try:
         train_head(given.data, given.out, given.bundle)
