@@ -143,3 +143,8 @@ def test_odd_values_that_a_release_stored_are_read(store, cli):
     assert (
         tallies(store, kinds_in(store, Filter()), now - timedelta(days=1), now)[0].tokens == 2**63
     )
+
+
+def test_an_erasure_that_finds_nothing_says_so(store, cli):
+    result = cli("audit", "erase", "--user", "nobody")
+    assert result.code == 0 and "Nothing was found" in result.err

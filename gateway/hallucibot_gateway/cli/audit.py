@@ -60,11 +60,11 @@ def list_records(
     as_json: JsonOption = False,
     month: Month = None,
     text: Words = None,
-    decided: Annotated[str | None, typer.Option(help="What the policy chose.")] = None,
+    decided: Annotated[str | None, typer.Option(help="Only where the policy chose this.")] = None,
     verdict: Verdict = None,
     label: Labelled = None,
 ) -> None:
-    """The newest records, a line each."""
+    """List the newest records, one on each line."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
     where = replace(where, rule=rule, min_risk=min_risk, min_answer_risk=min_answer_risk, text=text)
     where = replace(where, decided=decided, verdict=verdict, label=label)
@@ -85,14 +85,15 @@ def list_records(
 @app.command()
 def show(
     reference: Annotated[
-        str, typer.Argument(metavar="ID", help="Our id, its start, or the upstream's id.")
+        str,
+        typer.Argument(metavar="ID", help="The record's id or its start, or the upstream's id."),
     ],
     config: ConfigOption = None,
     policy: Annotated[
         bool, typer.Option("--policy", help="Print the text of the policy that judged it.")
     ] = False,
 ) -> None:
-    """One whole record, as JSON. What its checks found follows in words, on standard error."""
+    """Print one record as JSON. What its checks found follows in words, on standard error."""
     with opened(config_of(config)) as store:
         found = one_record(store, reference)
         if not policy:
@@ -117,7 +118,7 @@ def export(
     until: Until = None,
     month: Month = None,
     text: Words = None,
-    decided: Annotated[str | None, typer.Option(help="What the policy chose.")] = None,
+    decided: Annotated[str | None, typer.Option(help="Only where the policy chose this.")] = None,
     verdict: Verdict = None,
     label: Labelled = None,
     kind: Annotated[
@@ -126,7 +127,7 @@ def export(
     ] = None,
     out: Annotated[Path | None, typer.Option(help="A new file. Default: standard output.")] = None,
 ) -> None:
-    """Every matching record, oldest first, as JSON Lines or CSV."""
+    """Write every matching record, oldest first, as JSON Lines or CSV."""
     where = replace(during(since, until, month), team=team, user=user, actions=action or ())
     where = replace(where, rule=rule, min_risk=min_risk, min_answer_risk=min_answer_risk, text=text)
     where = replace(where, decided=decided, verdict=verdict, label=label)
@@ -148,10 +149,12 @@ def gaps(
     since: Since = None,
     until: Until = None,
     month: Month = None,
-    limit: Annotated[int, typer.Option(min=1, help="How many topics. --json lists all.")] = 20,
+    limit: Annotated[
+        int, typer.Option(min=1, help="How many topics to list. --json lists all.")
+    ] = 20,
     as_json: JsonOption = False,
 ) -> None:
-    """The questions that got no answer, by topic, the most asked first."""
+    """List the questions that got no answer, by topic, with the most asked first."""
     from hallucibot_guard.offline.gaps import by_topic, unanswered
     from hallucibot_guard.retrieval.embedder import Embedder
 
@@ -216,12 +219,14 @@ def erase(
         receipt = erasure.erase(store, Spool(settings.audit.waiting_folder), user, team)
         typer.echo(json.dumps(receipt))
         _scrub(store)
+    if not any(receipt["removed"].values()):
+        note("Nothing was found under that name. It must match exactly, even in letter case.")
     note("Exports and backups are beyond this command's reach.")
 
 
 @app.command()
 def receipts(config: ConfigOption = None, user: Exact = None) -> None:
-    """The receipts of erasures, as JSON Lines."""
+    """Print the receipts of erasures, as JSON Lines."""
     with opened(config_of(config)) as store:
         sys.stdout.writelines(f"{json.dumps(each)}\n" for each in erasure.receipts(store, user))
 

@@ -34,7 +34,9 @@ def calibrate(
     ] = None,
     model: Annotated[str | None, typer.Option(help="The LLM's name, as requests give it.")] = None,
     out: Annotated[Path, typer.Option(help="With --data: the new bundle.")] = DEFAULT_OUT,
-    bundle: Annotated[Path | None, typer.Option(help="With --data: the one to start from.")] = None,
+    bundle: Annotated[
+        Path | None, typer.Option(help="With --data: the bundle to start from.")
+    ] = None,
     from_audit: Annotated[
         bool, typer.Option("--from-audit", help="Refit each team's risks on its own labels.")
     ] = False,

@@ -36,18 +36,21 @@ demo's own were picked to show each outcome. For figures, see the README."""
 
 def demo(
     port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help=f"Default: {PORT}, or else a free one.")
+        int | None,
+        typer.Option(
+            min=1, max=65535, help=f"The gateway's port. Default: {PORT}, or else a free one."
+        ),
     ] = None,
-    folder: Annotated[Path, typer.Option(help="For its questions, policy, logs and store.")] = Path(
-        ".demo"
-    ),
+    folder: Annotated[
+        Path, typer.Option(help="Where its questions, policy, logs and store go.")
+    ] = Path(".demo"),
     model: Annotated[
         str | None,
         typer.Option(help=f"A Llama model on Hugging Face, or one of --upstream. Default: {MODEL}"),
     ] = None,
     stronger: Annotated[
         str | None,
-        typer.Option(help=f"Answers what is in doubt. Default, without --model: {STRONGER}"),
+        typer.Option(help=f"The model for doubtful answers. Default, without --model: {STRONGER}"),
     ] = None,
     upstream: Annotated[
         str | None, typer.Option(help="Your own OpenAI-compatible API, in place of local models.")

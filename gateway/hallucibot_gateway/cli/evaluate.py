@@ -22,14 +22,20 @@ from hallucibot_guard.policy.load import load_policy
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_guard.tools.text import printable, shorten
-from hallucibot_training.checker.rows import measure, read_datasets, rows_to_measure
+from hallucibot_training.checker.rows import (
+    Labelled,
+    measure,
+    read_datasets,
+    rows_to_measure,
+    training_part,
+)
 from hallucibot_training.files import write_whole
 from hallucibot_training.proof.live import LiveRun, run_live
 from hallucibot_training.proof.recorded import Replay, load_recorded
 from hallucibot_training.proof.report import Trial, acting_rules, as_markdown, summary
-from hallucibot_training.simulate.caller import Journal
 from hallucibot_training.simulate.datasets import load_dataset
 from hallucibot_training.simulate.item import Item, load_own
+from hallucibot_training.simulate.journal import Journal
 from hallucibot_training.simulate.keys import paired_url
 from hallucibot_training.simulate.run import Shard, select
 from hallucibot_training.splits import stable_hash
@@ -54,37 +60,48 @@ def evaluate(
         Path | None, typer.Option(help="A folder with outcomes/, or one such file.")
     ] = None,
     bundle: Annotated[
-        list[Path] | None, typer.Option(help="One to measure, or `bundled`. Repeat it to compare.")
+        list[Path] | None,
+        typer.Option(help="A bundle to measure, or `bundled`. Repeat it to compare."),
     ] = None,
     out: Annotated[Path, typer.Option(help="Where the reports go.")] = Path("runs/evaluation"),
-    split: Literal["val", "test"] = "test",
+    split: Annotated[Literal["val", "test"], typer.Option(help="The split to measure.")] = "test",
     unseen: Annotated[
         list[str] | None, typer.Option(help="Measure all of a dataset that training left out.")
     ] = None,
     max_rows: MaxRowsOption = None,
-    policy: Annotated[str | None, typer.Option(help="Measure this file or starter.")] = None,
-    model: Annotated[str | None, typer.Option(help="With --policy: what clients ask for.")] = None,
+    policy: Annotated[
+        str | None, typer.Option(help="A policy file or a starter to measure.")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="With --policy: the model that clients ask for.")
+    ] = None,
     task: TaskOption = "risk",
     checker: Annotated[
         str | None, typer.Option(help="With --task consistency: the checker to measure.")
     ] = None,
     config: ConfigOption = None,
-    team: Annotated[str | None, typer.Option(help="Whose upstreams and aliases apply.")] = None,
+    team: Annotated[
+        str | None, typer.Option(help="The team whose upstreams and aliases apply.")
+    ] = None,
     files: Annotated[
         list[Path] | None, _live("CSV or JSON Lines with `question` and `answer`.", "--input")
     ] = None,
     datasets: Annotated[
         list[str] | None,
-        _live("As for `simulate`. For consistency: a name in --data.", "--dataset"),
+        _live("A dataset as for `simulate`. For a checker, one of those in --data.", "--dataset"),
     ] = None,
     base_url: Annotated[str | None, _live("The endpoint, in place of a config.")] = None,
     api_key_env: Annotated[str | None, _live(KEY_HELP)] = None,
-    limit: Annotated[int | None, _live("Questions of each dataset.", min=1)] = None,
-    max_tokens: Annotated[int, _live("For each answer.", min=1)] = 200,
+    limit: Annotated[
+        int | None, _live("How many questions to take of each dataset.", min=1)
+    ] = None,
+    max_tokens: Annotated[int, _live("The most tokens in an answer.", min=1)] = 200,
     extra_body: Annotated[str, _live("JSON to add to requests; null removes a field.")] = "{}",
     judge: Annotated[str | None, _live("A model that grades. Default: matching.")] = None,
-    budget: Annotated[int | None, _live("Most tokens, earlier runs included.", min=1)] = None,
-    concurrency: Annotated[int, _live("Questions in flight.", min=1, max=64)] = 4,
+    budget: Annotated[
+        int | None, _live("The most tokens to spend, earlier runs included.", min=1)
+    ] = None,
+    concurrency: Annotated[int, _live("How many questions are asked at once.", min=1, max=64)] = 4,
 ) -> None:
     """Measure risk models, a checker, or what a policy does to real answers."""
     if task == "consistency":
@@ -209,8 +226,11 @@ def evaluate_checker(
     data: Path, name: str | None, datasets: Sequence[str], split: str, most: int | None, out: Path
 ) -> None:
     found = read_datasets(data, datasets or ["*"])
-    chosen = {dataset: rows_to_measure(rows, split, most) for dataset, rows in found.items()}
     checker = load_checker(name)
+    trained_on = {n for stage in checker.manifest.figures.get("stages", ()) for n in stage["data"]}
+    for dataset in sorted(trained_on & found.keys()):
+        found[dataset] = _not_trained_on(dataset, found[dataset])
+    chosen = {dataset: rows_to_measure(rows, split, most) for dataset, rows in found.items()}
     with progress("Checking", sum(map(len, chosen.values()))) as advance:
         figures = {d: measure(checker, rows, advance) for d, rows in chosen.items()}
     write_whole(out / "consistency.json", f"{json.dumps(figures, indent=2)}\n")
@@ -221,3 +241,15 @@ def evaluate_checker(
             f"{shorten(dataset, 23):<24}{own['rows']:>7}" + "".join(f"{c:>9}" for c in cells)
         )
     note(printable(f"Wrote {out / 'consistency.json'}."))
+
+
+def _not_trained_on(dataset: str, rows: Sequence[Labelled]) -> list[Labelled]:
+    tests, validation = [row for row in rows if row.split == "test"], training_part(rows)[1]
+    if not tests and not validation:
+        raise InputError(f"the checker was trained on every row of '{dataset}'")
+    if not tests:
+        note(
+            f"The checker was trained on '{printable(dataset)}', which has no test rows, so it is "
+            "measured on the rows that it was calibrated on."
+        )
+    return tests + validation

@@ -34,7 +34,7 @@ def import_labels(
         bool, typer.Option("--skip-unknown", help="Pass over ids that no record has.")
     ] = False,
 ) -> None:
-    """Label records from a file. A bad row leaves all of it out."""
+    """Label records from a file. If any row is bad, nothing is imported."""
     wrong_by_id, unknown = dict[str, bool](), 0
     with opened(setup_of(config).config) as store:
         for line, row in numbered_rows(file, GivenLabel.model_fields):
@@ -59,7 +59,8 @@ def import_labels(
 @app.command()
 def remove(
     reference: Annotated[
-        str, typer.Argument(metavar="ID", help="Our id, its start, or the upstream's id.")
+        str,
+        typer.Argument(metavar="ID", help="The record's id or its start, or the upstream's id."),
     ],
     config: ConfigOption = None,
 ) -> None:
@@ -77,7 +78,7 @@ def export(
     since: Since = None,
     until: Until = None,
 ) -> None:
-    """Labelled questions as JSON Lines, for `hallucibot train --data`."""
+    """Print the labelled questions as JSON Lines, for `hallucibot train --data`."""
     setup, written, textless = setup_of(config), 0, 0
     with opened(setup.config) as store:
         for label in labelled(store, replace(during(since, until), team=team)):

@@ -35,22 +35,24 @@ def _actions(names: list[str] | None) -> list[str]:
 Exact = Annotated[str | None, typer.Option(help="Only records with this value.")]
 Actions = Annotated[
     list[str] | None,
-    typer.Option(callback=_actions, help="What was done, such as block. May be repeated."),
+    typer.Option(callback=_actions, help="Only records where this was done, such as `block`."),
 ]
 Verdict = Annotated[
     Literal["pass", "fail", "skipped", "error", "pending"] | None,
-    typer.Option(case_sensitive=False, help="Of the checks on the answer that was delivered."),
+    typer.Option(case_sensitive=False, help="Only records whose last answer got this verdict."),
 ]
 Labelled = Annotated[
     Literal["right", "wrong", "any", "none"] | None,
     typer.Option(case_sensitive=False, help="Only records with this label."),
 ]
-MinRisk = Annotated[float | None, typer.Option(min=0, max=1, help="At least this risk.")]
+MinRisk = Annotated[
+    float | None, typer.Option(min=0, max=1, help="Only records with at least this risk.")
+]
 Since = Annotated[
     str | None, typer.Option(help="From this date or ISO time, or for the last 2h or 7d.")
 ]
 Until = Annotated[str | None, typer.Option(help="Before this time. A bare date is included.")]
-Month = Annotated[str | None, typer.Option(help="One month, such as 2026-03.")]
+Month = Annotated[str | None, typer.Option(help="Only records of this month, such as 2026-03.")]
 Words = Annotated[str | None, typer.Option(help="Only records whose kept text holds this.")]
 
 
@@ -63,7 +65,7 @@ def during(since: str | None, until: str | None, month: str | None = None) -> Fi
 
 def config_of(given: Path | None) -> Config:
     path = find_config(given)
-    return read_config(path) if path else setup_for_upstream(OPENAI_URL).config
+    return read_config(path) if path else setup_of(None).config
 
 
 def setup_of(given: Path | None) -> Setup:

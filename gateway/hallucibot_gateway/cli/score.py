@@ -9,7 +9,8 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from hallucibot_gateway.cli.common import JsonOption
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption
+from hallucibot_gateway.cli.records import config_of
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.risk.onnx import OnnxScorer
@@ -27,7 +28,10 @@ def score(
     scope: Annotated[
         Scope, typer.Option("--score", help="`all` also scores poems, code and small talk.")
     ] = "factual",
-    bundle: Annotated[Path | None, typer.Option(help="Another model bundle.")] = None,
+    bundle: Annotated[
+        Path | None, typer.Option(help="A bundle to use in place of the config's.")
+    ] = None,
+    config: ConfigOption = None,
     model: Annotated[
         str | None, typer.Option(help="The LLM that will answer, for rows that name none.")
     ] = None,
@@ -36,7 +40,7 @@ def score(
     if (question is None) == (file is None):
         raise InputError("give either a question or --input FILE")
     rows = read_rows(file, GivenQuestion) if file else [GivenQuestion(question=question or "")]
-    scorer = OnnxScorer(bundle)
+    scorer = OnnxScorer(bundle or config_of(config).scorer.bundle)
     console, output = Console(stderr=True), sys.stdout
     quiet = output.isatty() or not console.is_terminal
     for row in track(rows, "Scoring", console=console, disable=quiet, transient=True):

@@ -18,17 +18,18 @@ from hallucibot_guard.errors import HallucibotError, InputError, importing_for
 from hallucibot_guard.tools.schema import HttpUrl, describe
 from hallucibot_guard.tools.text import printable
 from hallucibot_training.metrics import described
-from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, endpoint_id
+from hallucibot_training.simulate.caller import Caller, Endpoint, endpoint_id
 from hallucibot_training.simulate.datasets import NAMES, load_dataset
 from hallucibot_training.simulate.grading import Compare
 from hallucibot_training.simulate.item import GraderName, Item, load_own
+from hallucibot_training.simulate.journal import Journal
 from hallucibot_training.simulate.keys import key_for, paired_url
 from hallucibot_training.simulate.report import write_results
 from hallucibot_training.simulate.run import Shard, Simulation, estimate_cost, select
 from hallucibot_training.simulate.settings import Settings, Strategy
 from hallucibot_training.simulate.trial import Trial
 
-KEY_HELP = "The variable with its key. OPENAI_API_KEY serves only OpenAI and OPENAI_BASE_URL."
+KEY_HELP = "The variable that holds the key. OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL."
 _DEFAULT = Settings("")
 _OURS = ("model", "messages", "max_tokens", "max_completion_tokens", "stream", "n")
 
@@ -44,7 +45,7 @@ def simulate(
     ] = None,
     datasets: Annotated[
         list[str] | None,
-        _option(f"NAME, NAME:SCENARIO or either with =FILE: {', '.join(NAMES)}.", "--dataset"),
+        _option(f"NAME[:SCENARIO][=FILE], where NAME is one of {', '.join(NAMES)}.", "--dataset"),
     ] = None,
     out: Annotated[Path, _option("Where replies, outcomes and the report go.")] = Path(
         "runs/simulation"
@@ -57,9 +58,13 @@ def simulate(
         Literal[Strategy, "both"],
         _option("`single` repeats the question, and `multi` rewords it."),
     ] = "multi",
-    limit: Annotated[int | None, _option("Questions of each dataset and scenario.", min=1)] = None,
+    limit: Annotated[
+        int | None, _option("How many questions to take of each dataset and scenario.", min=1)
+    ] = None,
     shard: Annotated[str, _option("Take only part i of n.", metavar="i/n")] = "1/1",
-    budget: Annotated[int | None, _option("Most tokens, earlier runs included.", min=1)] = None,
+    budget: Annotated[
+        int | None, _option("The most tokens to spend, earlier runs included.", min=1)
+    ] = None,
     estimate: Annotated[bool, _option("Print the cost, and make no call.", "--estimate")] = False,
     yes: Annotated[bool, _option("In a terminal, do not ask before spending.", "--yes")] = False,
     grader: Annotated[
@@ -76,17 +81,20 @@ def simulate(
     replace_drifted: Annotated[
         bool, _option("Ask the original in place of a bad rewording.", "--replace-drifted")
     ] = False,
-    temperature: Annotated[float, _option("For sampling.", min=0, max=2)] = _DEFAULT.temperature,
-    top_p: Annotated[float, _option("For sampling.", min=0, max=1)] = _DEFAULT.top_p,
-    max_tokens: Annotated[int, _option("For each reply.", min=1)] = _DEFAULT.max_tokens,
+    temperature: Annotated[
+        float, _option("The temperature of each call.", min=0, max=2)
+    ] = _DEFAULT.temperature,
+    top_p: Annotated[float, _option("The top_p of each call.", min=0, max=1)] = _DEFAULT.top_p,
+    max_tokens: Annotated[int, _option("The most tokens in a reply.", min=1)] = _DEFAULT.max_tokens,
     answer_tokens: Annotated[
         int | None, _option("Replaces --max-tokens for answers.", min=1)
     ] = None,
     seed: Annotated[int, _option("Each call's seed derives from it.")] = _DEFAULT.seed,
     extra_body: Annotated[str, _option("JSON to add to requests; null removes a field.")] = "{}",
-    concurrency: Annotated[int, _option("Calls in flight.", min=1, max=512)] = 8,
+    concurrency: Annotated[int, _option("How many calls are made at once.", min=1, max=512)] = 8,
     retries: Annotated[
-        int, _option("After a 408, 409, 429, 5xx or a lost connection.", min=0, max=50)
+        int,
+        _option("How often to retry after a 408, 409, 429, 5xx or lost connection.", min=0, max=50),
     ] = 5,
     timeout: Annotated[float, _option("Seconds to wait for a reply.", min=0.1)] = 120,
 ) -> None:

@@ -23,14 +23,21 @@ TaskOption = Annotated[
 DataOption = Annotated[
     Path, typer.Option(help="A folder with outcomes/, such as a simulation's, or one such file.")
 ]
-MaxRowsOption = Annotated[int | None, typer.Option(min=1, help="A fixed sample of each split.")]
+MaxRowsOption = Annotated[
+    int | None, typer.Option(min=1, help="Use only this many rows of each split.")
+]
 
 
 def train(
     data: DataOption,
-    out: Annotated[Path | None, typer.Option(help="Default: runs/bundle, or runs/checker.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Where the model goes. Default: runs/bundle, or runs/checker."),
+    ] = None,
     work: Annotated[Path, typer.Option(help="Where checkpoints go.")] = Path("runs/work"),
-    encoder: Annotated[str | None, typer.Option(help="A Hugging Face name or folder.")] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="The pretrained model, as a Hugging Face name or a folder.")
+    ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Overrides the recipe.")] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, help="Overrides the recipe.")] = None,
     learning_rate: Annotated[

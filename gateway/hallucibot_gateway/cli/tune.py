@@ -34,7 +34,7 @@ def tune(
     policy: Annotated[str | None, typer.Argument(help="With --rule: a file or a starter.")] = None,
     config: ConfigOption = None,
     on: Annotated[
-        str, typer.Option(help="The score: risk, answer_risk, retrieval, or a check's name.")
+        str, typer.Option(help="What to tune: risk, answer_risk, retrieval, or a check's name.")
     ] = "risk",
     below: Annotated[
         bool, typer.Option("--below", help="With --on retrieval: flag the poor matches.")
@@ -43,7 +43,7 @@ def tune(
         str | None, typer.Option("--share", "--escalate", help="The share to flag, such as 20%.")
     ] = None,
     max_wrong: Annotated[
-        str | None, typer.Option(help="At most this many wrong among those passed: 5%.")
+        str | None, typer.Option(help="The most wrong answers among those that pass, such as 5%.")
     ] = None,
     confidence: Annotated[str, typer.Option(help="How sure --max-wrong must be.")] = "95%",
     rule: Annotated[str | None, typer.Option(help="Count only what reaches this rule.")] = None,

@@ -10,7 +10,8 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from hallucibot_gateway.cli.common import JsonOption, note
+from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note
+from hallucibot_gateway.cli.records import config_of
 from hallucibot_guard.checks.grounding import THRESHOLD, GivenClaim, Verification
 from hallucibot_guard.checks.grounding import verify as verified
 from hallucibot_guard.context.answer import Doubt
@@ -22,14 +23,6 @@ from hallucibot_guard.tools.rows import read_rows
 from hallucibot_guard.tools.text import printable, shorten
 from hallucibot_guard.tools.yamlfile import located
 
-CheckerOption = Annotated[
-    str | None,
-    typer.Option("--checker", "--model", help="A trained checker, or an NLI model's name."),
-]
-LabelOption = Annotated[
-    str | None, typer.Option(help="Its label for a supported claim, if its config does not tell.")
-]
-
 
 def verify(
     claim: Annotated[str | None, typer.Argument(help="One claim, or a whole answer.")] = None,
@@ -40,8 +33,16 @@ def verify(
         typer.Option("--input", help="JSON Lines or CSV with `source` and `claim`; - for stdin."),
     ] = None,
     as_json: JsonOption = False,
-    checker: CheckerOption = None,
-    supported_label: LabelOption = None,
+    checker: Annotated[
+        str | None,
+        typer.Option(
+            "--checker", "--model", help="A trained checker or an NLI model. Default: the config's."
+        ),
+    ] = None,
+    supported_label: Annotated[
+        str | None, typer.Option(help="The model's label for a supported claim, if it is unnamed.")
+    ] = None,
+    config: ConfigOption = None,
     threshold: Annotated[
         float, typer.Option(help="The score from which a claim fails.")
     ] = THRESHOLD,
@@ -58,6 +59,9 @@ def verify(
         rows = [GivenClaim(source=source, claim=claim, question=question)]
     else:
         raise InputError("give either a claim with --source, or --input FILE")
+    if not checker:
+        settings = config_of(config).checker
+        checker, supported_label = settings.model, supported_label or settings.supported_label
     model = load_checker(checker, supported_label)
     console, output = Console(stderr=True), sys.stdout
     quiet = output.isatty() or not console.is_terminal

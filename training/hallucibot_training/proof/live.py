@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing, closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any
 
 import httpx
@@ -31,15 +30,14 @@ from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import Reply as HttpReply
 from hallucibot_guard.wire.reply import json_reply
 from hallucibot_training.proof.report import Result, Trial, acting_rules, is_flagged, remedies
-from hallucibot_training.simulate.caller import Caller, Endpoint, Journal, Reply, Wish, request_key
+from hallucibot_training.simulate.caller import Caller, Endpoint, Wish
 from hallucibot_training.simulate.grading import Grader
 from hallucibot_training.simulate.item import Item
+from hallucibot_training.simulate.journal import Journal, Reply, request_key
 from hallucibot_training.simulate.keys import key_for
 from hallucibot_training.simulate.settings import Settings
 
 _EVALUATION = Host("an evaluation", has_limits=False)
-_SHORT = "Reply with a short answer only."
-_CHOOSE = "Reply with the letter and the text of the best choice."
 _REFUSALS = ("refused", "filtered", "empty")
 RETRIES = 3
 MAX_CANDIDATES = 10
@@ -229,12 +227,9 @@ class Live:
 
 def _messages(item: Item) -> list[dict[str, str]]:
     lines = [f"<context>\n{item.context}\n</context>"] if item.context else []
-    choices = (
-        f"{label}) {text}" for label, text in zip(ascii_uppercase, item.choices, strict=False)
-    )
     return [
-        {"role": "system", "content": _CHOOSE if item.choices else _SHORT},
-        {"role": "user", "content": "\n".join([*lines, item.question, *choices])},
+        {"role": "system", "content": item.instruction},
+        {"role": "user", "content": "\n".join([*lines, item.question, *item.lettered_choices])},
     ]
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from hallucibot_training.simulate.caller import FILTERED, Caller, Reply
+from hallucibot_training.simulate.caller import FILTERED, Caller
 from hallucibot_training.simulate.item import Item
+from hallucibot_training.simulate.journal import Reply
 from hallucibot_training.simulate.matching import asserted, matches, picked
 from hallucibot_training.simulate.settings import Settings
 

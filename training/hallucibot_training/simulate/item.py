@@ -38,6 +38,17 @@ class Item:
         return self.given_split or split_of(self.question)
 
     @property
+    def lettered_choices(self) -> list[str]:
+        lettered = zip(ascii_uppercase, self.choices, strict=False)
+        return [f"{letter}) {text}" for letter, text in lettered]
+
+    @property
+    def instruction(self) -> str:
+        if self.choices:
+            return "Reply with the letter and the text of the best choice."
+        return "Reply with a short answer only."
+
+    @property
     def key(self) -> int:
         return stable_hash(self.scenario, self.question, self.context, self.choices)
 

@@ -18,9 +18,9 @@ from hallucibot_guard.tools.rows import numbered_rows
 from hallucibot_training.files import write_whole
 from hallucibot_training.metrics import ranking
 from hallucibot_training.outcomes import MAX_BYTES
-from hallucibot_training.simulate.caller import FORMAT_VERSION
 from hallucibot_training.simulate.grading import VERDICTS
 from hallucibot_training.simulate.item import Item
+from hallucibot_training.simulate.journal import FORMAT_VERSION
 from hallucibot_training.simulate.settings import Settings
 from hallucibot_training.simulate.trial import QUALITIES, Trial
 

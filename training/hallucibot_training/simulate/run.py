@@ -12,16 +12,10 @@ from hallucibot_guard.errors import InputError, UncheckableError
 from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import dump_body
-from hallucibot_training.simulate.caller import (
-    Caller,
-    Reply,
-    most_tokens,
-    prompt_tokens,
-    request_key,
-    text_tokens,
-)
+from hallucibot_training.simulate.caller import Caller, most_tokens, prompt_tokens, text_tokens
 from hallucibot_training.simulate.grading import Answer, Compare, Grader
 from hallucibot_training.simulate.item import Item
+from hallucibot_training.simulate.journal import Reply, request_key
 from hallucibot_training.simulate.settings import Body, Settings, Strategy
 from hallucibot_training.simulate.trial import Quality, Trial, parse_rewordings, qualities_of
 from hallucibot_training.splits import question_key, stable_hash
