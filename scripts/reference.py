@@ -92,7 +92,7 @@ def _policy() -> Iterator[str]:
     yield _keys(policy.ReactionStep, "action", "feature")
     for reaction in REACTIONS:
         yield from (f"### Reaction `{reaction.name}`", _summary(reaction), _keys(reaction))
-    yield from ("## Tests", "Each of `tests` may have a `name`.", _summary(PolicyTest))
+    yield from ("## Tests", f"{_summary(PolicyTest)} Each of `tests` can have a `name`.")
     yield _keys(PolicyTest, "name")
 
 
@@ -167,7 +167,7 @@ def _rows(settings: type, *left_out: str) -> Iterator[tuple[str, str, str]]:
             default = "required" if field.is_required() else _value(field.default)
             meaning = _with_values(_docstring(settings, name), _words(field.annotation), default)
             most = (each.le for each in field.metadata if getattr(each, "le", 0) in range(2, 101))
-            yield f"`{name}`", default, meaning + "".join(f" At most {each}." for each in most)
+            yield f"`{name}`", default, meaning + "".join(f" The limit is {each}." for each in most)
 
 
 def _fields(settings: type) -> Mapping[str, FieldInfo]:
@@ -192,8 +192,12 @@ def _words(kind: Any) -> list[str]:
 
 def _with_values(meaning: str, words: Sequence[str], default: str) -> str:
     """They are listed unless the row already names them all."""
-    is_said = all(re.search(rf"`{word}`|\b{word}:", default + meaning) for word in words)
-    return meaning if is_said else f"{meaning} Values: {', '.join(f'`{each}`' for each in words)}."
+    is_said = all(f"`{word}`" in default + meaning for word in words)
+    return meaning if is_said else f"{meaning} The values are {_listed(words)}."
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(", ".join(f"`{each}`" for each in words).rsplit(", ", 1))
 
 
 def _value(value: Any) -> str:

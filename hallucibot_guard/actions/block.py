@@ -6,16 +6,17 @@ from hallucibot_guard.tools.schema import Message
 
 
 class Block(Action, name="block"):
-    """Calls no model."""
+    """The request is refused, and no model is called."""
 
     refuses = True
 
     message: Message = (
         "This question was not sent to the model, because the answer could well be wrong."
     )
-    """What the user is told."""
+    """The text that the user gets."""
     reply: Literal["error", "message"] = "error"
-    """A 400 error, or a 200 assistant message for chat UIs."""
+    """With `error`, the client gets a 400. With `message`, it gets the text as an ordinary answer,
+    which suits chat UIs."""
 
     @property
     def may_decline(self) -> bool:

@@ -17,20 +17,21 @@ HELD_UPSTREAM = "the other model's upstream does not hold this conversation"
 
 
 class Escalate(Action, name="escalate"):
-    """Gives the question passages to answer from, another model, or both."""
+    """The question gets passages to answer from, goes to another model, or both."""
 
     is_rehearsed, deadline = True, None
 
     retriever: Name | None = None
-    """A retriever of the config, whose passages go into the prompt."""
+    """The name of the retriever whose passages go into the prompt."""
     model: Name | None = None
-    """The model that answers instead."""
+    """The model that answers in place of the client's."""
     passage_tokens: Annotated[int, Field(ge=20, le=100_000, strict=True)] = 2000
-    """The most that the passages may take, by estimate."""
+    """About how many tokens the passages may take together."""
     nearest: StrictBool = False
-    """Add the nearest passages however poor, and even none. A rule with `subject` sets it."""
+    """Whether to add the nearest passages even if they match poorly, and to tell the LLM to say so
+    if they do not answer. It is on in a rule with `subject`."""
     show_sources: StrictBool = False
-    """Append the titles and links of the passages used to the answer."""
+    """Whether to append the passages' titles and links to the answer."""
 
     @model_validator(mode="after")
     def _has_a_target(self) -> Self:

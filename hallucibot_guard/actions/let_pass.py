@@ -3,7 +3,7 @@ from hallucibot_guard.context.request import Forward, Request
 
 
 class Pass(Action, name="pass"):
-    """Forwards the request's bytes."""
+    """The request is forwarded unchanged."""
 
     deadline = None
 

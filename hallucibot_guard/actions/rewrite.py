@@ -29,20 +29,23 @@ ACCEPT_ANY = -1
 
 
 class Rewrite(Action, name="rewrite"):
-    """Has an LLM reword the question, and uses the least risky faithful candidate."""
+    """An LLM rewords the question. Of the rewrites that keep its meaning, the least risky one is
+    sent."""
 
     names_models, declines_on_error, deadline = ("rewriter",), True, None
 
     method: RewriteMethod = "informed"
-    """What the rewriter is told: nothing, the risk, or also the expected agreement."""
+    """What the rewriter is told. `naive` tells it nothing about the score, `informed` says whether
+    the question is risky, and `consensus` also says whether answers are likely to agree."""
     candidates: Annotated[int, Field(ge=1, le=10, strict=True)] = 1
     """How many rewrites to ask for."""
     rewriter: Name | None = None
-    """The model that rewrites. By default, the request's own."""
+    """The model that rewrites. By default, it is the one that the client asked for."""
     min_gain: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.02
-    """The least fall in risk that justifies a rewrite. -1 accepts any."""
+    """A rewrite is used only if it lowers the risk by this much. With -1, any rewrite that keeps
+    the meaning is used."""
     timeout: Seconds = 15
-    """Seconds to wait for the rewriter."""
+    """How many seconds to wait for the rewriter."""
 
     def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
         if self.method == "consensus" and scorer.predict(Question("?"), None).disagreement is None:

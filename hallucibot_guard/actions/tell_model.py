@@ -7,12 +7,12 @@ from hallucibot_guard.tools.schema import Message
 
 
 class TellModel(Action, name="tell_model"):
-    """Puts an instruction before the question."""
+    """An instruction is put before the question."""
 
     is_rehearsed = True
 
     message: Message
-    """What the model is told."""
+    """The text of the instruction."""
 
     @property
     def may_decline(self) -> bool:

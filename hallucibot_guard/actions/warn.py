@@ -4,12 +4,12 @@ from hallucibot_guard.tools.schema import Message
 
 
 class Warn(Action, name="warn"):
-    """Forwards the request's bytes, and appends a warning to the answer."""
+    """The request is forwarded unchanged, and a warning is appended to the answer."""
 
     is_rehearsed, deadline = True, None
 
     message: Message = "Caution: this answer could be wrong or out of date."
-    """What is appended."""
+    """The text of the warning."""
 
     @property
     def may_decline(self) -> bool:

@@ -47,15 +47,16 @@ _NAME = re.compile(r"\b[^\W\d_a-z][^\W\d_]*+(?:[ -](?:of |de |van |von )?[A-Z][^
 
 
 class Agreement(Check, name="agreement"):
-    """Draws more answers to the same request, and compares what they assert with the first."""
+    """The request is sent several more times, and what those answers assert is compared with the
+    first."""
 
     default_threshold, complaint = 0.6, "differs from other answers to the same question"
     judges_sentences = False
 
     samples: Annotated[int, Field(ge=1, le=10, strict=True)] = 3
-    """How many more answers to draw."""
+    """How many more answers to ask for."""
     paraphrases: bool = False
-    """Draw them to rewordings of the question."""
+    """Whether the question is reworded for each of those answers."""
 
     def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
         load_word_tables()

@@ -63,12 +63,12 @@ SHORTEST_QUOTATION = 5
 
 
 class Citations(Check, name="citations"):
-    """Each mark, URL, DOI and quotation must occur in the sources."""
+    """Each citation mark, URL, DOI and quotation must occur in the sources."""
 
     default_threshold, complaint = None, "cites something that is not in its sources"
 
     patterns: OneOrMore[RegexField] = ()
-    """RE2 expressions for more things that must occur in the sources."""
+    """RE2 expressions for other things that must occur in the sources, such as case numbers."""
 
     async def measure(self, answer: Answer) -> Finding:
         def check() -> Finding:

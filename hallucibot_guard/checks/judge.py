@@ -33,14 +33,14 @@ _VERDICT = re.compile(rf"\W{{0,20}}(?:(?:verdict|answer)\W{{1,6}})?({'|'.join(_W
 
 
 class Judge(Check, name="judge"):
-    """Asks a model whether the answer is true, or follows from its sources."""
+    """An LLM is asked whether the answer is true, or follows from its sources."""
 
     weighs: ClassVar[bool] = True
     judges_sentences = False
     complaint = "may be wrong, since a second look did not confirm it"
 
     model: Name | None = None
-    """The judge. By default, it is the model that answered."""
+    """The model that judges. By default, it is the one that answered."""
 
     async def measure(self, answer: Answer) -> Finding:
         if not (messages := await asyncio.to_thread(_cases, answer)):

@@ -28,7 +28,7 @@ class AlertSettings(Schema):
     webhook: Annotated[Secret, AfterValidator(_an_address)] | None = None
     """The URL that gets a POST when alerts begin or end."""
     secret: Secret | None = None
-    """Signs each message. By default the URL itself is the key."""
+    """The key that signs each message. By default, the webhook's URL is the key."""
 
     @model_validator(mode="after")
     def _can_sign(self) -> Self:

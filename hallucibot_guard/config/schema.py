@@ -79,33 +79,37 @@ Key = Annotated[Secret, AfterValidator(_usable)]
 
 class UpstreamSettings(Schema):
     protocol: Literal["openai", "azure", "anthropic", "litellm"] = "openai"
-    """Decides which routes the upstream serves, and how its key is sent."""
+    """The kind of API. It decides which routes the upstream serves, and how its key is sent."""
     base_url: HttpUrl = ""
-    """Required, except for `litellm`. A bare host gets `/v1`; end it with `/` for the root."""
+    """The API's address, which only `litellm` can do without. `/v1` is added to a bare host, unless
+    you end it with `/`."""
     api_key: Secret | None = None
-    """The upstream's key."""
+    """The key that the gateway sends to this upstream."""
     models: OneOrMore[Name] = ("*",)
-    """Globs for the models that it serves."""
+    """The models that it serves, as names or globs."""
     aliases: dict[str, str] = Field(default_factory=dict)
-    """Tells the scorer which known LLM a name means, as in `{prod-chat: gpt-4o}`."""
+    """It tells the scorer which known LLM each of your names stands for, as in `{prod-chat:
+    gpt-4o}`."""
     grounded: bool = False
-    """It is a RAG service, so its requests count as `extractive`."""
+    """Set it for a service that retrieves documents by itself. Its requests then count as
+    `extractive`."""
     timeout: Seconds = 600
-    """Seconds of silence before a 504. Connecting may take 10."""
+    """How many seconds the upstream may be silent before the client gets a 504. Connecting may take
+    10 seconds."""
     allow_stored_ids: bool = False
-    """Let teams that share this upstream name any file or conversation that it stores."""
+    """Whether teams that share this upstream may name any file or conversation that it stores."""
     forward: OneOrMore[Name] = ()
-    """Names or globs of more headers and query parameters to pass on."""
+    """More headers and query parameters to pass on, as names or globs."""
     speaks_messages: bool = False
-    """For `openai`: it also serves Anthropic's Messages."""
+    """Set it if an `openai` upstream also serves Anthropic's Messages."""
     api_version: Annotated[str, Field(pattern=r"^[\w.-]{1,40}$")] | None = None
-    """For `azure`: the dated API to use in place of v1."""
+    """The dated API that an `azure` upstream uses in place of v1."""
     provider: Annotated[str, Field(pattern=r"^\w+$")] | None = None
-    """For `litellm`: a prefix to add to each model's name."""
+    """The prefix that a `litellm` upstream adds to each model's name."""
     params: dict[str, Any] = Field(default_factory=dict, repr=False)
-    """For `litellm`: more arguments for its SDK."""
+    """More arguments for the SDK of a `litellm` upstream."""
     allow_fields: tuple[Name, ...] = ()
-    """For `litellm`: unusual fields that a request may have."""
+    """The unusual fields that a request to a `litellm` upstream may have."""
 
     @field_validator("api_version", mode="before")
     @classmethod
@@ -148,14 +152,15 @@ class UpstreamSettings(Schema):
 
 class AuditSettings(Retention):
     url: str = Field("sqlite:///audit.db", validate_default=True, repr=False)
-    """SQLite, or `postgresql://…` with the `postgres` extra."""
+    """The database. It is SQLite, or `postgresql://…` with the `postgres` extra."""
     waiting: RelativePath = Field(Path("audit.db-waiting"), validate_default=True)
     """The folder where records wait while the store is away. By default it is beside the SQLite
     file."""
     max_waiting_mb: Positive = 1024
-    """The most that may wait there."""
+    """How many MiB of records may wait in that folder."""
     when_full: Literal["refuse", "serve"] = "refuse"
-    """If a record can be kept nowhere, `refuse` answers 503, and `serve` sends the reply."""
+    """What happens if a record can be kept nowhere. `refuse` answers with a 503, and `serve` sends
+    the reply without a record."""
 
     @property
     def waiting_folder(self) -> Path:
@@ -184,9 +189,9 @@ class TeamKey(Schema):
     key: Key
     """The key, or its `sha256:` hash from `hallucibot keys new`."""
     name: Name | None = None
-    """For the record, and for the condition `key`."""
+    """A name for the key. It goes into the record, and the condition `key` matches it."""
     tags: OneOrMore[Name] = ()
-    """For the condition `tags`."""
+    """The key's tags, which the condition `tags` matches."""
 
     @model_validator(mode="wrap")
     @classmethod
@@ -204,23 +209,25 @@ class TeamKey(Schema):
 
 class TeamSettings(Schema):
     keys: OneOrMore[TeamKey] = ()
-    """Each is a key, its hash, or a mapping. Only LiteLLM's teams need none."""
+    """The team's keys. Each is a key, its hash, or a mapping as in the next table. A team that
+    calls only through LiteLLM needs none."""
     policy: PolicyName | None = None
     """A starter's name or a path. By default it is `default_policy`."""
     candidate: PolicyName | None = None
     """A second policy, whose decisions are only recorded."""
     upstreams: OneOrMore[Name] | None = None
-    """Those that it may use, in order of preference. By default it may use all."""
+    """The upstreams that the team may use, in order of preference. By default it may use all."""
     models: OneOrMore[Name] = ("*",)
-    """Globs for what clients may ask for, also as a fallback or in a tool. A policy's actions may
-    use others."""
+    """The models that the team's clients may ask for, as names or globs. It also covers fallbacks
+    and tools' models, but not the policy's actions."""
     requests_per_minute: Positive | None = None
-    """A limit over a moving window."""
+    """The most requests that the team may make in any 60 seconds."""
     user_header: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")] | None = None
     """The header that names the end user. Otherwise the body's `safety_identifier` or `user`
     does."""
     audit: Retention = Retention()
-    """Overrides `text`, `answers`, `keep_days` and `redact`, key by key."""
+    """The team's own `text`, `answers`, `keep_days` and `redact`. Those that it leaves out come
+    from the main `audit`."""
     reader_keys: tuple[Key, ...] = ()
     """Keys that open the console on this team's records."""
     litellm_teams: OneOrMore[Name] = ()
@@ -231,9 +238,9 @@ class LiteLLMSettings(Schema):
     keys: OneOrMore[Key] = ()
     """The keys with which LiteLLM calls the sidecar."""
     aliases: dict[str, str] = Field(default_factory=dict)
-    """Tells the scorer which known LLM a name means."""
+    """It tells the scorer which known LLM each of LiteLLM's model names stands for."""
     honour_allow_lists: bool = True
-    """A policy may use only the models that LiteLLM allows the caller."""
+    """Whether a policy may use only the models that LiteLLM allows the caller."""
 
 
 class ScorerSettings(Schema):
@@ -246,12 +253,12 @@ class ScorerSettings(Schema):
     cache: Annotated[int, Field(ge=0, le=1_000_000)] = 4096
     """How many recent questions' scores are kept, under a hash of their text."""
     threads: Annotated[int, Field(ge=1, le=256)] | None = None
-    """Questions scored at once. Leave it unset for the bundled model, which is faster in batches.
-    Other models default to the CPU quota, at most 4."""
+    """How many questions are scored at once. Leave it unset for the bundled model, which is faster
+    in batches. For other models, the default is the CPU quota, up to 4."""
     queue: Positive = 1024
-    """The most of a team's questions that may wait. Beyond it, `on_error` applies."""
+    """How many of a team's questions may wait for a score. Beyond that, `on_error` applies."""
     timeout: Seconds = 10
-    """Seconds for a score. Beyond it, `on_error` applies."""
+    """How many seconds a score may take. After that, `on_error` applies."""
 
     @property
     def wanted_device(self) -> Device:
@@ -262,7 +269,7 @@ class CheckerSettings(CheckerModel):
     threads: Annotated[int, Field(ge=1, le=256)] = 1
     """How many of a team's answers are checked at once."""
     queue: Positive = 32
-    """The most of a team's answers that may wait or run."""
+    """How many of a team's answers may be waiting or being checked."""
 
 
 class Limits(Schema):
@@ -295,11 +302,11 @@ class Config(Schema):
     teams: dict[Name, TeamSettings] = Field(default_factory=dict)
     """The callers, by name. With none, anyone who reaches the port is the team `default`."""
     default_policy: PolicyName = "observe"
-    """For teams that name none, and for a gateway without teams."""
+    """The policy of teams that name none, and of a gateway without teams."""
     baseline: PolicyName | None = None
     """A policy that binds every team, beside its own."""
     admin_key: Key | None = None
-    """Opens the console and `/metrics`."""
+    """The key that opens the console and `/metrics`."""
     audit: AuditSettings = Field(default={}, validate_default=True)
     """What is recorded, and where."""
     scorer: ScorerSettings = ScorerSettings()
@@ -309,15 +316,16 @@ class Config(Schema):
     limits: Limits = Limits()
     """Limits on requests."""
     litellm: LiteLLMSettings | None = None
-    """For the LiteLLM plugin and the sidecar."""
+    """The settings of the LiteLLM plugin and the sidecar."""
     calibration: RelativePath = Field(Path("calibration.json"), validate_default=True)
     """The file in which `calibrate --from-audit` keeps each team's fits."""
     tracing: TracingSettings = TracingSettings()
-    """Where spans go."""
+    """Where traces are sent."""
     prices: dict[Name, Price] = Field(default_factory=dict)
-    """By model or glob, in one currency. A model's own name wins, and then the first glob."""
+    """Each model's price, in one currency, under its name or a glob. An exact name comes first, and
+    then the first glob that matches."""
     alerts: AlertSettings = AlertSettings()
-    """Where alerts go."""
+    """Where alerts are sent."""
 
     @property
     def keep_days(self) -> tuple[dict[str, int | None], int | None]:

@@ -31,7 +31,7 @@ Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=Any)]
 class GivenCall(Described):
     name: Name
     arguments: Text = "{}"
-    """A mapping, or JSON."""
+    """The call's arguments, as a mapping or as JSON."""
 
     @model_validator(mode="wrap")
     @classmethod
@@ -40,21 +40,22 @@ class GivenCall(Described):
 
 
 class PolicyTest(Described):
-    """One of `ask`, `request` and `signals`, perhaps an answer, and what should be done."""
+    """A test gives one of `ask`, `request` and `signals`, and says what it expects. It may also
+    give the LLM's answer."""
 
     name: str | None = None
     ask: str | None = None
-    """A question, scored by the real model."""
+    """A question, which the real scorer then scores."""
     model: str = ""
-    """With `ask`: the model that the client names."""
+    """The model that the client asks for. It goes only with `ask`."""
     request: dict[str, Any] | None = None
-    """A whole Chat Completions, Responses or Messages body."""
+    """A whole request body, for Chat Completions, Responses or Messages."""
     signals: Signals | None = None
-    """Given scores, so that the test does not depend on the model."""
+    """Fixed values such as `{risk: 0.9}`, so that the test does not depend on the scorer."""
     retrieval: Share | None = None
-    """With `ask` or `request`: how well the documents match."""
+    """The score that a lookup would give, from 0 to 1. It goes with `ask` or `request`."""
     user: Text | None = None
-    """For `rollout`. With none, a rollout applies."""
+    """The end user, who decides whether a `rollout` applies. With no user, it does apply."""
     key: str | None = None
     """The name of the caller's key."""
     tags: OneOrMore[Name] = ()
@@ -64,11 +65,14 @@ class PolicyTest(Described):
     answer: Text | None = None
     """The LLM's answer, which the rule's checks then judge."""
     tool_calls: OneOrMore[GivenCall] = ()
-    """The LLM's calls. To test them against schemas, give `request` with its `tools`."""
+    """The LLM's tool calls, each with a `name` and `arguments`. To check them against the tools'
+    schemas, give a `request` that has `tools`."""
     expect: Annotated[str, AfterValidator(_an_outcome)]
-    """The reaction to the answer if there is one, and else the rule's action."""
+    """The action that should be taken. If the checks react to the given answer, name that reaction
+    instead."""
     rule: str | None = None
-    """The rule that should match, or `none`. A shadow rule is tested by naming it."""
+    """The name of the rule that should match, or `none`. To test a rule in shadow mode, name it
+    here."""
 
     @property
     def has_answer(self) -> bool:

@@ -91,7 +91,8 @@ class Step(Slot):
     action: str
     feature: Built[Action]
     otherwise: "Step | None" = None
-    """For when the action declines: no passage is relevant, or no rewrite is accepted."""
+    """The action to take if this one declines, as when no passage is relevant or no rewrite is
+    accepted."""
 
     @model_validator(mode="after")
     def _may_decline(self) -> Self:
@@ -108,7 +109,7 @@ class ReactionStep(Slot):
     action: str
     feature: Built[Reaction]
     otherwise: "ReactionStep | None" = None
-    """For when there is no second answer, or it is no better."""
+    """The reaction to take if there is no second answer, or if the second answer is no better."""
 
     @model_validator(mode="after")
     def _may_decline(self) -> Self:
@@ -127,18 +128,20 @@ class CheckStep(Slot):
     by: str = "auto"
     feature: Built[Check]
     threshold: Annotated[float, Field(gt=0, le=1, strict=True)] | None = None
-    """The answer fails from this score up. Each check has its own default."""
+    """An answer fails if its score is this high or higher. Each check has its own default."""
     share: Share = 1.0
-    """Of the matching requests."""
+    """The share of the rule's answers that are checked. They are drawn at random."""
     at_most: Annotated[float, Field(gt=0, le=1, strict=True)] | None = None
-    """The share of a team's last 1,000 answers that may be asked again, the most doubtful first."""
+    """The largest share of the rule's last 1,000 answers for a team that may be asked again. The
+    most doubtful ones go first."""
     stream: StreamMode | None = None
-    """By default `hold` if anything is acted on, and else `record`."""
+    """How a streamed answer is delivered while it is checked. The default is `hold` if a reaction
+    can follow, and otherwise `record`."""
     on_fail: ReactionStep | None = None
-    """By default, a failure is only recorded."""
+    """The reaction to an answer that fails. Without one, the failure is only recorded."""
     on_unchecked: ReactionStep | None = None
-    """For an answer that gets no verdict. By default it is withheld if a failed one would be,
-    unless the check does not apply, as when there are no sources."""
+    """The reaction to an answer that gets no verdict. Without one, an answer that the check could
+    not finish is withheld if `on_fail` can block, and any other is delivered."""
 
     _of_baseline: bool = PrivateAttr(False)
     _is_shadow: bool = PrivateAttr(False)
@@ -220,13 +223,15 @@ class Rule(Step):
         BeforeValidator(lambda value: [value] if isinstance(value, dict | str) else value),
         GetPydanticSchema(get_pydantic_json_schema=item_or_list),
     ] = ()
-    """One check of the answer, or a list."""
+    """The check to run on the answer, or a list of checks."""
     on_error: OnError | None = None
-    """Overrides the policy's, when this rule cannot be judged or its action fails."""
+    """It replaces the policy's `on_error` when this rule's conditions cannot be measured, or its
+    action fails."""
     mode: Mode = "enforce"
-    """shadow: record a match, and let the later rules decide. off: ignore the rule."""
+    """With `shadow`, a match is only recorded, and the later rules decide. With `off`, the rule is
+    ignored."""
     rollout: Share = 1.0
-    """The share of users that it applies to. For the others, a match is only recorded."""
+    """The share of users to whom the rule applies. For the others, a match is only recorded."""
 
     @classmethod
     def _split(cls, data: dict[Any, Any], info: ValidationInfo, *lent: str) -> dict[str, Any]:
@@ -329,18 +334,24 @@ def _names_the_question(pattern: Regex) -> Regex:
 
 class PolicySettings(Described):
     mode: Mode = "enforce"
-    """shadow: record what would happen, and change nothing. off: only relay. Never inherited."""
+    """With `shadow`, the policy records what it would do, and changes nothing. With `off`, requests
+    are only relayed. A policy does not inherit this key."""
     shadow_sample: Share = 0.0
-    """In shadow mode, the share of requests that really retrieves and checks, after the reply."""
+    """In shadow mode, the share of requests whose lookups and checks are really run. They run after
+    the reply."""
     score: Scope = "factual"
-    """`all` also scores poems, code and small talk."""
+    """Which prompts are scored. `factual` takes those that seek a fact, and `all` also takes poems,
+    code and small talk."""
     on_error: OnError = "pass"
-    """When scoring, an action or a check fails. `block` answers 503. Unless this is set, a check
-    that would withhold a failed answer also withholds one that it failed to check."""
+    """What happens when the scorer, an action or a check breaks. `pass` lets the request go on, and
+    `block` answers with a 503. If you do not set it, a check that can block also withholds the
+    answer when it breaks."""
     honour_background: bool = True
-    """Leave a chat client's title and tag requests alone. Any client can imitate them."""
+    """Whether a chat UI's requests for titles and tags are left unscored. Any client can imitate
+    such a request."""
     question_patterns: tuple[Annotated[RegexField, AfterValidator(_names_the_question)], ...] = ()
-    """RE2 expressions for your own templates, with the groups `question` and `context`."""
+    """RE2 expressions that find the question in your own prompt templates. Each needs a group named
+    `question`, and may have one named `context`."""
 
 
 class PolicyFile(PolicySettings):
@@ -350,6 +361,7 @@ class PolicyFile(PolicySettings):
 
     version: Literal[1] = 1
     extends: Annotated[str, Field(min_length=1)] | None = None
-    """A starter's name or a path. Its rules follow ours, and it lends its settings."""
+    """The name of a starter, or the path of another policy. Its rules come after this file's, and
+    its settings apply unless this file sets them."""
     rules: tuple[Rule, ...] = ()
     tests: tuple[PolicyTest, ...] = ()

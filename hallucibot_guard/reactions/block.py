@@ -7,14 +7,15 @@ from hallucibot_guard.tools.schema import Message
 
 
 class Block(Reaction, name="block"):
-    """Withholds the answer."""
+    """The answer is withheld."""
 
     streams, severity, may_decline = ("verdict", "hold"), 3, False
 
     message: Message | None = None
-    """What the user is told instead."""
+    """The text that the user gets instead. By default, it says what the check found."""
     reply: Literal["error", "message"] = "error"
-    """A 400 error, or a 200 assistant message for chat UIs."""
+    """With `error`, the client gets a 400. With `message`, it gets the text as an ordinary answer,
+    which suits chat UIs."""
 
     async def react(self, attempt: Attempt) -> Refuse:
         message = self.message or f"The answer was withheld, because it {attempt.complaint}."

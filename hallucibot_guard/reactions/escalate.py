@@ -15,14 +15,14 @@ STORED_TWICE = "a second answer would be added to the stored conversation"
 
 
 class Escalate(Reaction, name="escalate"):
-    """Asks once more: with passages, of another model, or both."""
+    """The question is asked once more, with passages, of another model, or both."""
 
     deadline = None
 
     retriever: Name | None = None
-    """Answer again with its passages."""
+    """The name of the retriever whose passages go into the second request."""
     model: Name | None = None
-    """The model that answers again."""
+    """The model that gives the second answer."""
 
     @model_validator(mode="after")
     def _has_a_target(self) -> Self:

@@ -3,7 +3,7 @@ from hallucibot_guard.context.features import STREAM_MODES, Reaction
 
 
 class Pass(Reaction, name="pass"):
-    """Delivers the answer as it is."""
+    """The answer is delivered as it is."""
 
     streams, severity, may_decline = STREAM_MODES, 0, False
 

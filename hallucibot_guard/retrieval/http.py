@@ -100,15 +100,15 @@ class HttpRetriever(Retriever, name="http"):
     url: HttpUrl
     """The address of the search."""
     api_key: Secret | None = None
-    """Sent as a bearer token."""
+    """A key, which is sent as a bearer token."""
     top_k: TopK = 3
     """The most passages to use."""
     min_score: float | None = None
     """A passage that scores less is not used."""
     timeout: Seconds = 5
-    """Seconds to wait for a search."""
+    """How many seconds to wait for a search."""
     method: Literal["POST", "GET"] = "POST"
-    """With `GET`, `request` holds the query's parameters."""
+    """With `POST`, `request` is sent as JSON. With `GET`, it is sent as query parameters."""
     headers: dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")], Secret] = Field({})
     """More headers, which are treated as secrets."""
     request: dict[str, JsonValue] = Field({"query": QUERY, "top_k": TOP_K})

@@ -133,13 +133,15 @@ class LocalRetriever(Retriever, name="local"):
     min_score: Share = 0.35
     """A passage that scores less is not used. Raise it if unrelated ones get in."""
     dense: bool = False
-    """Match by meaning as well as by words. A rule with `subject` turns it on."""
+    """Whether to match by meaning as well as by words. A rule with `subject` turns it on."""
     embedder: ModelName = DEFAULT_EMBEDDER
-    """A Hugging Face name or a folder, with `tokenizer.json` and a mean-pooled ONNX graph."""
+    """The model that matches by meaning. It is a Hugging Face name or a folder, with
+    `tokenizer.json` and an ONNX graph whose tokens' vectors are averaged."""
     index: RelativePath = Field(Path(".hallucibot"), validate_default=True)
     """The folder for the index, which holds the documents' text."""
     refresh: Seconds = 1
-    """Seconds between looks for changed files. A folder that is slow to list gets more."""
+    """How many seconds pass between looks for changed files. A folder that is slow to list is
+    looked at less often."""
     _folder: "_Folder"
 
     def open(self) -> None:

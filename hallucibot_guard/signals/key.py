@@ -6,7 +6,7 @@ from hallucibot_guard.tools.schema import Name, OneOrMore
 
 
 class KeyNamed(AnyOf, name="key"):
-    """Globs for the name that the config or LiteLLM gives the caller's key."""
+    """The name that the config or LiteLLM gives the caller's key. You can use globs."""
 
     any_of: OneOrMore[Name]
 
@@ -15,7 +15,8 @@ class KeyNamed(AnyOf, name="key"):
 
 
 class KeyTagged(AnyOf, name="tags"):
-    """The key has one of these tags, from the config or LiteLLM. A request's own do not count."""
+    """The tags that the config or LiteLLM gives the caller's key. Tags that a request gives itself
+    do not count."""
 
     any_of: OneOrMore[Name]
 

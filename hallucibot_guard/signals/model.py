@@ -4,7 +4,7 @@ from hallucibot_guard.tools.schema import Name, OneOrMore
 
 
 class ModelAsked(AnyOf, name="model"):
-    """Globs for the model that the client asked for."""
+    """The model that the client asked for. You can use globs."""
 
     any_of: OneOrMore[Name]
 

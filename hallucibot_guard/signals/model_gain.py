@@ -8,7 +8,8 @@ from hallucibot_guard.tools.schema import Name
 
 
 class ModelGain(Signal, name="model_gain"):
-    """The fall in risk if the rule's own `model` answers. A rise is negative."""
+    """How much lower the risk is if the rule's own `model` answers. It is negative if the risk is
+    higher."""
 
     span, needs_score, bare, deadline = (-1, 1), True, None, None
 

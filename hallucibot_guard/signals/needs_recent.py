@@ -11,7 +11,8 @@ from hallucibot_guard.tools.schema import OneOrMore, field_error
 
 
 class NeedsRecent(Signal, name="needs_recent"):
-    """`true` if the right answer may have changed since an LLM was trained. It reads English."""
+    """Whether the right answer may have changed since an LLM was trained. It is false for languages
+    other than English."""
 
     equals: OneOrMore[StrictBool]
 

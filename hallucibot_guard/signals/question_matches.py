@@ -9,8 +9,8 @@ from hallucibot_guard.tools.word_search import WordSearch
 
 
 class QuestionMatches(Condition, name="question_matches"):
-    """An RE2 expression, searched for in the question. A rule that blocks searches all that
-    the user typed since the assistant last spoke."""
+    """An RE2 expression to search for in the question. A rule that blocks searches all that the
+    user typed since the assistant last spoke."""
 
     bare, reads = "pattern", "question"
 

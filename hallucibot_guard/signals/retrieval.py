@@ -4,7 +4,8 @@ from hallucibot_guard.tools.schema import Name
 
 
 class Retrieval(Signal, name="retrieval"):
-    """How well the rule's `retriever` matches. Looked up only if the other conditions hold."""
+    """How well the best passage of the rule's `retriever` matches the question. It is looked up
+    only if the other conditions hold."""
 
     span, looks_up, bare, deadline = (0, 1), True, None, None
 

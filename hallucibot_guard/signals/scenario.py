@@ -4,6 +4,7 @@ from hallucibot_guard.tools.schema import OneOrMore
 
 
 class InScenario(AnyOf, name="scenario"):
-    """Whether the request brings nothing, documents, or choices."""
+    """It is `extractive` if the request brings documents, `multiple_choice` if it brings choices,
+    and otherwise `abstractive`."""
 
     any_of: OneOrMore[Scenario]

@@ -15,7 +15,8 @@ from hallucibot_guard.tools.schema import Name, OneOrMore, field_error
 
 
 class Subject(Signal, name="subject"):
-    """`ours` if it asks about the organisation, whether or not the `retriever` has the answer."""
+    """It is `ours` if the request asks about your organisation, whether or not the rule's
+    `retriever` has the answer."""
 
     looks_up, deadline = True, None
 

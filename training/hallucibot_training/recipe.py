@@ -32,30 +32,32 @@ class Recipe:
     """The settings of one run."""
 
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    """A Hugging Face name or a folder."""
+    """The pretrained model to start from, as a Hugging Face name or a folder."""
     epochs: Count = 1
-    """Passes over the training rows."""
+    """How many passes to make over the training rows."""
     batch_size: Count = 32
-    """For each process."""
+    """How many rows each process takes at a time."""
     learning_rate: Share = 8e-5
-    """For AdamW, with linear decay."""
+    """The peak rate for AdamW, from which it falls linearly."""
     max_tokens: Annotated[int, Field(ge=8, le=8192)] = 64
-    """A longer question is read from both ends."""
+    """How many tokens of a question are read. Of a longer one, both ends are read."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    """For every random choice."""
+    """The seed of every random choice."""
     max_steps: Count | None = None
     """Stop after this many steps."""
 
     reader: Literal["transformer", "static"] = "transformer"
-    """`static` uses only the encoder's word vectors, under convolutions."""
+    """`transformer` fine-tunes the encoder. `static` trains small convolutions over its word
+    vectors, which is far faster."""
     width: Annotated[int, Field(ge=8, le=1024)] = 128
-    """The static reader's size."""
+    """The size of the static reader's layers."""
     members: Annotated[int, Field(ge=1, le=16)] = 1
     """How many static readers are trained side by side and averaged."""
     scenario_tag: bool = True
     """Put the scenario before the question."""
     target: Literal["share", "binary", "classes", "ordinal"] = "share"
-    """`share` is each LLM's share of wrong answers. The others are the paper's labels."""
+    """What the model learns. `share` is each LLM's share of wrong answers, and the others are the
+    paper's labels."""
     consensus: bool = True
     """Add the output `disagreement`."""
     factual: bool = True
@@ -66,30 +68,31 @@ class Recipe:
     freeze_embeddings: bool = True
     """Leave the word vectors as they are."""
     gradient_accumulation: Count = 1
-    """Batches for each step."""
+    """How many batches make one step."""
     weight_decay: Share = 0.01
-    """For AdamW."""
+    """The weight decay of AdamW."""
     warm_up: Share = 0.06
     """The share of the steps over which the learning rate rises."""
     dropout: Share = 0.2
-    """Of the static reader."""
+    """The dropout of the static reader."""
     half_precision: bool = False
-    """It applies only on a GPU."""
+    """Train in half precision, if there is a GPU."""
     max_rows: Count | None = None
-    """Use a fixed sample of each split."""
+    """Use a fixed sample of this many rows from each split."""
     leave_out: tuple[str, ...] = ()
-    """Datasets not to use."""
+    """The datasets that are not used."""
 
     calibrate: bool = True
     """Apply Platt scaling on the validation split."""
     tune_threshold: bool = True
-    """For `evaluate`, store the threshold on `any_wrong` with the best validation F1, not 0.5."""
+    """Choose the threshold on `any_wrong` that has the best F1 on the validation split, in place of
+    0.5. Only `evaluate` uses it."""
     factual_threshold: Share = 0.5
     """A prompt whose `factual` is lower is not scored."""
     sharpness: Annotated[float, Field(gt=0, le=10)] = 1.0
-    """For `share`: multiplies the logits of the question's kind."""
+    """With the target `share`, it multiplies the logits of the question's kind."""
     emphasis: Annotated[float, Field(gt=0, le=10)] = 1.0
-    """For `share`: multiplies the difficulty within a kind."""
+    """With the target `share`, it multiplies a question's difficulty within its kind."""
 
     @property
     def tags(self) -> dict[Scenario, str]:
