@@ -1,4 +1,4 @@
-# Two replicas behind nginx. Put the four variables below in deploy/.env, and run:
+# Two replicas behind nginx. Put the four required variables in deploy/.env, and run:
 #   docker compose -f deploy/compose.yaml up --build
 name: hallucibot
 

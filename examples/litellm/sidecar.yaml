@@ -1,5 +1,5 @@
 # hallucibot serve &
-# litellm --config sidecar.yaml
+# SIDECAR_URL=http://127.0.0.1:8080 litellm --config sidecar.yaml
 model_list:
   - model_name: chat
     litellm_params:
