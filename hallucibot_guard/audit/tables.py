@@ -21,6 +21,7 @@ from hallucibot_guard.audit.entry import Entry, as_label, timestamp
 from hallucibot_guard.audit.kinds import encoded, kind_of, tags_of
 from hallucibot_guard.audit.record import FIELDS, overall, users_of
 from hallucibot_guard.audit.values import MAX_NUMBER, storable
+from hallucibot_guard.tools.text import ascii_json
 
 Row = dict[str, Any]
 POLICY_FILES = "files"
@@ -143,6 +144,10 @@ def _as_partial_on_postgresql(_: sa.Table, connection: sa.Connection, **__: Any)
 
 
 _INDEXED = {column.name for index in records.indexes for column in index.columns}
+_AS_JSON, _JSON_OR_NULL = (
+    [c.name for c in records.c if isinstance(c.type, sa.JSON) and c.type.none_as_null == is_null]
+    for is_null in (False, True)
+)
 ENTRIES = sa.select(*(records.c[name] for name in FIELDS))
 
 labels = sa.Table(
@@ -259,14 +264,8 @@ class _Direct:
     def __init__(self, statement: Any, engine: sa.Engine) -> None:
         dialect, self._engine = engine.dialect, engine
         compiled = statement.compile(dialect=dialect)
-        self._sql, names = str(compiled), compiled.positiontup
-        self._in_order = itemgetter(*names)
-        kinds = (records.c[name].type.dialect_impl(dialect) for name in names)
-        self._converters = [
-            (place, convert)
-            for place, kind in enumerate(kinds)
-            if (convert := kind.bind_processor(dialect))
-        ]
+        self._sql, self._in_order = str(compiled), itemgetter(*compiled.positiontup)
+        self._time: Any = records.c.time.type.dialect_impl(dialect).bind_processor(dialect)
 
     def commit(self, rows: Sequence[Row]) -> None:
         values, pooled = list(map(self._values, rows)), self._engine.raw_connection()
@@ -279,11 +278,13 @@ class _Direct:
         finally:
             pooled.close()
 
-    def _values(self, row: Row) -> list[Any]:
-        values = list(self._in_order(row))
-        for place, convert in self._converters:
-            values[place] = "[]" if (value := values[place]) == [] else convert(value)
-        return values
+    def _values(self, row: Row) -> Sequence[Any]:
+        stored = row | {"time": self._time(row["time"])}
+        stored.update(zip(_AS_JSON, map(ascii_json, map(row.__getitem__, _AS_JSON)), strict=True))
+        for name in _JSON_OR_NULL:
+            stored[name] = None if row[name] is None else ascii_json(row[name])
+        found: Sequence[Any] = self._in_order(stored)
+        return found
 
 
 class Upsert:
@@ -357,7 +358,7 @@ def fitted(entry: Entry) -> Entry:
 
 def _delay(spent: Mapping[str, float]) -> float:
     """What the client waited for. The lookups and checks after its reply are `deferred`."""
-    later = sum(spent.get(stage, 0) for stage in ("act", "check")) - spent.get("deferred", 0)
+    later = spent.get("act", 0) + spent.get("check", 0) - spent.get("deferred", 0)
     return spent.get("score", 0) + max(later, 0) + spent.get("second_answer", 0)
 
 

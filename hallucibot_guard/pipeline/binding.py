@@ -98,7 +98,7 @@ async def act_alone(side: Side, trace: Trace) -> Acted:
     if side.ruling.decision.fails_closed:
         return Acted("block", None, origin=side.origin)
     acted = await act(side.request, side.ruling.decision, side.policy, trace)
-    return replace(acted, origin=side.origin)
+    return acted if acted.origin == side.origin else replace(acted, origin=side.origin)
 
 
 async def act_together(own: Side, bound: Side, trace: Trace) -> Acted:

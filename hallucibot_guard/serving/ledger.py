@@ -98,9 +98,7 @@ class Ledger:
         return reply
 
     def note(self, **values: Any) -> None:
-        for name in values:
-            setattr(self.history, name, values[name])
-        self.history.changes += 1
+        vars(self.history).update(values, changes=self.history.changes + 1)
 
     def remark(self, *remarks: Remark) -> None:
         self.note(remarks=(*self.history.remarks, *remarks))
