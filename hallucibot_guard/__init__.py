@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from hallucibot_guard.checks.grounding import Verification
+    from hallucibot_guard.checks.verification import Verification
     from hallucibot_guard.errors import HallucibotError
     from hallucibot_guard.guard import Guard, Ranked
     from hallucibot_guard.pipeline.weighing import Weighing
@@ -33,5 +33,7 @@ if not TYPE_CHECKING:
         """On first use, so that a command loads only the modules that it needs."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = {"HallucibotError": "errors", "Verification": "checks.grounding"}.get(name, "guard")
+        home = {"HallucibotError": "errors", "Verification": "checks.verification"}.get(
+            name, "guard"
+        )
         return getattr(import_module(f"{__name__}.{home}"), name)

@@ -48,7 +48,7 @@ from hallucibot_guard.wire.jsonbody import Json
 from hallucibot_guard.wire.prompt import Prompt
 
 if TYPE_CHECKING:
-    from hallucibot_guard.checks.grounding import Verification
+    from hallucibot_guard.checks.verification import Verification
 
 WORD_QUEUE, LACKING_SECONDS = 1024, 3600
 PolicyLike = Policy | str | Path
@@ -207,7 +207,7 @@ class Guard:
     ) -> "Verification":
         """Whether the claim, or a whole answer, follows from the source. The first call loads
         the checker, and fetches it unless it is the bundled one."""
-        from hallucibot_guard.checks.grounding import verify  # Slow to import.
+        from hallucibot_guard.checks.verification import verify  # Slow to import.
 
         sources = [source] if isinstance(source, str) else source
         return verify(self.load_checker(), claim, sources, question)

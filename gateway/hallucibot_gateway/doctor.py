@@ -150,7 +150,8 @@ async def _upstream(client: UpstreamClient, upstream: Upstream, setup: Setup) ->
         mend = "Install the litellm extra." if settings.protocol == "litellm" else unreachable
         return Diagnosis("FAIL", part, str(error), mend)
     if status == 200 and "data" in listing:
-        return Diagnosis("ok", part, f"lists {len(objects(listing['data']))} models")
+        count = len(objects(listing["data"]))
+        return Diagnosis("ok", part, f"lists {count} model{'s' * (count != 1)}")
     if status in (401, 403) and not key and setup.is_open:
         return Diagnosis("ok", part, "answers, and will get each client's own key")
     if status in (401, 403):
@@ -210,9 +211,8 @@ def _database(setup: Setup) -> Iterator[Diagnosis]:
     url = setup.config.audit.url
     try:
         if (schema := stored_schema(url)) != str(SCHEMA_VERSION):
-            yield Diagnosis(
-                "ok", "store", f"has schema {schema or 'none'}; a start brings {SCHEMA_VERSION}"
-            )
+            old = f"has schema {schema}, and the next start upgrades it to {SCHEMA_VERSION}"
+            yield Diagnosis("ok", "store", old if schema else "is empty; a start makes its tables")
             return
         with closing(AuditStore(url, create=False)) as store:
             store.write([])

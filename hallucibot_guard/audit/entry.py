@@ -43,8 +43,9 @@ class Retention(Schema):
     """What is kept of a team's requests, and for how long."""
 
     text: Literal["none", "flagged", "all"] = "flagged"
-    """Whose questions, rewrites and passages to keep. `flagged` means requests that were acted on,
-    would have been by a shadow rule or the candidate, or failed a check."""
+    """Which requests have their question, rewrites and passages kept. `flagged` means those that
+    were acted on, that a shadow rule or the candidate would have acted on, or that failed a
+    check."""
     answers: bool = False
     """Wherever the question is kept, also keep answers, doubted words, tool calls and results,
     pasted text, samples, repairs and what the guard added."""

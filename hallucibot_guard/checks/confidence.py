@@ -26,7 +26,7 @@ DECLINED = Finding(0.0, note="the answer declines, so it is not wrong")
 
 
 class Confidence(Check, name="confidence"):
-    """Reads the upstream's log-probabilities of the words that carry the facts."""
+    """The upstream's log-probabilities tell how sure it was of the words that carry the facts."""
 
     weighs: ClassVar[bool] = True
     judges_sentences = False

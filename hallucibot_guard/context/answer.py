@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
-from hallucibot_guard.errors import Failure
+from hallucibot_guard.errors import Failure, StageError
 from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.completion import Completion
@@ -165,5 +165,5 @@ class Attempt:
 def _as_score(value: float) -> float:
     """NumPy's numbers would not go into a record."""
     if not 0 <= value <= 1:
-        raise ValueError("a score runs from 0 to 1")
+        raise StageError("a finding's score runs from 0 to 1")
     return float(value)

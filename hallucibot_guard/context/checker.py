@@ -116,7 +116,8 @@ class Checker(Protocol):
 
 class CheckerModel(Schema):
     model: ModelName = "bundled"
-    """Or `multilingual`, a trained checker's folder, or any NLI model on Hugging Face."""
+    """It is `bundled`, `multilingual`, the folder of a trained checker, or the name of an NLI model
+    on Hugging Face."""
     supported_label: Name | None = None
     """The label that means supported, if the model's own config does not say."""
 

@@ -172,7 +172,7 @@ class Check(PolicyFeature):
     """If it does not, a stream's text need not wait for its verdict."""
 
     timeout: Seconds = 30
-    """Seconds, the wait in a queue included."""
+    """How many seconds the check may take, including its wait in a queue."""
 
     async def prepare(self, request: Request) -> Prompt:
         """The prompt to send, for a check that needs more from the upstream."""

@@ -11,7 +11,8 @@ from hallucibot_guard.checks.agreement import check_agreement
 from hallucibot_guard.checks.citations import check_citations
 from hallucibot_guard.checks.claims import settled
 from hallucibot_guard.checks.evidence import Evidence
-from hallucibot_guard.checks.grounding import check_grounding, verify
+from hallucibot_guard.checks.grounding import check_grounding
+from hallucibot_guard.checks.verification import verify
 from hallucibot_guard.context.checker import MULTILINGUAL, CheckerManifest, labels_of
 from hallucibot_guard.errors import BundleError, UncheckableError
 from hallucibot_guard.question.types import Passage, Turn

@@ -26,7 +26,9 @@ def serve(
     ] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8080,
-    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes; one for each core.")] = 1,
+    workers: Annotated[
+        int, typer.Option(min=1, max=256, help="How many processes serve. Use one for each core.")
+    ] = 1,
     allow_unauthenticated: Annotated[
         bool,
         typer.Option(
@@ -63,6 +65,9 @@ def serve(
             note(
                 f"  {team.name}: policy {team.policy.name} ({team.policy.settings.mode}) -> {urls}"
             )
+        if setup.config.litellm is not None and not setup.is_open and setup.guest:
+            policy = setup.guest.policy
+            note(f"  LiteLLM's other teams: policy {policy.name} ({policy.settings.mode})")
         if bound := setup.every_team[0].baseline:
             note(f"  every team: baseline {bound.name} ({bound.settings.mode})")
         if link or has_keys(setup.config):

@@ -12,8 +12,9 @@ from rich.progress import track
 
 from hallucibot_gateway.cli.common import ConfigOption, JsonOption, note
 from hallucibot_gateway.cli.records import config_of
-from hallucibot_guard.checks.grounding import THRESHOLD, GivenClaim, Verification
-from hallucibot_guard.checks.grounding import verify as verified
+from hallucibot_guard.checks.grounding import THRESHOLD
+from hallucibot_guard.checks.verification import GivenClaim, Verification
+from hallucibot_guard.checks.verification import verify as verified
 from hallucibot_guard.context.answer import Doubt
 from hallucibot_guard.context.checker import CheckerModel, OnnxChecker
 from hallucibot_guard.errors import InputError

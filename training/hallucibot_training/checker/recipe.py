@@ -14,7 +14,7 @@ RECIPES = Path(__file__).parent / "recipes"
 
 class Stage(Schema):
     data: OneOrMore[Name] = ("*",)
-    """Several datasets in one stage are blended."""
+    """The datasets to train on, as names or globs. They are blended."""
     epochs: Count = 1
     """Passes over the stage's rows."""
     made: Annotated[int, Field(ge=0)] = 0
@@ -31,7 +31,7 @@ class CheckerRecipe(Schema):
     base: Name = "cross-encoder/nli-deberta-v3-xsmall"
     """A Hugging Face name, a folder, or `bundled`."""
     stages: tuple[Stage, ...] = (Stage(),)
-    """They run in order."""
+    """The stages of the training, which run in order."""
     reading: Reading = "unsupported"
     """For `lora`: `contradiction` sets contradiction against entailment, without neutral."""
     evidence: Literal["selected", "whole"] = "selected"
@@ -39,11 +39,11 @@ class CheckerRecipe(Schema):
     max_tokens: Annotated[int, Field(ge=32, le=8192)] = 320
     """For `lora`: the length of a pair."""
     rank: Count = 16
-    """Of LoRA, which is on every linear layer."""
+    """The rank of the LoRA adapter, which is on every linear layer."""
     alpha: Count = 32
-    """Of LoRA."""
+    """The alpha of the LoRA adapter."""
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1
-    """Of LoRA. 0 also turns off the base model's."""
+    """The dropout of the LoRA adapter. 0 also turns off the base model's."""
     qlora: bool = False
     """On CUDA, use a 4-bit base model. It needs `bitsandbytes`, and has not been run."""
     learning_rate: Annotated[float, Field(gt=0, lt=1)] | None = None
@@ -57,7 +57,7 @@ class CheckerRecipe(Schema):
     max_rows: Count | None = None
     """Replaces every stage's `rows`."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
-    """For every random choice."""
+    """The seed of every random choice."""
     calibrate: bool = True
     """Fit the weights of the model and of the comparisons on validation rows."""
     leave_out: tuple[str, ...] = ()

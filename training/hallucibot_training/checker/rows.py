@@ -10,21 +10,20 @@ from typing import Any
 import numpy as np
 from pydantic import field_validator
 
-from hallucibot_guard.checks.grounding import THRESHOLD, GivenClaim, verify
+from hallucibot_guard.checks.grounding import THRESHOLD
+from hallucibot_guard.checks.verification import GivenClaim, verify
 from hallucibot_guard.context.checker import Checker
 from hallucibot_guard.errors import InputError
 from hallucibot_guard.tools.rows import read_rows
 from hallucibot_guard.tools.schema import nearest
 from hallucibot_training.metrics import auroc, classification, rounded
 from hallucibot_training.outcomes import MAX_BYTES, data_files, file_stem
-from hallucibot_training.splits import stable_hash
-
-_SPLITS = {"validation": "val", "dev": "val", "all": None, "": None}
+from hallucibot_training.splits import GivenSplit, stable_hash
 
 
 class Labelled(GivenClaim):
     inconsistent: bool
-    split: str | None = None
+    split: GivenSplit | None = None
     group: str | None = None
     """Rows about one document share it, and so a split."""
     fault: tuple[int, int] | None = None
@@ -37,11 +36,8 @@ class Labelled(GivenClaim):
 
     @field_validator("split", mode="before")
     @classmethod
-    def _known_split(cls, value: Any) -> Any:
-        name = str(value or "").strip().lower()
-        if (split := _SPLITS.get(name, name)) not in (None, "train", "val", "test"):
-            raise ValueError("expected train, val or test")
-        return split
+    def _if_named(cls, value: Any) -> Any:
+        return None if str(value or "").strip().lower() in ("", "all") else value
 
 
 Datasets = dict[str, list[Labelled]]
