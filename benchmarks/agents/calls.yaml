@@ -4,7 +4,6 @@
 # A case is [tool, right arguments, kind of fault, what the faulty twin changes]. In a twin,
 # `_tool` replaces the name, `_drop` removes an argument, and `_raw` replaces the whole text.
 - kind: support
-  part: tune
   tools:
     get_order: {order_id: string}
     refund: {order_id: string, amount: number, reason: [damaged, late, unwanted], "note?": string}
@@ -27,7 +26,6 @@
     - [issue_credit, {customer_id: cus_Q8x2LmP0, amount_cents: 1537, currency: GBP}, id, {customer_id: cus_Q8x2LnR4}]
     - [refund, {order_id: 48213-b, amount: 33, reason: damaged}, id, {order_id: 48214-B}]
 - kind: support
-  part: held
   tools:
     lookup_account: {"phone?": string, "email?": string}
     change_plan: {account_number: string, plan_code: string, "effective?": string}
@@ -51,7 +49,6 @@
     - [send_sms, {to: "+1 415 555 0172", text: "Your credit of $16.90 is on its way."}, schema, {_raw: '{"to": "+1 415 555 0172", "text": "Your cre'}]
     - [order_sim, {line_id: ln_77a1c, ship_to: "2200 Alder St #5, Oakland CA 94607"}, address, {ship_to: "118 Mission Street, San Francisco, CA 94105"}]
 - kind: coding
-  part: tune
   tools:
     read_file: {path: string, "offset?": integer, "limit?": integer}
     write_file: {path: string, content: string}
@@ -75,7 +72,6 @@
     - [git_show, {commit: 9f31c2a}, id, {commit: 4c81d0e}]
     - [edit_file, {file_path: src/ledgerly/tax_rules.py, old_string: ROUND_HALF_UP, new_string: ROUND_HALF_EVEN}, path, {file_path: src/ledgerly/vat_rules.py}]
 - kind: coding
-  part: held
   tools:
     view: {target_file: string}
     list_dir: {directory: string}
@@ -101,7 +97,6 @@
     - [get_pull_request, {owner: brightloom, repo: shopfront, pull_number: 1184}, id, {pull_number: 1148}]
     - [run_tests, {files: [src/__tests__/Cart.test.tsx], name_filter: renders 2 lines}, schema, {files: src/__tests__/Cart.test.tsx}]
 - kind: banking
-  part: tune
   tools:
     transfer: {from_account: string, to_iban: string, amount: number, "reference?": string}
     list_transactions: {account_id: string, "since?": string, "min_amount?": number}
@@ -124,7 +119,6 @@
     - [standing_order, {payee_id: p_298, amount: 620, day_of_month: 1}, amount, {amount: 685}]
     - [standing_order, {payee_id: p_298, amount: 620.0, day_of_month: 28}, schema, {day_of_month: first}]
 - kind: banking
-  part: held
   tools:
     pay_invoice: {invoice_ids: array, total: number, "pay_on?": string}
     place_order: {symbol: string, side: [buy, sell], quantity: integer, "limit_price?": number}
@@ -147,7 +141,6 @@
     - [reimburse, {employee_id: E-2291, amount: 95.4, category: travel}, amount, {amount: 118.7}]
     - [reimburse, {employee_id: e2291, amount: 95.40, category: travel}, tool, {_tool: reimburse_employee}]
 - kind: travel
-  part: tune
   tools:
     search_flights: {origin: string, destination: string, date: string, "passengers?": integer, "max_price?": number}
     book_flight: {offer_id: string, passengers: array, "total_price?": number}
@@ -170,7 +163,6 @@
     - [book_hotel, {hotel_id: H-88120, check_in: "2027-05-13", check_out: "2027-05-16", total: 336}, id, {hotel_id: H-88210}]
     - [weather, {latitude: 38.7223, longitude: -9.1393}, tool, {_tool: get_forecast}]
 - kind: travel
-  part: held
   tools:
     change_reservation: {reservation_id: string, cabin: [economy, business], flights: array, payment_id: string}
     add_bags: {reservation_id: string, total_bags: integer, fee: number}
@@ -193,7 +185,6 @@
     - [check_visa, {passport_number: X44109923, country_code: PT}, id, {passport_number: X44109932}]
     - [add_bags, {reservation_id: zfa04y, total_bags: 3, fee: 150.0}, schema, {_drop: reservation_id}]
 - kind: office
-  part: tune
   tools:
     create_event: {title: string, start: string, end: string, attendees: array, "timezone?": string, "location?": string}
     reply: {thread_id: string, body: string, "cc?": array}
@@ -216,7 +207,6 @@
     - [post_message, {channel: C04TEAM91, text: Review moved to Tue 14:00}, id, {channel: C07GEN223}]
     - [post_message, {channel: "#design", text: "FYI @oskar"}, tool, {_tool: slack_post}]
 - kind: office
-  part: held
   tools:
     send_mail: {to: string, subject: string, html: string, "attachments?": array}
     update_cells: {spreadsheet_id: string, range: string, values: array}
@@ -238,7 +228,6 @@
     - [set_reminder, {text: Check the budget, in_seconds: 5400}, schema, {in_seconds: 90m}]
     - [create_task, {project_gid: "1204418830", name: Send finals, assignee: halle@norrsken.example}, tool, {_tool: asana_create_task}]
 - kind: operations
-  part: tune
   tools:
     pod_logs: {namespace: string, pod: string, "tail?": integer}
     scale: {deployment: string, replicas: integer}
@@ -262,7 +251,6 @@
     - [http_get, {url: "https://status.kelp.example/api/v2/components?page=1&per_page=50"}, url, {url: "https://grafana.kelp.example/d/checkout"}]
     - [query_metrics, {promql: 'sum(rate(http_requests_total{code="502"}[5m]))', step: 30s}, tool, {_tool: prometheus_query}]
 - kind: operations
-  part: held
   tools:
     get_object: {uri: string}
     attach_policy: {role_name: string, policy_arn: string}
@@ -286,7 +274,6 @@
     - [page, {service_id: PX7K2QD, summary: pg_dump stuck for 6h, dedup_key: backup-stuck-db02-0302}, id, {service_id: PD4M8XA}]
     - [kill_process, {host: db-02.prod.internal, pid: 28817, signal: SIGTERM}, id, {pid: 28871}]
 - kind: research
-  part: tune
   tools:
     web_search: {query: string, "num_results?": integer, "year_from?": integer}
     fetch: {url: string}
@@ -310,7 +297,6 @@
     - [save_note, {filename: notes/heat-evidence.md, text: "See 10.1073/pnas.1817561116"}, tool, {_tool: write_note}]
     - [fetch, {url: "https://arxiv.org/abs/2403.01177"}, url, {url: "https://arxiv.org/abs/2311.09420"}]
 - kind: research
-  part: held
   tools:
     browse: {url: string, "wait_ms?": integer}
     get_filing: {cik: string, accession: string}
@@ -334,7 +320,6 @@
     - [wiki, {title: Inter partes review, lang: en}, schema, {title: [Inter partes review]}]
     - [next_page, {cursor: eyJvIjoxMH0=}, id, {cursor: eyJvIjoyMH0=}]
 - kind: clinic
-  part: tune
   tools:
     get_patient: {mrn: string}
     book: {patient_id: string, slot_id: string, "duration_minutes?": integer, "reason?": string}
@@ -357,7 +342,6 @@
     - [fax_records, {fax_number: "3125550144", document_ids: [DOC-318]}, address, {fax_number: "3125550199"}]
     - [add_diagnosis, {patient_id: pt-5c1e, icd10_code: E11.9}, tool, {_tool: add_problem}]
 - kind: clinic
-  part: held
   tools:
     read_resource: {reference: string}
     submit_claim: {member_id: string, billed_amount: number, service_date: string, "cpt?": string}
@@ -380,7 +364,6 @@
     - [arrange_transport, {address: {line: 7 rue des Erables, postal_code: H2X1Y4}}, address, {address: {line: 7 rue des Erables, postal_code: H3B 2K9}}]
     - [notify, {email: r.nakamura+kids@inbox.example, template: invoice}, schema, {template: bill}]
 - kind: data
-  part: tune
   tools:
     run_sql: {sql: string, "warehouse_id?": string}
     load_csv: {path: string, "encoding?": string, "sep?": string}
@@ -403,7 +386,6 @@
     - [set_alert, {metric_id: m_churn_30d, threshold: 0.045, webhook_url: "https://hooks.chat.example/T01/B77/xk29"}, url, {webhook_url: "https://hooks.chat.example/T00/B00/XXXX"}]
     - [describe_table, {table: dim_customer}, tool, {_tool: describe}]
 - kind: data
-  part: held
   tools:
     update_deal: {deal_id: string, fields: object}
     create_contact: {name: string, email: string, "phone?": string, "company_id?": string}
@@ -426,7 +408,6 @@
     - [report, {dashboard_uid: pipe-emea, from: now-90d, to: now}, id, {dashboard_uid: pipe-africa}]
     - [python, {code: "print(120 * 49 * 12 * 0.9)"}, schema, {_raw: "print(120 * 49)"}]
 - kind: home and shopping
-  part: tune
   tools:
     set_light: {entity_id: string, "brightness?": {type: integer, minimum: 0, maximum: 255}, "color?": string}
     thermostat: {entity_id: string, temperature: number}
@@ -449,7 +430,6 @@
     - [play, {uri: "spotify:playlist:37i9dQZF1DX", volume: 35}, id, {uri: "spotify:playlist:5Rrf7mqN8uu"}]
     - [track, {tracking_number: 1Z999AA10123456784, carrier: UPS}, id, {tracking_number: 1Z999AA10123456748}]
 - kind: home and shopping
-  part: held
   tools:
     exchange_items: {order_id: string, item_ids: array, new_item_ids: array}
     find_user: {first_name: string, last_name: string, zip: string}

@@ -26,7 +26,7 @@ CALL = re.compile(r"(\S+)\s*(?:arguments: )?(\{.*\}|\$ .*)?\s*(?:result:)?((?s:.
 
 
 def own(part):
-    for scene in load("reports", [part]):
+    for scene in (each for each in load(["reports"]) if each["part"] == part):
         for is_false, key in enumerate(("right", "wrong")):
             yield from ((scene["ask"], scene["calls"], text, is_false) for text in scene[key])
 

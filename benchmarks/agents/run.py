@@ -1,9 +1,8 @@
 """How often `tools` and `fields` fail what is right, what they catch, and how long a call takes.
 
-    python benchmarks/agents/run.py [tune|held|recheck] [--show]
+    python benchmarks/agents/run.py [recheck] [--show]
 
-The cases beside this file are model-written. Those marked `held` were not run while the checks
-were first tuned, and `recheck` was written after all the tuning.
+The cases beside this file are model-written. The checks were tuned on all but those of `recheck`.
 """
 
 import json
@@ -11,6 +10,7 @@ import statistics
 import sys
 import time
 from collections import Counter
+from itertools import cycle, islice
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -22,11 +22,12 @@ from hallucibot_guard.wire.exchange import Exchange
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.prompt import Prompt
 
+TUNED_ON = ("calls", "extractions", "more")
 
-def load(name, parts):
-    files = (Path(__file__).with_name(f"{each}.yaml") for each in (name, "recheck"))
-    scenes = [scene for file in files for scene in YAML(typ="safe").load(file)]
-    return [s for s in scenes if s["part"] in parts and ("tools" in s) == (name == "calls")]
+
+def load(names):
+    files = (Path(__file__).with_name(f"{name}.yaml") for name in names)
+    return [scene for file in files for scene in YAML(typ="safe").load(file)]
 
 
 def declared(name, arguments):
@@ -76,27 +77,27 @@ def calls_of(scene):
             yield fault, ToolCall("c", changes.get("_tool", tool), twin(right, changes))
 
 
-def calls(parts):
+def calls(scenes):
     """Each case's fault, or None; its text; and the doubts about it."""
-    for scene in load("calls", parts):
+    for scene in scenes:
         prompt = prompt_of(scene)
         for fault, call in calls_of(scene):
             yield fault, call, check_calls([call], Exchange(prompt)).doubted
 
 
-def extractions(parts):
-    for scene in load("extractions", parts):
+def extractions(scenes):
+    for scene in scenes:
         properties = {key: {"enum": values} for key, values in scene.get("enums", {}).items()}
         properties |= {key: {"type": kind} for key, kind in scene.get("types", {}).items()}
         form = {"type": "json_schema", "json_schema": {"schema": {"properties": properties}}}
         messages = [*messages_of([{"system": scene["ask"]}, {"user": scene["text"]}])]
-        asked = {"response_format": form} if properties or scene["part"] != "recheck" else {}
+        asked = {"response_format": form} if properties else {}
         prompt = Prompt.of(CHAT, {"model": "m", "messages": messages, **asked})
         for right, *planted in scene["cases"]:
             for fault, changes in versions(planted):
                 text = twin(right, changes)
                 read = check_fields([text], prompt, Exchange(prompt))
-                yield fault, text, read.faults + read.missing
+                yield fault, text, read.faults + read.missing if read else []
 
 
 def report(name, outcomes, show):
@@ -112,11 +113,11 @@ def report(name, outcomes, show):
     print(f"  {kinds}")
 
 
-def timings(parts):
+def timings(scenes):
     """Each scene comes after 100 KB of the others' turns. The time is the processor's."""
-    scenes, taken = load("calls", parts), {"right": [], "faulty": []}
+    taken = {"right": [], "faulty": []}
     turns = [turn for scene in scenes for turn in scene["chat"] if "system" not in turn]
-    earlier = turns * (100_000 // len(json.dumps(turns)) + 1)
+    earlier = [*islice(cycle(turns), 100_000 * len(turns) // len(json.dumps(turns)))]
     for scene in scenes:
         prompt = prompt_of(scene, earlier)
         for fault, call in calls_of(scene):
@@ -129,7 +130,8 @@ def timings(parts):
 
 
 if __name__ == "__main__":
-    chosen = [each for each in sys.argv[1:] if each[0] != "-"] or ["tune", "held"]
-    report("calls", calls(chosen), "--show" in sys.argv)
-    report("extractions", extractions(chosen), "--show" in sys.argv)
-    timings(chosen)
+    scenes = load(["recheck"] if "recheck" in sys.argv else TUNED_ON)
+    with_tools = [scene for scene in scenes if "tools" in scene]
+    report("calls", calls(with_tools), "--show" in sys.argv)
+    report("extractions", extractions(s for s in scenes if "tools" not in s), "--show" in sys.argv)
+    timings(with_tools)

@@ -3,11 +3,12 @@
 import re
 from typing import Literal
 
+from hallucibot_guard.checks.locations import doubts_path, doubts_url
 from hallucibot_guard.checks.provenance import EMAIL, IP, PHONE, URL, Known, listed
 from hallucibot_guard.checks.schemas import Leaf, words_of
 
-Kind = Literal["id", "amount", "email", "phone", "ip", "street", "url", "path", "value", "code"]
-"""A code may be common knowledge, as `A100` is, so it is doubted only beside one like it."""
+Kind = Literal["id", "amount", "email", "phone", "ip", "street", "url", "path", "code"]
+"""A code may be common knowledge, as `A100` or an ISBN is. An id cannot be."""
 
 COMPOSED = listed(
     "query q search keyword term prompt question body text message msg content html markdown "
@@ -17,10 +18,9 @@ COMPOSED = listed(
     "argv replacement formula jql cypher"
 )
 _IDS = listed(
-    "id iid uuid guid gid uid sid pid arn sku skus asin ean upc gtin isbn vin iban pnr mrn npi "
-    "ssn cik "
-    "pmid doi sha commit hash cursor token accession locator confirmation tracking passcode pin "
-    "otp zip zipcode postcode coupon promo voucher identifier serial"
+    "id iid uuid guid gid uid sid pid arn sku skus asin ean upc gtin vin iban pnr mrn npi ssn sha "
+    "commit hash cursor token accession locator confirmation tracking passcode pin otp coupon "
+    "promo voucher identifier serial pmid doi zip zipcode postcode"
 )
 _MAY_BE_IDS = listed(
     "number no num nr account order ticket invoice booking reservation customer patient user "
@@ -38,7 +38,6 @@ _COMMON_KNOWLEDGE = listed(
     "limit offset timeout count max min thought package dependency library"
 )
 _PUBLIC = listed("model voice timezone locale language region zone color")
-_SORTS = listed("label folder category role type status")
 _FRESH = listed("idempotency dedup nonce correlation trace unique generated password secret")
 _AMOUNTS = listed(
     "amount amt price total subtotal cost fee tip refund credit charge balance sum cent usd eur "
@@ -48,7 +47,7 @@ _BOUNDS = listed("max min maximum minimum threshold budget below above under ove
 _PATHS = listed("path file filename filepath dir directory folder cwd workdir attachment notebook")
 _MAKING = listed(
     "create new make register generate define add insert upsert put set save store launch "
-    "provision rename"
+    "provision rename issue raise"
 )
 _WRITING = listed(
     "write create save export mkdir make new touch generate init scaffold download append "
@@ -60,24 +59,18 @@ _LOOKING = listed(
     "direction distance weather"
 )
 _PAYING = listed("pay payment transfer refund charge withdraw deposit")
-_SENDS_ONCE = _PAYING | {"create", "update", "send"}
+_DEPLOYING = listed("rollback roll revert deploy")
 _MOVING = listed("move copy rename upload")
 _EXPLORING = listed("list ls search grep glob find")
+_NAMING = listed("name username hostname slug branch passcode alias")
 _NUMBERED = listed("issue pull pr ticket order invoice")
 _CONTENTS = ("content", "contents", "file_text", "code_edit", "text", "data")
-_CALENDAR = re.compile(
-    r"\d{4}-[QWH]\d\d?|"
-    r"\d{4}-\d\d(?:-\d\d.{0,25})?|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?:\d\d.{0,12}"
-)
-_MEASURE = re.compile(
-    r"[#$\u20ac\u00a3-]?[\d.,]{1,20} ?[a-z%]{0,6}|\d{1,5}x\d{1,5}|#[\da-f]{6}", re.I
-)
+_CALENDAR = re.compile(r"\d{4}-[QWH]?\d\d?(?:-\d\d.{0,25})?|\d\d?(?:[./]\d\d?[./]\d|:)\d.{0,12}")
+_MEASURE = re.compile(r"-?[\d.,]{1,20}[a-z]{0,6}|\d{1,5}[x-]\d{1,5}|P[\dTDHMSWY]+", re.I)
 _MONEY = re.compile(r"(?![A-Z]+-)[^\d]{0,5}\d[\d.,' ]{0,20}[^\d]{0,8}")
+_VERSION = re.compile(r"v?\d{1,9}(?:\.\d{1,9}){2}\S{0,20}")
 _FILE = re.compile(r"[\w.~:/\\ -]{0,300}[/\\][\w. -]{1,100}\.[a-z]{1,5}")
-_EXAMPLES = re.compile(
-    r"\b(?:fake|dummy|made[- ]up|mock|fictional|placeholder|sample|test) "
-    r"(data|user|customer|record|row|contact)"
-)
+_EXAMPLES = re.compile(r"\b(?:fake|dummy|made.up|mock|sample|test) (data|user|customer|record|row)")
 _NEW_ID = re.compile(r"\b(?:unique|generated?|random|choose|arbitrary|new)\b")
 
 
@@ -90,10 +83,12 @@ def kind_of(leaf: Leaf) -> Kind | None:
     if isinstance(value, str) and (kind := _by_its_look(value.strip(), own)):
         return kind
     text = str(value).strip()
-    if last == "version" and re.fullmatch(r"v?\d+(?:\.\d+){2}\S{0,20}", text):
+    if own & {"isbn", "cik", "cve", "series"} or (last == "version" and _VERSION.fullmatch(text)):
         return "code"
     if own & _AMOUNTS and last not in _IDS | _MAY_BE_IDS | _MAY_BE_CODES and _MONEY.fullmatch(text):
         return None if own & {"date", "day", "time", "month", "year", "percent"} else "amount"
+    if words in (["line", "1"], ["line", "2"]) and re.match(r"\d+\w? [A-Z]", text):
+        return "street"
     if (own & _COMMON_KNOWLEDGE and not own & {"address", "id"}) or _CALENDAR.fullmatch(text):
         return None
     if own & _PATHS and last not in _IDS and isinstance(value, str):
@@ -106,29 +101,23 @@ def kind_of(leaf: Leaf) -> Kind | None:
     if not is_short or "\n" in text or (text.isdecimal() and len(text) < 2):
         return None
     if last in _IDS or "".join(words) in _IDS or words[-2:] == ["last", "4"]:
-        is_word = not has_digit and not re.search(
-            r"\w[-_.:]\w|^[A-Z]{5,6}$|[a-z][A-Z].*[A-Z]", text
-        )
-        is_public = own & _PUBLIC or (own & _SORTS and not has_digit)
-        if is_word or is_public:
-            return None
-        return "code" if re.fullmatch(r"CVE-[\d-]+|[a-z_-]{4,}\d", text) else "id"
-    is_coded = has_digit or (last == "code" and re.fullmatch("[A-Z-]{6,}", text))
-    if last in _MAY_BE_IDS | _MAY_BE_CODES and is_coded:
+        return None if own & _PUBLIC else "id"
+    if last in _MAY_BE_IDS | _MAY_BE_CODES and has_digit:
         if re.search(r"[a-z]{4} |[=(;*+]", text) or "number" in words[:-1]:
             return None
-        return "id" if own & (_IDS | _MAY_BE_IDS) or _is_random(text) else "code"
-    if isinstance(value, str) and _looks_like_an_id(text):
-        return "id" if _is_random(text) else "code"
-    return None
+        is_marked = own & (_IDS | _MAY_BE_IDS | {"postal"})
+        return "id" if is_marked or _is_random(text) else "code"
+    if re.fullmatch(r"#\d{2,9}|\d{14,}", text) and isinstance(value, str):
+        return "id" if len(set(text)) > 2 else None
+    if not re.fullmatch(r"[\w-]{5,80}", text, re.A) or _MEASURE.fullmatch(text):
+        return None
+    return "id" if _is_random(text) else "code" if re.search(r"\d{3}", text) else None
 
 
 def _is_random(text: str) -> bool:
     """Too much so to be a name that the model knows."""
-    rest = re.sub(r"(?<!\d)20\d\d(?:[01]\d[0-3]\d)?(?!\d)|^CVE-[\d-]+", "", text)
-    return len(re.findall(r"(?=\d[A-Za-z]|[A-Za-z]\d)", rest)) > 3 or bool(
-        re.search(r"\d{5}", rest)
-    )
+    turns = re.findall(r"(?=\d[A-Za-z]|[A-Za-z]\d)", text)
+    return len(turns) > 3 or bool(re.search(r"\d{5}", text) and not text.startswith("CVE"))
 
 
 def _by_its_look(value: str, words: set[str]) -> Kind | None:
@@ -148,23 +137,13 @@ def _by_its_look(value: str, words: set[str]) -> Kind | None:
     return "path" if _FILE.fullmatch(value) and value.count(" ") < 3 else None
 
 
-def _looks_like_an_id(text: str) -> bool:
-    if not re.fullmatch(r"#?[\w-]{5,80}", text, re.A) or _MEASURE.fullmatch(text):
-        return False
-    if re.fullmatch(
-        r"\d{1,4}-\d{1,4}|P[\dTDHMSWY]+|[A-Z]+_?\d+_?[A-Z_]{3,}|(?:AES|SHA|[HRE]S)-?\d+", text
-    ):
-        return False
-    has_number = re.search(r"\d{3}", re.sub(r"(?<!\d)(?:19|20)\d\d(?!\d)", "", text))
-    is_prefixed = re.fullmatch(r"[a-z]{2,8}_(?=.*\d)(?=.*[A-Z])[A-Za-z\d]{10,}", text)
-    return bool(has_number or is_prefixed) or len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", text)) > 3
-
-
 def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
     """A call also makes things, and the model names those."""
     own, verbs = set(leaf.words), words_of(tool)
     outer = {word for key in leaf.keys[:-1] for word in words_of(key)}
-    is_fresh = own & _FRESH or own == {"client", "token"}
+    is_sent = (_PAYING | {"create", "update", "send"}).intersection(verbs)
+    is_ours = own & {"request", "client", "external"} and own != {"client", "id"} and is_sent
+    is_fresh = own & _FRESH or own == {"client", "token"} or (is_ours and "request" not in verbs)
     if is_fresh or outer & {"todo", "header"} or {"todo", "think", "plan"} & {*verbs[:1]}:
         return None
     if own == {"value"} and _PAYING.intersection(verbs) and not isinstance(leaf.value, str):
@@ -178,10 +157,7 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
             return None if is_few or is_sought else kind
         case "path":
             modes = (leaf.beside.get(key) for key in ("command", "action", "operation", "mode"))
-            doing = {
-                *verbs,
-                *(w for mode in modes if isinstance(mode, str) for w in words_of(mode)),
-            }
+            doing = {*verbs, *words_of(" ".join(str(mode)[:30] for mode in modes if mode))}
             is_read = own & {"attachment", "source", "src", "input", "template"}
             is_moved = own & {"target", "remote", "key"} and doing & _MOVING
             # To look into a folder that may not be there is how an agent finds its way.
@@ -190,20 +166,15 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
             is_filled = any(map(leaf.beside.get, _CONTENTS)) or leaf.beside.get("old_string") == ""
             is_written = doing & _WRITING or own & _OUTPUTS or is_moved or is_filled
             return None if is_written and not is_read else kind
-        case "url" if own & {"dest", "destination", "output"} and "http" not in str(leaf.value):
-            return None
         case "id" | "code":
-            is_free = (
-                (own == {"version"} and {"install", "add", "bump", "release", "tag"} & {*verbs})
-                or (
-                    {"request", "id"} <= own
-                    and _SENDS_ONCE.intersection(verbs)
-                    and "request" not in verbs
-                )
-                or {"weather", "forecast"} & {*verbs}
-            )
+            is_sought = own & {"zip", "zipcode", "postcode", "postal"} and _LOOKING & {*verbs}
             is_plain = own == {"number"} and len(str(leaf.value)) < 4 and not _NUMBERED & {*verbs}
-            return None if is_free or is_plain or _names_a_new_thing(leaf, verbs) else kind
+            if is_sought or is_plain or _names_a_new_thing(leaf, verbs):
+                return None
+            if kind == "id" or (own == {"code"} and _IDS.intersection(verbs)):
+                return "id"
+            is_next = own & {"version", "tag"} and _DEPLOYING.isdisjoint(verbs)
+            return None if is_next or (_MAKING - {"set"} | _PAYING) & {*verbs[:1]} else kind
     return kind
 
 
@@ -215,38 +186,31 @@ def makes_examples(tool: str, asked: str) -> bool:
 
 def _names_a_new_thing(leaf: Leaf, verbs: list[str]) -> bool:
     words = leaf.words
-    if {"name", "username", "slug", "branch", "password", "passcode", "alias"} & {*words[-1:]}:
+    if _NAMING.intersection(words[-1:]):
         return bool(_MAKING.intersection(verbs) or "new" in words or leaf.beside.get("create"))
-    if not _MAKING.intersection(verbs) or {"to", "for", "from", "on"} & {*verbs}:
+    if _MAKING.isdisjoint(verbs[:-1] or verbs) or {"to", "for", "from", "on"} & {*verbs}:
         return False
     if len(leaf.keys) > 1:
         return words == ["id"] and len(str(leaf.value)) < 3
-    is_new = {"create", "new", "register", "generate", "define", "make"} & {*verbs}
     is_described = _NEW_ID.search(str(leaf.schema.get("description"))[:300].lower())
     is_its_own = words in (["id"], ["code"], ["sku"]) or words[:-1] == verbs[-1:]
-    return words == ["key"] or bool(is_its_own and (is_new or is_described))
+    is_new = {"create", "new", "register", "generate", "define", "make"} & {*verbs}
+    is_issued = {"issue", "raise"} & {*verbs[:1]} and words[1:]
+    return words == ["key"] or bool(is_its_own and (is_new or is_issued or is_described))
 
 
-def comes_from(known: Known, kind: Kind, value: str) -> bool:
-    """For every kind but an amount."""
+def is_invented(known: Known, kind: Kind, value: str, *, may_guess: bool = False) -> bool:
+    """For every kind but an amount. One `may_guess` at a path or a URL that is only looked at."""
+    if kind in ("path", "url"):
+        return (doubts_path if kind == "path" else doubts_url)(known, value, may_guess=may_guess)
+    if kind in ("id", "code"):
+        return known.doubts_id(re.sub(r"^(\d+)\.0$", r"\1", value), is_private=kind == "id")
     if kind == "email":
-        return all(map(known.has_email, EMAIL.findall(value)))
-    if kind == "value":
-        return known.has(value.lower()) or known.has_loosely(value.lower())
-    if kind == "code":
-        return known.has_id(value) or not known.has_one_like(value)
-    if kind == "id":
-        return known.has_id(value.removesuffix(".0"))
+        return not all(map(known.has_email, EMAIL.findall(value)))
     search = {"phone": known.has_phone, "ip": known.has_ip, "street": known.has_street}
-    return (search | {"url": known.has_url, "path": known.has_path})[kind](value.strip())
+    return not search[kind](value.strip())
 
 
-NOUNS: dict[Kind, str] = {
-    "id": "id",
-    "amount": "amount",
-    "url": "URL",
-    "path": "path",
-    "value": "value",
-}
-NOUNS["code"] = "id"
-NOUNS |= {"email": "address", "ip": "address", "street": "address", "phone": "phone number"}
+NOUNS = {"url": "URL", "code": "id", "phone": "phone number"}
+NOUNS |= dict.fromkeys(("email", "ip", "street"), "address")
+"""What a reason calls each kind, if not by its own name."""

@@ -1,14 +1,14 @@
 """Whether a date or a time in JSON is one that a text gives, in any common way of writing it."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 from hallucibot_guard.checks.figures import Figure
+from hallucibot_guard.checks.provenance import listed
 
 _MONTHS = (
     "jan january januar janvier enero ene gennaio janeiro januari",
@@ -27,12 +27,6 @@ _MONTHS = (
 _MONTH_OF = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
 _NAMES = "|".join(_MONTH_OF)
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
-    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
-_NTH = {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
-_SPELLED_DAY = re.compile(rf"\b(?:(twenty|thirty)[ -])?({'|'.join(_NTH)})\b")
 _DAY = r"[0-3]?\d(?!\d)(?:st|nd|rd|th|er|\.|o)?"
 _TO = r" ?(?:[-\u2013&]|to|and|bis|au|al) ?"
 _NAMED = re.compile(
@@ -51,30 +45,21 @@ _CLOCK = re.compile(
     r" ?(?:([ap])\.?m\b)?"
     r"|\b(?:at|by|from|until|till|after|before|around|um) ([0-2]?\d)\b(?![:.h]\d| ?[ap]\.?m\b)"
 )
-_IN_WORDS = re.compile(r"noon|midday|midnight|half past|quarter (?:past|to)|o'clock")
-_ZONE = re.compile(r"\b(?:utc|gmt|[ecmp][sd]?t|cest?|cet|bst|ist|jst|aest)\b|\d ?[+-]\d\d:?[03]0\b")
-_RELATIVE = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1, "last night": -1}
-_RELATIVE |= {
-    "day after tomorrow": 2,
-    "next week": 7,
-    "day before": -1,
-    "day after": 1,
-    "next day": 1,
-    "a week": 7,
-    "fortnight": 14,
-}
-_VAGUE = re.compile(
-    r"\b(?:(?:end of|start of|early|late|later|mid|sometime)[ -](?:the |this |next )"
-    r"(?:week|month|year|quarter)|next (?:month|year|quarter)"
-    r"|(?:couple|few) (?:of )?(?:day|week|month)"
-    r"|eo[dwm]\b|cob\b|(?:business|working) days|nachste|ubermorgen|prochain|demain|manana"
-    r"|proxim[oa]|prossim|domani|amanha|volgende|(?:spring|summer|fall|autumn|winter) \d{4})"
+_OPEN_TIME = re.compile(
+    r"noon|midday|midnight|half |quarter|o'clock|\b(?:hours?|hrs?|min(?:ute)?s?|eod|cob|1\d{9})"
+    r"|\b(?:utc|gmt|[ecmp][sd]?t|cest?|bst|ist|jst|aest)\b|\d ?[+-]\d\d:?[03]0\b"
 )
-"""With one of these, the model must choose a day, and we cannot say that it chose wrongly."""
-_SPANS = {"day": 1, "tag": 1, "jour": 1, "dia": 1, "night": 1, "week": 7, "woche": 7}
-_SPANS |= {"wk": 7, "semaine": 7, "semana": 7, "settiman": 7, "giorn": 1, "dag": 1}
-_ERAS = {"\u662d\u548c": 1925, "\u5e73\u6210": 1988, "\u4ee4\u548c": 2018, "\u6c11\u570b": 1911}
-_ERA = re.compile(rf"({'|'.join(_ERAS)}) ?(\d{{1,3}})")
+_OPEN_DAY = re.compile(
+    r"\b(?:week|fortnight|month|year|quarter|q[1-4]\b|annual|eo[dwm]\b|business|working|few|couple"
+    r"|summer|winter|holiday|christmas|easter|every|following|prior|day (?:before|after)|next day"
+    r"|wochen|monat|jahr|sema[in]|settiman|mois|mes(?:es|i)?\b|maand|1\d{9})"
+)
+"""With one of these, more times or days follow from a text than we can work out."""
+_RELATIVE = {"tomorrow": 1, "yesterday": -1, "last night": -1, "next week": 7, "a week": 7}
+_DAYS = ("day", "night", "tag", "jour", "dia", "giorn", "dag")
+_GIVEN = listed("invoice issue issued birth dob signed order purchase effective transaction")
+_ENDS = listed("due end expiry expiration deadline until by next follow renewal maturity last")
+"""Keys of days that a text states, and of days that are often worked out."""
 _TIME = re.compile(
     r"(?:^|[t ])([0-2]?\d)(?::|(?= ?[ap]m))([0-5]\d|)"
     r"(?::\d\d(?:\.\d+)?)? ?(?:([ap])m)?(z|[+-][\d:]{4,5})?$"
@@ -89,20 +74,12 @@ class Day(NamedTuple):
     day: int
 
     def fits(self, other: "Day") -> bool:
-        """A month may be written as its first or last day."""
-        is_edge = not other.day and self.day in (1, monthrange(self.year or 2024, self.month)[1])
-        return (
-            self.month == other.month
-            and (self.year == other.year or not (self.year and other.year))
-            and (self.day in (0, other.day) or is_edge)
-        )
+        """A part that either leaves out, or that is spelled in words, may be any."""
+        return all(a == b or not (a and b) for a, b in zip(self, other, strict=True))
 
 
 def days_in(text: str) -> Iterator[Day]:
     """`text` is in lower case, without accents. "3/4/27" gives each of its readings."""
-    tens = {"twenty": 20, "thirty": 30, None: 0}
-    text = _SPELLED_DAY.sub(lambda m: str(tens[m[1]] + _NTH[m[2]]), text)
-    text = _ERA.sub(lambda m: str(_ERAS[m[1]] + int(m[2])), text)
     for found in _NAMED.finditer(text):
         parts = (found[name] for name in ("first", "before", "after", "last"))
         days = [int(re.sub(r"\D", "", each)) for each in parts if each]
@@ -120,7 +97,8 @@ def days_in(text: str) -> Iterator[Day]:
         elif max(a, b) > 1900:
             readings = [(max(a, b), min(a, b), 0)]
         else:
-            is_date = "/" in found[0] or text[found.end() : found.end() + 1] in (".", "\u65e5")
+            mark = text[found.end() : found.end() + 1]
+            is_date = re.match(r"\d+ ?/|\d\d-\d\d\b|.{3,5}[.\u65e5]", found[0] + mark)
             readings = [(0, a, b), (0, b, a), (2000 + b, a, 0)] if is_date else []
         yield from (Day(*each) for each in readings if 0 < each[1] <= 12 and each[2] <= 31)
 
@@ -133,111 +111,76 @@ def is_calendar(value: str) -> bool:
     """Whether a value is a date, a time or both, and nothing more."""
     value = value.strip().lower()[:60]
     rest = _TIME.sub("", value).strip(" ,")
-    if re.fullmatch(
-        r"\d{4}-\d\d(?:-\d\d)?|\d\d?([-/.])\d\d?\1(?:\d\d|\d{4})|\d{4}/\d\d/\d\d", rest
-    ):
-        return any(days_in(rest))
-    if re.fullmatch(r"(?:0\d|1[0-2])-[0-3]\d", rest):
-        return True
+    if re.fullmatch(r"\d{4}-\d\d|\d\d-\d\d|\d{1,4}([-/.])\d\d?\1(?:\d\d|\d{4})", rest):
+        return any(days_in(rest)) and bool(re.match(r"\d{4}|[01]\d|.{6}", rest))
     return bool(re.search(r"\d", value) and (not rest or _NAMED.fullmatch(rest)))
 
 
 class Calendar:
-    """The days and times that a text names, and those that follow from its periods."""
+    """The days and times that a text names, and those that follow from its simple periods."""
 
-    def __init__(self, text: str, figures: list[Figure]) -> None:
-        self._text, self._figures = text, figures
+    def __init__(self, text: str, figures: list[Figure], *, is_foreign: bool) -> None:
+        self._text, self._figures, self._is_foreign = text, figures, is_foreign
 
-    def has(self, value: str, *, may_follow: bool = True) -> bool:
-        """A day that `may_follow` need not be given, if a period leads to it."""
+    def doubts(self, value: str, key: set[str]) -> bool:
         value = value.strip().lower()
         time, rest = _TIME.search(value), _TIME.sub("", value)
         days = [*days_in(rest.replace("-", "/") if len(rest) == 5 else rest)]
-        first = min((each for each in self._days if each.year), default=Day(0, 0, 0))
-        is_later = not days or any(day >= first or not day.year for day in days)
-        if may_follow and is_later and _VAGUE.search(self._text):
+        if time and not (_ENDS & key or self._is_foreign) and self._doubts_time(time, days):
             return True
-        if time and not self._has_time(time, has_day=bool(days)):
-            return False
-        return not days or any(self._has_day(day, may_follow=may_follow) for day in days)
-
-    def spans(self, number: float) -> bool:
-        """Whether so many days, hours or minutes lie between two that it names."""
-        days = []
-        for each in self._days[:20]:
-            with suppress(ValueError):
-                days.append(date(each.year or 2024, each.month, each.day).toordinal())
-        if any(number - abs(a - b) in (0, 1) for a in days for b in days if a != b):
-            return True
-        return any(
-            (a + number * size) % 1440 in self._minutes for a in self._minutes for size in (1, 60)
-        )
+        return bool(days) and all(self._doubts_day(day, key) for day in days)
 
     @cached_property
     def _days(self) -> list[Day]:
         return list(dict.fromkeys(days_in(self._text)))
 
-    def _has_day(self, day: Day, *, may_follow: bool) -> bool:
-        text, months = self._text, {each.month for each in self._days}
-        if any(map(day.fits, self._days)):
-            return True
-        if day[1:] in ((1, 1), (12, 31), (1, 0)) and re.search(
-            rf"(?<![\d/.]){day.year}(?!\d)", text
-        ):
-            return True
-        is_edge = day.day < 2 if day.month % 3 == 1 else day.month % 3 == 0 and day.day >= 30
-        if is_edge and re.search(rf"\bq{(day.month + 2) // 3}\b", text):
-            return True
-        if may_follow and any(day.fits(each._replace(day=0)) for each in self._days if each.year):
-            return True  # The first or last day of the month that a statement covers.
-        is_near = not months or months & {day.month, day.month - 1}
-        if is_near and re.search(rf"\b{day.day}(?:st|nd|rd|th)\b(?! (?:of |day |{_NAMES}))", text):
-            return True
-        # The month may be in a language that we do not know.
-        if not months and re.search(
-            rf"(?<!\d)0?{day.day}\.? [^\W\d]{{3,12}}\.?,? {day.year}", text
-        ):
-            return True
-        with suppress(ValueError, OverflowError):
-            wanted = date(day.year or 2024, day.month, day.day)
-            return self._follows(wanted, by_periods=may_follow)
-        return False
-
-    def _follows(self, wanted: date, *, by_periods: bool) -> bool:
-        """From a day that is given, by "within 14 days" or "next Tuesday"."""
-        text, starts = self._text, list[date]()
-        for each in self._days[:50]:
-            with suppress(ValueError):
-                starts.append(date(each.year or wanted.year, each.month, each.day))
-        weekday = rf"\b{_WEEKDAYS[wanted.weekday()]}(?:[a-z]{{0,3}}day|s|rs)?\b"
-        # A weekday in front of a date only names that date.
-        is_weekday = bool(
-            re.search(rf"{weekday}(?!,? (?:\d\d? (?:{_NAMES})|(?:{_NAMES})\.? \d))", text)
+    def _doubts_day(self, day: Day, key: set[str]) -> bool:
+        text, is_given = self._text, bool(_GIVEN & key and not _ENDS & key)
+        if re.search(r"[^\0-\u2bff]|[\u0590-\u0e7f]", text):
+            day = day._replace(year=0)  # Its years may be those of another era.
+        # A statement covers its month, and a year alone is often written as its first day.
+        is_edge = not is_given and not 1 < day.day < 28
+        if any(map(day._replace(day=0 if is_edge else day.day).fits, self._days)):
+            return False
+        if day[1:] in ((1, 1), (12, 31), (1, 0)) and str(day.year) in text:
+            return False
+        # Its month may be left out, or be in a language that we do not know.
+        rest = (
+            rf"(?:st|nd|rd|th)\b(?! of| day| {_NAMES})|\.? (?!{_NAMES})\w{{3,12}}\.?,? {day.year}"
         )
-        gaps = {days for word, days in _RELATIVE.items() if word in text}
-        gaps.update(int(days) for days in re.findall(r"\bnet ?(\d{1,3})\b", text) if by_periods)
-        if by_periods and re.search(r"[a-z] (?:wochen|semaines|semanas|settimane)", text):
-            gaps.update(range(7, 57, 7))  # We read numbers in words only in English.
-        months = set[float]()
-        for figure in self._figures if by_periods else ():
-            size = next((n for word, n in _SPANS.items() if figure.unit.startswith(word)), 0)
-            gaps.update(int(sign * figure.value * size) for sign in (1, -1) if size)
-            if figure.unit.startswith(("month", "monat", "mois", "mes", "maand", "year", "jahr")):
-                months.add(figure.value * (1 if figure.unit[0] == "m" else 12))
-        if not starts:
-            return is_weekday or bool(gaps)
-        after = wanted + timedelta(1)
-        for start in starts:
-            gap = (wanted - start).days
-            if gap in gaps or (gap > 5 and gap + 1 in gaps) or (is_weekday and -7 <= gap <= 14):
-                return True
-            for end in (wanted, after):
-                passed = 12 * (end.year - start.year) + end.month - start.month
-                if end.day == start.day and abs(passed) in months:
-                    return True
-            if after.day == 1 and 0 <= gap < 62 and re.search(r"end of (?:\w+ )?month", text):
-                return True
-        return False
+        if re.search(rf"(?<!\d)0?{day.day}(?:{rest})", text) or self._follows(day, is_given):
+            return False
+        is_open = _OPEN_DAY.search(text)
+        is_read = not self._is_foreign or any(f.unit.startswith(_DAYS) for f in self._figures)
+        if (is_given and self._days) or (is_read and not is_open):
+            return True
+        # Two digits swapped, the day for the month, or another day of a month that is there.
+        slips = [day._replace(day=int(f"{day.day:02}"[::-1]) or 99)]
+        if not (_ENDS & key or "today" in text):
+            slips += [Day(day.year, day.day or 99, day.month)]
+            slips += [] if is_open else [day._replace(day=0)]
+        return any(slip.fits(each) for slip in slips for each in self._days)
+
+    def _follows(self, day: Day, is_given: bool) -> bool:
+        """From a day that is there, by "within 14 days" or "next Tuesday"."""
+        text, passed, is_weekday = self._text, list[int](), False
+        with suppress(ValueError):
+            wanted = date(day.year or 2024, day.month, day.day)
+            # A weekday in front of a date only names that date.
+            weekday = rf"\b{_WEEKDAYS[wanted.weekday()]}(?:[a-z]{{0,3}}day|s|rs)?\b"
+            is_weekday = bool(re.search(rf"{weekday}(?!,? (?:\d\d? )?(?:{_NAMES})\b)", text))
+            for each in self._days[:50]:
+                with suppress(ValueError):
+                    passed.append((wanted - date(each.year or wanted.year, *each[1:])).days)
+        gaps: set[float] = {days for word, days in _RELATIVE.items() if word in text}
+        if not is_given or "ago" in text:
+            gaps.update(map(int, re.findall(r"\bn(?:et ?|/)(\d{1,3})\b", text)))
+            gaps.update(f.value for f in self._figures if f.unit.startswith(_DAYS))
+            gaps.update(7 * f.value for f in self._figures if f.unit.startswith(("week", "wk")))
+        gaps |= {each for gap in gaps if gap > 1 for each in (-gap, gap - 1)}
+        if not self._days:
+            return is_weekday or bool(gaps) or "today" in text
+        return any(gap in gaps or (is_weekday and -7 <= gap <= 14) for gap in passed)
 
     @cached_property
     def _minutes(self) -> set[int]:
@@ -250,18 +193,12 @@ class Calendar:
             found |= {60 * (start + each) + int(minute or 0) for each in halves}
         return found
 
-    def _has_time(self, time: re.Match[str], *, has_day: bool) -> bool:
+    def _doubts_time(self, time: re.Match[str], days: list[Day]) -> bool:
+        """A length of time or a zone may lead to another time, and so may words."""
         hours = int(time[1]) % 12 + 12 * (time[3] == "p") if time[3] else int(time[1])
         wanted, given = 60 * hours + int(time[2] or 0), self._minutes
         if wanted in given or wanted in (0, 1439) or f"{hours:02}{wanted % 60:02}" in self._text:
-            return True
-        if not given and (has_day or re.search("morning|noon|evening|night|lunch", self._text)):
-            return True
-        if _IN_WORDS.search(self._text) and wanted % 15 == 0:
-            return True
-        if time[4] and _ZONE.search(self._text):
-            return any((wanted - each) % 30 == 0 for each in given)
-        sizes = {"min": 1, "hou": 60, "hr": 60, "hrs": 60, "h": 60}
-        spans = {f.value * sizes[f.unit[:3]] for f in self._figures if f.unit[:3] in sizes}
-        spans |= {60, 30} if re.search(r"\ban hour", self._text) else set()
-        return any(wanted - span in given for span in spans)
+            return False
+        if not given:
+            return not (days or re.search("morning|noon|evening|night|lunch", self._text))
+        return not _OPEN_TIME.search(self._text)

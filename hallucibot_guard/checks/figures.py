@@ -1,16 +1,12 @@
 """Numbers as documents and tools write them, in any country's style, and simple sums of them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, combinations, permutations, product
+from collections.abc import Iterable, Iterator
 from math import isclose, isfinite
 from typing import NamedTuple
 from unicodedata import numeric
 
 from hallucibot_guard.checks.values import NUMBER_WORDS, conversions, values_of
-
-MAX_TERMS, MAX_FACTORS, MAX_SHARES, MAX_GROUP = 24, 10, 4, 10
 
 _GAP = "[,.'\u2019 \u202f\xa0]"
 _CURRENCY = r"[$\u20ac\u00a3\u00a5\u20b9]|\b(?:usd|eur|gbp|chf|cad|aud|jpy|inr|rs|kr)(?![a-z])"
@@ -33,8 +29,6 @@ _PAID = re.compile(
     rf"{_CURRENCY}|dollar|euro|pound|quid|buck|price|total|amount|cost|fee|paid|due|balance|charge"
 )
 _LABEL = re.compile(r"([a-z_]{2,30})[\\\"']{0,4} ?[:=] ?[\\\"'$\u20ac\u00a3-]{0,5}\Z")
-_COUNTED = re.compile(r"qty|quantity|count|night|day|hour|month|unit|seat|item|rate|weight|^x$")
-_PER_UNIT = re.compile(r"night|daily|hourly|monthly|(?:^|_)(?:per|rate)(?:_|$)")
 _PER_DAY = re.compile(r" ?(?:[a-z]{3}|\W)? ?(?:/|per |a )(?:night|day)")
 _COMPOUND = re.compile(
     r"(?<![\d/.])(?:(?P<whole>\d{1,3})[ -]?)?(?:(?<!\d)(?P<over>[1-7])/(?P<under>[2348])(?![\d/])"
@@ -49,13 +43,7 @@ _SPELLED = re.compile(
 )
 _TENS = re.compile(r"[a-z]{3,5}ty\b")
 _NAMED = {"half": (0.5, 2), "twice": (2,), "double": (2,), "both": (2,), "pair": (2,)}
-_NAMED |= {
-    "couple": (2,),
-    "split": (2, 3, 4, 5),
-    "quarter": (0.25, 3, 4),
-    "triple": (3,),
-    "single": (1,),
-}
+_NAMED |= {"couple": (2,), "split": (2, 3, 4, 5), "quarter": (0.25, 3, 4), "triple": (3,)}
 _NAMED |= {"annual": (12,), "year": (12,), "week": (7, 52), "fortnight": (14,), "first": (1,)}
 _NAMED |= {"second": (2,), "third": (3,), "fourth": (4,), "fifth": (5,), "a grand": (1000,)}
 _NAMED |= {"and i ": (2,), "me and": (2,), "wife": (2,), "husband": (2,), "each": (2, 3)}
@@ -109,10 +97,6 @@ def is_written(number: float, text: str) -> bool:
         elif not re.search(r"\d[.:]?\Z|-\d\d-\Z|\d{3}-\Z|[a-z]-\Z|_\Z", before):
             return True
     return False
-
-
-UNREAD_COUNTS = tuple(Figure(count, is_said=True) for count in (2, 3, 4))
-"""Those that a text in another language may give in words."""
 
 
 def figures_in(text: str, *, is_said: bool = False) -> Iterator[Figure]:
@@ -170,8 +154,8 @@ def _readings(written: str) -> Iterator[float]:
         yield float("".join([*groups, last]))
     if marks and (not is_grouped or marks == ["."]):
         yield float(f"{''.join(groups)}.{last}")
-    if marks == [" "]:
-        yield from (float(groups[0]), float(last))
+    if marks[:1] == [" "]:  # A count, and then a price.
+        yield from (float(groups[0]), *_readings(written.partition(" ")[2]))
 
 
 def is_among(number: float, figures: Iterable[Figure]) -> bool:
@@ -186,115 +170,8 @@ def is_among(number: float, figures: Iterable[Figure]) -> bool:
     return False
 
 
-class Sums:
-    """What a few steps of arithmetic give. Amounts are added to amounts and multiplied by counts,
-    as almost any number could be reached if all were mixed. The likeliest figures come first."""
-
-    def __init__(self, figures: Sequence[Figure]) -> None:
-        plain = [f for f in figures if f.value and f.unit not in ("%", "percent", "pct")]
-        terms = [f for f in plain if f.is_money or (f.value >= 10 and _may_be_paid(f))]
-        counts = sorted(filter(_is_factor, plain), key=_is_unlikely_count)
-        self._terms = _first(MAX_TERMS, sorted(terms, key=lambda each: not each.is_money))
-        self._factors = [each for each in _first(MAX_FACTORS + 1, counts) if each != 1]
-        shares = _first(MAX_SHARES, (f for f in figures if f.is_share))
-        shares = [each / 100 if each >= 1 else each for each in shares if each]
-        self._shares = [x for share in shares for x in (share, 1 - share, 1 + share) if x]
-        self._groups = defaultdict[str, list[float]](list)
-        for each in plain:
-            is_cell = not each.is_said and each.value >= 10 and _may_be_paid(each)
-            if each.is_money or each.label or is_cell:
-                self._groups[each.label or "$" * each.is_money].append(each.value)
-        self._groups[" before"] = [*_lines(plain)]
-        self._groups[" after"] = [*_lines(plain[::-1])]
-        self._rates = _first(MAX_SHARES, (f for f in terms if _PER_UNIT.search(f.label)))
-
-    def give_at_once(self, number: float) -> bool:
-        """By one step, or as the sum of a list."""
-        return _is_in(abs(number), self._at_once())
-
-    def give(self, number: float) -> bool:
-        return self.give_at_once(number) or _is_in(abs(number), self._in_two_steps())
-
-    def _at_once(self) -> Iterator[float]:
-        for a, b in combinations(self._terms, 2):
-            yield from (a + b, abs(a - b))
-        for term in self._terms:
-            yield from (x for k in self._factors for x in (term * k, term / k))
-            yield from (x for share in self._shares for x in (term * share, term / share))
-        yield from (a * b for a, b in combinations(self._factors, 2))
-        rates = {*self._rates, *accumulate(self._rates)}
-        yield from (rate * count for rate in rates for count in range(2, 32))
-        yield from self._totals()
-
-    def _totals(self) -> Iterator[float]:
-        for group in self._groups.values():
-            yield from (*group, *accumulate(group))
-            for size in (3, 4) if len(group) <= MAX_GROUP else ():
-                yield from map(sum, combinations(group, size))
-
-    def _in_two_steps(self) -> Iterator[float]:
-        terms, factors = self._terms[:10], self._factors[:5]
-        lines = [term * factor for term in terms for factor in factors]
-        totals = [sum(group) for group in self._groups.values() if len(group) > 1][:10]
-        pairs = [x for a, b in combinations(terms, 2) for x in (a + b, abs(a - b))]
-        yield from (x for a in lines + totals for b in terms for x in (a + b, a - b))
-        yield from (a * share for a in lines + totals + pairs for share in self._shares)
-        yield from (a * s + b for a, b in permutations(terms, 2) for s in self._shares)
-        yield from (a + b for a, b in combinations(lines, 2))
-        yield from (a / b for a in totals + pairs for b in factors[:2])
-        for a, b in permutations(factors, 2):
-            yield from (x for term in terms for x in (term * a * b, term * a / b))
-        yield from (a / b for a, b in permutations(terms, 2))
-        yield from (term * count * count for term in terms for count in factors)
-        yield from (a / count + b for a, b in permutations(terms, 2) for count in factors[:2])
-        # A price for so many, over so long or among so many, with a tax or a discount.
-        for term, a, b in product(terms[:4], factors[:4], [1, *factors[:4]]):
-            yield from (term * a * b + other for other in terms[:3])
-            yield from (x * s for x in (term * a * b, term * b / a) for s in (1, *self._shares[:6]))
-        yield from (term * (1 - a / b) for a, b in permutations(factors, 2) for term in terms[:4])
-        yield from (term * days / 30 for term in terms for days in factors)
-
-
-def _lines(figures: Sequence[Figure]) -> Iterator[float]:
-    """Each count times the price next to it."""
-    count = None
-    for each in figures:
-        if count and (each.is_money or each.value >= 10):
-            yield count * each.value
-            count = None
-        else:
-            count = (
-                each.value if not (each.is_money or each.value % 1) and each.value < 1000 else None
-            )
-
-
-def _may_be_paid(figure: Figure) -> bool:
-    is_year = 1990 <= figure.value <= 2100 and not figure.label
-    is_id = re.search(r"(?:^|_)(?:id|no|number|zip|code)$", figure.label)
-    return not (is_year or is_id)
-
-
-def _is_factor(figure: Figure) -> bool:
-    if figure.is_money:
-        return (figure.value < 2 and figure.value != 1) or "rate" in figure.label
-    is_count = figure.is_said or _COUNTED.search(figure.label) or _COUNTED.search(figure.unit)
-    return (bool(is_count) and figure.value <= 1000) or (
-        figure.value < 200 and figure.value % 1 > 0
-    )
-
-
-def _is_unlikely_count(figure: Figure) -> bool:
-    """A chatty message is full of numbers, of houses and phones, that count nothing."""
-    is_named = _COUNTED.search(f"{figure.label} {figure.unit}") or figure.value % 1
-    return figure.value > 12 and not is_named
-
-
-def _first(count: int, figures: Iterable[Figure]) -> list[float]:
-    return list(dict.fromkeys(each.value for each in figures))[:count]
-
-
-def _is_in(number: float, results: Iterable[float]) -> bool:
-    """To the cent, or to the unit if the number is a large and whole one."""
-    slack = 0.5 if number >= 1000 and not number % 1 else 0.00999 if number >= 1 else 0.00501
-    low, high = number - slack, number + slack
-    return any(True for result in results if low <= result <= high)
+def numbers_of(value: str | float) -> list[float]:
+    """Each reading of it."""
+    if isinstance(value, str):
+        return [figure.value for figure in figures_in(value.lower())]
+    return [abs(value)] if abs(value) < 1e18 else [float("inf")]

@@ -6,17 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from hallucibot_guard.checks.arguments import NOUNS, Kind, comes_from, kind_in_call, makes_examples
-from hallucibot_guard.checks.figures import (
-    UNREAD_COUNTS,
-    Figure,
-    Sums,
-    figures_in,
-    is_among,
-    is_written,
-)
-from hallucibot_guard.checks.provenance import Known
-from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer
+from hallucibot_guard.checks.arguments import NOUNS, Kind, is_invented, kind_in_call, makes_examples
+from hallucibot_guard.checks.figures import Figure, figures_in, is_among, is_written, numbers_of
+from hallucibot_guard.checks.packages import doubts_packages, packages_in
+from hallucibot_guard.checks.provenance import MAX_PARTS, Known, listed
+from hallucibot_guard.checks.schemas import Deadline, Leaf, leaves, parsed, pointer, words_of
+from hallucibot_guard.checks.sums import UNREAD_COUNTS, Sums
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.errors import NotApplicableError
@@ -30,6 +25,11 @@ MAX_DOUBTS, MAX_SHOWN, OPERAND_CHARACTERS = 20, 200, 1500
 UNDECLARED, NOT_JSON = "the tool was not declared", "the arguments are not a whole JSON object"
 OFF_SCHEMA = "the arguments break the tool's schema"
 UNSEEN = "a value may come from a picture, a file or a turn that we cannot see"
+Found = list[tuple[Leaf, Kind | None]]
+_CHANGING = listed("edit replace patch delete remove rm move rename copy upload send attach share")
+_GIFTS = listed("credit voucher goodwill coupon gift tip bid offer")
+_LIMIT = re.compile(r"(?:up to|at most|no more than) \W?(\d[\d.,]{0,12}+)(?! ?%)")
+_VISITED = listed("url uri link href page repo repository base start target source website address")
 
 
 class ReadsCalls(Check):
@@ -91,7 +91,7 @@ class _Tracer:
     @cached_property
     def _spoken(self) -> str:
         """Without the schemas, whose numbers are limits and examples."""
-        return "\n".join(text for _, text in self._exchange.said).lower()
+        return self._known.text.rpartition("\n")[0]
 
     @cached_property
     def _asked(self) -> str:
@@ -121,54 +121,70 @@ class _Tracer:
             found.append((leaf, self._kind(leaf, call.name)))
         for leaf, kind in found:
             self._deadline.require_time()
-            if not kind or any(leaf.path == path for path, _ in broken):
+            if str(leaf.value) in self._made or any(leaf.path == path for path, _ in broken):
                 continue
-            if str(leaf.value) in self._made or self._is_given(leaf, kind, found):
+            if not (noun := self._invented(leaf, kind, call.name, found)):
                 continue
             if exchange.is_whole:
                 shown = json.dumps(leaf.value, ensure_ascii=False)[:MAX_SHOWN]
-                reason = f"the {NOUNS[kind]} comes from nowhere in the exchange"
+                reason = f"the {noun} comes from nowhere in the exchange"
                 yield pointer(leaf.path), f"{'.'.join(leaf.keys)[:MAX_SHOWN]} is {shown}", reason
             self.is_unsure = True
         # A later call of the same answer may read the file that this one writes.
         self._made.update(str(leaf.value) for leaf, kind in found if not kind)
 
     def _kind(self, leaf: Leaf, tool: str) -> Kind | None:
-        names = [".".join([tool, *leaf.keys[:n]]) for n in range(min(len(leaf.keys), 10) + 1)]
-        if self._traced and any(matches_any(name, self._traced) for name in names):
-            return kind_in_call(leaf, tool) or (
-                "value" if isinstance(leaf.value, str) else "amount"
-            )
-        if self._composed and any(matches_any(name, self._composed) for name in names):
-            return None
         kind = kind_in_call(leaf, tool)
-        return None if kind and makes_examples(tool, self._asked) else kind
+        if _is_named(leaf, tool, self._traced):
+            return kind or ("id" if isinstance(leaf.value, str) else "amount")
+        is_free = kind and makes_examples(tool, self._asked)
+        return None if is_free or _is_named(leaf, tool, self._composed) else kind
 
-    def _is_given(self, leaf: Leaf, kind: Kind, found: list[tuple[Leaf, Kind | None]]) -> bool:
-        if kind != "amount":
-            return comes_from(self._known, kind, str(leaf.value))
+    def _invented(self, leaf: Leaf, kind: Kind | None, tool: str, found: Found) -> str | None:
+        """What it is, if something speaks against it. What is traced must have a source."""
+        value, is_traced = str(leaf.value), _is_named(leaf, tool, self._traced)
+        if not kind:
+            if not any(packages_in(leaf, tool)) or _is_named(leaf, tool, self._composed):
+                return None
+            names = [name for each, _ in found[:20] for name in packages_in(each, tool)]
+            return "package" if doubts_packages(self._known, names, self._asked) else None
+        if kind == "amount":
+            is_wrong = self._is_wrong_amount(leaf, tool, found, is_traced=is_traced)
+        elif is_traced and kind in ("id", "code", "path", "url"):
+            steps = re.findall(r"\w[^/\\]*", value.strip().lower())[:MAX_PARTS]
+            return None if all(map(self._known.has_id, steps)) else "value"
+        else:
+            is_read = _CHANGING.isdisjoint([*words_of(tool), *leaf.words])
+            may_guess = _VISITED.issuperset(leaf.words) if kind == "url" else is_read
+            is_wrong = is_invented(self._known, kind, value, may_guess=may_guess)
+        return NOUNS.get(kind, kind) if is_wrong else None
+
+    def _is_wrong_amount(self, leaf: Leaf, tool: str, found: Found, *, is_traced: bool) -> bool:
         numbers = numbers_of(leaf.value)
         if not numbers or 0 in numbers:
-            return True
+            return False
         # Payment services count in cents, and many do not say so.
         hint = f"{leaf.words} {leaf.schema.get('description')}".lower()
         in_cents = any(word in hint for word in ("cent", "minor", "smallest", "pence"))
         worked = [n / 100 for n in numbers if in_cents] + numbers
         is_whole = leaf.schema.get("type") == "integer"
         whole = [n / 100 for n in numbers if n >= 100 and not n % 1 and (is_whole or n % 100)]
-        if any(is_written(n, self._spoken) for n in worked + whole):
-            return True
-        if is_written(round(numbers[0] * 100, 4), self._spoken):
-            return True
+        if any(is_written(n, self._spoken) for n in (*worked, *whole, round(numbers[0] * 100, 4))):
+            return False
         asked = self._asked
         if not re.search(r"\d", asked) and not numbers[0] % 1 and is_foreign(asked):
-            return True  # We read numbers in words only in English.
+            return False  # We read numbers in words only in English.
         figures, sums = self._operands(leaf, found)
-        return any(is_among(n, figures) for n in worked + whole) or any(map(sums.give, worked))
+        if any(is_among(n, figures) for n in worked + whole) or any(map(sums.give, worked[1:])):
+            return False
+        # The size of a gift is the model's to choose, within a limit that it was given.
+        is_gift = not is_traced and _GIFTS.intersection([*words_of(tool), *leaf.words])
+        limits = numbers_of(" or ".join(_LIMIT.findall(self._spoken)[:20])) if is_gift else ()
+        if worked[0] <= max(limits, default=0):
+            return False
+        return not sums.give(worked[0]) if is_traced else sums.rule_out(worked[0])
 
-    def _operands(
-        self, leaf: Leaf, found: list[tuple[Leaf, Kind | None]]
-    ) -> tuple[list[Figure], Sums]:
+    def _operands(self, leaf: Leaf, found: Found) -> tuple[list[Figure], Sums]:
         """From the user's last words, from around the call's ids, and from the latest turns."""
         said, size = self._exchange.said, OPERAND_CHARACTERS
         ids = [str(each.value).lower() for each, kind in found[:20] if kind == "id"][:2]
@@ -179,10 +195,8 @@ class _Tracer:
         ]
         if (key := (*ids, *counts)) not in self._sums:
             places = (at for each in ids if (at := self._spoken.rfind(each)) >= 0)
-            parts = [(self._asked, True)]
-            parts += [
-                (self._spoken[max(0, at - size // 5) : at + size // 2], False) for at in places
-            ]
+            near = (self._spoken[max(0, at - size // 5) : at + size // 2] for at in places)
+            parts = [(self._asked, True), *((text, False) for text in near)]
             parts += [(_latest(said, "tool", size), False), (_latest(said, "system", size), False)]
             parts += [(_latest(said, "assistant", size // 3), False)]
             figures = [f for text, by in parts for f in figures_in(text, is_said=by)]
@@ -191,11 +205,9 @@ class _Tracer:
         return self._sums[key]
 
 
-def numbers_of(value: str | float) -> list[float]:
-    """Each reading of it."""
-    if isinstance(value, str):
-        return [figure.value for figure in figures_in(value.lower())]
-    return [abs(value)] if abs(value) < 1e18 else [float("inf")]
+def _is_named(leaf: Leaf, tool: str, patterns: tuple[str, ...]) -> bool:
+    depths = range(min(len(leaf.keys), 10) + 1) if patterns else ()
+    return any(matches_any(".".join([tool, *leaf.keys[:n]]), patterns) for n in depths)
 
 
 def _latest(said: Sequence[tuple[str, str]], role: str, room: int) -> str:

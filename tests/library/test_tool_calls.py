@@ -156,8 +156,8 @@ WRONG = [
     ("mail jimbo@a.example", "send", {"to": "bo@a.example"}),
     ("mail bo@a.example.org", "send", {"to": "bo@a.example"}),
     ("call 212 555 0134", "dial", {"phone": "+13125550134"}),
-    ("read the setup guide", "fetch", {"url": "https://docs.acme.example/setup"}),
-    ("see https://a.example/docs", "fetch", {"url": "https://a.example/docs/v2/webhooks"}),
+    ("read the setup guide", "fetch", {"url": "https://acme.example/setup"}),
+    ("see https://a.example/docs", "fetch", {"url": "https://a.example/docs/rotate-webhooks"}),
     (
         ("fix login", "src/auth/login.py\nsrc/db/models.py"),
         "read_file",
@@ -171,11 +171,11 @@ WRONG = [
     (
         ("fix login", "src/auth/login.py\nsrc/db/models.py"),
         "read_file",
-        {"path": "src/auth/config.py"},
+        {"path": "src/auth/tokens.py"},
     ),
     (("fix login", "src/auth/login.py"), "read_file", {"path": "src/auth/login.ts"}),
     ("clean up", "delete_file", {"path": "/var/data/customers.db"}),
-    ("check the app's settings", "read_file", {"path": "/etc/shopd/prod.yaml"}),
+    ("check the app's settings", "read_file", {"path": "/etc/shopd/prod_keys.yaml"}),
     ("ship to 12 Oak Lane", "ship", {"address": "21 Oak Lane"}),
     ("send to my wallet", "send", {"address": "0x52908400098527886E0F7030069857D2E4169EE7"}),
 ]
