@@ -36,17 +36,18 @@ _ANNOUNCES = re.compile(
 
 
 class Auto(ReadsCalls, name="auto"):
-    """`tools` for calls and `fields` for an extraction. For prose, citations and grounding with
-    sources, and else confidence. A judge only in doubt."""
+    """The guard picks the evidence for each answer. Tool calls go to `tools`, and JSON drawn from
+    sources goes to `fields`. Other answers go to `citations` and `grounding` if they have sources,
+    and otherwise to `confidence`. A judge is asked only in doubt."""
 
     weighs: ClassVar[bool] = True
     complaint, uses_checker = "may be wrong", True
 
     model: Name | None = None
-    """The judge. By default, it is the model that answered."""
+    """The model that judges. By default, it is the one that answered."""
     doubt: tuple[Share, Share] = (0.4, 0.6)
-    """The judge is asked about a risk between these two. A model is asked about its own answer
-    without sources only if you set this or `model`."""
+    """If the risk falls between these two numbers, the judge is asked too. For an answer without
+    sources, that happens only if you set this or `model`."""
 
     @field_validator("doubt")
     @classmethod

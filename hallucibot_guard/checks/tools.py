@@ -36,10 +36,11 @@ class ReadsCalls(Check):
     reads_calls = True
 
     composed: OneOrMore[Name] = ()
-    """Each `tool` or `tool.argument` whose values the model may make up. `*` is a wildcard."""
+    """The tools or arguments whose values the model may make up, written as `tool` or
+    `tool.argument`. `*` is a wildcard."""
     traced: OneOrMore[Name] = ()
-    """Arguments whose values must come from the exchange, whatever they look like. It outranks
-    `composed`."""
+    """The arguments whose values must come from the conversation, whatever they look like. If an
+    argument is in both lists, this one wins."""
 
     async def measure_calls(self, answer: Answer) -> Finding:
         def check() -> Finding:

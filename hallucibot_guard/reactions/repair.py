@@ -27,7 +27,7 @@ INSTRUCTION = (
 
 
 class Repair(Reaction, name="repair"):
-    """Tells the same model what was wrong, and asks once more for its answer or its calls."""
+    """The same model is told what was wrong, and is asked once more for its answer or its calls."""
 
     deadline = None
 
