@@ -37,11 +37,15 @@ _COMMON_KNOWLEDGE = listed(
     "latitude longitude symbol ticker resolution algorithm period sort step level year month day "
     "limit offset timeout count max min thought package dependency library"
 )
+_OF_AN_API = listed(
+    "service method action event field column property attribute metric scope permission role"
+)
 _PUBLIC = listed("model voice timezone locale language region zone color")
 _FRESH = listed("idempotency dedup nonce correlation trace unique generated password secret")
 _AMOUNTS = listed(
     "amount amt price total subtotal cost fee tip refund credit charge balance sum cent usd eur "
-    "gbp dollar salary payment deposit premium fare dose dosage quantity qty share"
+    "gbp dollar salary payment deposit premium fare dose dosage quantity qty share "
+    "rent wage importe betrag montant monto importo valor precio preis prix prezzo"
 )
 _BOUNDS = listed("max min maximum minimum threshold budget below above under over page result")
 _PATHS = listed("path file filename filepath dir directory folder cwd workdir attachment notebook")
@@ -70,6 +74,11 @@ _MEASURE = re.compile(r"-?[\d.,]{1,20}[a-z]{0,6}|\d{1,5}[x-]\d{1,5}|P[\dTDHMSWY]
 _MONEY = re.compile(r"(?![A-Z]+-)[^\d]{0,5}\d[\d.,' ]{0,20}[^\d]{0,8}")
 _VERSION = re.compile(r"v?\d{1,9}(?:\.\d{1,9}){2}\S{0,20}")
 _FILE = re.compile(r"[\w.~:/\\ -]{0,300}[/\\][\w. -]{1,100}\.[a-z]{1,5}")
+_STREET = re.compile(
+    r"\d{1,5}\w? (?:[A-Z][\w.']{0,20} ){1,3}"
+    r"(?:St|Street|Rd|Road|Ave|Avenue|Ln|Lane|Dr|Drive|Ct|Court|Way|Blvd|Place|Close|Terrace)\b"
+    r"|(?:Calle|Avenida|Rua|Via) [^\d,]{3,40}\d"
+)
 _EXAMPLES = re.compile(r"\b(?:fake|dummy|made.up|mock|sample|test) (data|user|customer|record|row)")
 _NEW_ID = re.compile(r"\b(?:unique|generated?|random|choose|arbitrary|new)\b")
 
@@ -132,6 +141,8 @@ def _by_its_look(value: str, words: set[str]) -> Kind | None:
     is_phone = words & {"phone", "mobile", "tel", "telephone", "fax", "cell"} or value[:1] == "+"
     if is_phone and PHONE.fullmatch(value) and len(re.findall(r"\d", value)) >= 7:
         return "phone"
+    if _STREET.match(value) and not words & {"name", "location", "place"}:
+        return "street"
     if words & {"url", "link", "href", "website"} and re.match(r"[\w-]+\.[\w.-]+(?:/|$)", value):
         return "url"
     return "path" if _FILE.fullmatch(value) and value.count(" ") < 3 else None
@@ -151,6 +162,8 @@ def kind_in_call(leaf: Leaf, tool: str) -> Kind | None:
     match kind := kind_of(leaf):
         case "street" if _LOOKING.intersection(verbs):
             return None
+        case "url" if own & _OUTPUTS and not str(leaf.value).startswith(("http", "www.")):
+            return None  # A new object in a bucket.
         case "amount":
             is_few = own & {"quantity", "qty", "share"} and re.fullmatch(r"1?\d", str(leaf.value))
             is_sought = own & _BOUNDS or outer & {"filter"} or _LOOKING.intersection(verbs)
@@ -197,6 +210,21 @@ def _names_a_new_thing(leaf: Leaf, verbs: list[str]) -> bool:
     is_new = {"create", "new", "register", "generate", "define", "make"} & {*verbs}
     is_issued = {"issue", "raise"} & {*verbs[:1]} and words[1:]
     return words == ["key"] or bool(is_its_own and (is_new or is_issued or is_described))
+
+
+def is_garbled(known: Known, leaf: Leaf, tool: str) -> bool:
+    """Whatever its key says of its kind."""
+    own, verbs, text = set(leaf.words), set(words_of(tool)), str(leaf.value)
+    if leaf.is_listed or own & (_FRESH | _BOUNDS) or _CALENDAR.fullmatch(text):
+        return False
+    if own.isdisjoint(_COMMON_KNOWLEDGE) and known.is_slip(text):
+        return True
+    is_free = own & (_OF_AN_API | COMPOSED | _COMMON_KNOWLEDGE) and "id" not in own
+    is_free = own & (_OUTPUTS | _PATHS | _NAMING | {"target"}) or (
+        is_free and not re.search(r"\d{4}", text)
+    )
+    is_made = verbs & _WRITING or _names_a_new_thing(leaf, words_of(tool))
+    return not (is_free or is_made) and known.has_kin(text)
 
 
 def is_invented(known: Known, kind: Kind, value: str, *, may_guess: bool = False) -> bool:

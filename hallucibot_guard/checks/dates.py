@@ -55,6 +55,7 @@ _OPEN_DAY = re.compile(
     r"|wochen|monat|jahr|sema[in]|settiman|mois|mes(?:es|i)?\b|maand|1\d{9})"
 )
 """With one of these, more times or days follow from a text than we can work out."""
+_MONTHLY = re.compile(r"month|quarter|monat|mois|\bmes|maand")
 _RELATIVE = {"tomorrow": 1, "yesterday": -1, "last night": -1, "next week": 7, "a week": 7}
 _DAYS = ("day", "night", "tag", "jour", "dia", "giorn", "dag")
 _GIVEN = listed("invoice issue issued birth dob signed order purchase effective transaction")
@@ -140,7 +141,9 @@ class Calendar:
             day = day._replace(year=0)  # Its years may be those of another era.
         # A statement covers its month, and a year alone is often written as its first day.
         is_edge = not is_given and not 1 < day.day < 28
-        if any(map(day._replace(day=0 if is_edge else day.day).fits, self._days)):
+        exact = [each for each in self._days if each.day]
+        stated = exact if exact and not is_edge else self._days
+        if any(map(day._replace(day=0 if is_edge else day.day).fits, stated)):
             return False
         if day[1:] in ((1, 1), (12, 31), (1, 0)) and str(day.year) in text:
             return False
@@ -159,6 +162,7 @@ class Calendar:
         if not (_ENDS & key or "today" in text):
             slips += [Day(day.year, day.day or 99, day.month)]
             slips += [] if is_open else [day._replace(day=0)]
+            slips += [] if _MONTHLY.search(text) or not day.day else [day._replace(month=0)]
         return any(slip.fits(each) for slip in slips for each in self._days)
 
     def _follows(self, day: Day, is_given: bool) -> bool:
@@ -180,7 +184,9 @@ class Calendar:
         gaps |= {each for gap in gaps if gap > 1 for each in (-gap, gap - 1)}
         if not self._days:
             return is_weekday or bool(gaps) or "today" in text
-        return any(gap in gaps or (is_weekday and -7 <= gap <= 14) for gap in passed)
+        # A weekday is told from the day of writing, which mostly comes first.
+        near = passed if "today" in text else passed[:1]
+        return not gaps.isdisjoint(passed) or (is_weekday and any(-7 <= n <= 14 for n in near))
 
     @cached_property
     def _minutes(self) -> set[int]:

@@ -87,6 +87,8 @@ class Document:
             return (
                 "date" if not known.has(text.lower()) and self._calendar.doubts(text, key) else None
             )
+        if isinstance(value, str) and known.is_slip(text):
+            return "id"
         if (kind := kind_of(leaf)) and kind != "amount":
             return NOUNS.get(kind, kind) if is_invented(known, kind, text) else None
         if isinstance(value, str) and not kind and len(text) > 5 and known.has_id(text.lower()):

@@ -19,6 +19,7 @@ _LIKELY = listed(
 """Many frameworks have such a file."""
 _SETTINGS = listed("json yaml yml toml ini cfg conf xml properties lock plist tf log md txt")
 _CODE = ("py", "js", "jsx", "ts", "tsx", "go", "rb", "rs", "java")
+_DOCUMENTS = listed("csv tsv parquet pdf xls xlsx doc docx ppt pptx png jpg jpeg zip")
 _LISTS = re.compile(r"(?<![a-z])(?:ls|tree|find|list_?(?:dir|file|folder)[a-z]{0,8})(?![a-z])")
 _PUBLIC = listed("github gitlab google bing duckduckgo pypi npmjs youtube reddit amazon doi")
 _MANUAL = re.compile(r"wiki|docs?\b|documentation|developer|manual|guide|learn|reference|release")
@@ -50,6 +51,10 @@ def doubts_path(known: Known, path: str, *, may_guess: bool) -> bool:
     is_numbered = parent[:1] != "." and known.doubts_id(stem or name)
     if is_numbered or _is_listed(known, ["/" if path[:1] in "/~" else "", *folders, name]):
         return True
+    if extension in _DOCUMENTS:
+        return not (may_guess and known.has_loosely(stem)) or _has_neighbours(known, parent)
+    if extension in _CODE and stem not in _LIKELY and _has_neighbours(known, parent):
+        return not _is_named_in_code(known, written.rpartition(".")[0])
     if known.has(stem) or known.has_loosely(stem) or not stem:
         return False  # Code names a module or a class without its extension, and so do people.
     words = {word for word in words_of(written.rpartition(".")[0]) if word.isalpha()}
@@ -60,8 +65,21 @@ def doubts_path(known: Known, path: str, *, may_guess: bool) -> bool:
     # What is left is either a convention that we do not know, or a name that the model coined.
     if re.search(r"[a-z]_[a-z]", written) and extension != "conf" and parent[:1] != ".":
         return True
-    is_familiar = extension in (*_CODE, "csv", "pdf", "xlsx", "docx") or known.has(f".{extension}")
+    is_familiar = extension in _CODE or known.has(f".{extension}")
     return is_familiar and stem not in _LIKELY and extension not in _SETTINGS
+
+
+def _has_neighbours(known: Known, folder: str) -> bool:
+    """Whether we have seen files in it."""
+    return bool(folder and re.search(rf"{re.escape(folder)}/[\w-]{{1,80}}+\.[a-z]", known.text))
+
+
+def _is_named_in_code(known: Known, stem: str) -> bool:
+    """As a module that is imported, or as a class or a function."""
+    words = [*map(re.escape, words_of(stem)[:MAX_PARTS])]
+    name = "s?[_-]?".join(words) + "s?"
+    marked = rf"(?:[./:<]|\b(?:import|from|mod|use|class|new|struct|require\W{{1,2}}) ?){name}\b"
+    return bool(re.search(rf"\b{name}\b" if words[1:] else rf"{marked}|\b{name}[(.]\S", known.text))
 
 
 def _is_elsewhere(known: Known, name: str, parent: str) -> bool:
@@ -114,6 +132,11 @@ def doubts_url(known: Known, url: str, *, may_guess: bool) -> bool:
     if name in _PUBLIC or name == "localhost":
         return not (may_guess or name in known.text or re.search(r"\d", place))
     if is_known:
+        if place.rpartition(".")[2] in _DOCUMENTS:
+            return not known.has(steps[-1] if steps else host)
+        is_api = re.search(r"\bapi\b|/v\d|:\d", place) or any(map(str.isdigit, "".join(steps)))
+        if not is_api and any(w not in _ROUTES and f"/{w}" not in known.text for w in words[-1:]):
+            return not known.has(f"-{words[-1]}")
         return may_guess and len(new) > ("-" not in "".join(steps[-1:]))
     is_article = re.search(r"(?:-\w++){3}|\.pdf$", "/".join(steps))
     is_lookalike = "-" in name and f"{name.partition('-')[0]}." in known.text

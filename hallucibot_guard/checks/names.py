@@ -3,13 +3,14 @@
 import re
 from functools import cached_property
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from hallucibot_guard.checks.provenance import listed
 from hallucibot_guard.meaning.words import folded, thesaurus
 from hallucibot_guard.risk.cues import english
 
-RARE_BELOW, COMMON_FROM, ALIKE_FROM = 3.6, 5.5, 80
+RARE_BELOW, COMMON_FROM = 3.6, 5.5
 
 _PARTIES = listed(
     "name vendor supplier seller buyer merchant customer client company organization organisation "
@@ -30,6 +31,7 @@ _FILLERS = listed(
     "doctor unknown none not null unspecified anonymous other user customer unassigned provided "
     "available und team platforms technologies holdings group systems"
 )
+_IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{2,40}")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -47,6 +49,8 @@ class Names:
         if subject in _KNOWN or (subject not in _PARTIES and self._is_foreign):
             return False
         name = folded(name[:200])
+        if subject in _PARTIES and _IDEOGRAPHS.fullmatch(name):
+            return bool(_IDEOGRAPHS.search(self._text)) and name[-2:] not in self._text
         written = (w for w in _WORD.findall(name) if len(w) > 2 and w[0].isupper())
         words = [w.casefold() for w in written if not (w.isupper() and len(w) <= 5)]
         words = [word for word in words if word not in _FILLERS]
@@ -58,10 +62,12 @@ class Names:
         if subject in _TERMS:
             return absent == words and min(english().zipfs(absent)) < RARE_BELOW
         if subject not in _PARTIES:  # A label that the model chose has plain words in it.
-            return absent == words and len(words) > 1 and not any(map(is_plain, words))
+            return len(words) > 1 and words[0] in absent and not any(map(is_plain, absent))
         if 2 * len(absent) < len(words) or words[0] in absent:
             return 2 * len(absent) >= len(words)
-        return bool(re.search(rf"(?i:{words[0]}) [A-Z]\w\w", self._text))
+        return bool(
+            re.search(rf"(?i:{words[0]}) [A-Z]\w\w|[A-Z]{{3}}[ /,]+{words[0].upper()}", self._text)
+        )
 
     @cached_property
     def _words(self) -> set[str]:
@@ -79,10 +85,11 @@ class Names:
     def _has(self, word: str) -> bool:
         """It may be misspelt there, be cut short as "Univ." is, or be part of a host's name."""
         forms = (word.removesuffix("s"), f"{word[0]}{len(word) - 2}{word[-1]}")  # As in "k8s".
-        if any(each in self._lower for each in forms):
+        if word in self._words or any(each in self._lower for each in forms):
             return True
         is_cut = any(word[:n] in self._words for n in range(4, len(word)))
-        is_alike = process.extractOne(word, self._words, scorer=fuzz.ratio, score_cutoff=ALIKE_FROM)
+        slips = 1 + (len(word) > 9)
+        is_alike = process.extractOne(word, self._words, scorer=OSA.distance, score_cutoff=slips)
         return is_cut or bool(is_alike and len(word) > 5) or self._is_abbreviated(word)
 
     def _is_abbreviated(self, name: str) -> bool:

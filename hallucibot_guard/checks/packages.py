@@ -23,8 +23,8 @@ _COMMAND = re.compile(r"\b(?:pip3?|uv|poetry|p?npm|yarn) (?:install|add|i) ([^\n
 def packages_in(leaf: Leaf, tool: str) -> Iterator[str]:
     """Those of a tool that installs, or of a command."""
     own, text = set(leaf.words), str(leaf.value).lower()
-    installs = re.search("install|add_?(?:package|dependenc)", tool.lower())
-    if not (installs and own & {"name", "package", "dependency"}):
+    installs = re.search("install|add_?(?:package|dependenc)|^(?:pip|npm|cargo|yarn)", tool.lower())
+    if not (installs and own & {"name", "package", "dependency", "crate"}):
         text = " ".join(_COMMAND.findall(text)) if own & {"command", "cmd"} else ""
     for word in text.split()[:MAX_PARTS]:
         found = re.fullmatch(rf"((?:@{_NAME}/)?{_NAME})(?:[\[=<>~@].*)?", word.strip("\"'"))

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from hallucibot_guard.checks.values import NUMBER_WORDS
 from hallucibot_guard.meaning.words import folded
 
-MAX_VALUE, MAX_PARTS = 2000, 20
+MAX_VALUE, MAX_PARTS, SHORT_TEXT = 2000, 20, 5000
 
 
 def listed(words: str) -> frozenset[str]:
@@ -35,6 +35,10 @@ _DATED = re.compile(
     r"(?:[-_t]?[0-2]\d(?:[:-]?[0-5]\d){1,2}z?)?)?)?(?!\d)"
 )
 _RANDOM = re.compile(r"(?:[a-z\d]{1,2}[A-Z]++){3}")
+_CODE = re.compile(r"[a-z\d][a-z\d./_-]{2,23}")
+_MARKS = dict.fromkeys(b" ./_-,")
+_IN_A_FAMILY = re.compile(r"([a-z]{1,20}[._/-])[\w./-]{2,60}", re.A)
+_NUMBER_END = re.compile(r"\d(?=[._/-][a-z])")
 _PLACEHOLDER = re.compile(r"(?<![a-z])(?:unknown|example|placeholder|your|here|x{3,9})(?![a-z])")
 _RANGE = re.compile(r"(?<!\d)(\d{1,9}) ?(?:[-\u2013]|to|through) ?#?(?:[a-z]{1,6}-)?(\d{1,9})\b")
 _STREETS = re.compile(
@@ -131,6 +135,48 @@ class Known:
             return True
         is_random = new and _RANDOM.search(written[:200])
         return is_private and bool(is_random or any(len(_DIGIT.findall(n)) > 1 for n in new))
+
+    def is_slip(self, written: str) -> bool:
+        """Whether it is a given code or figure with two neighbours the other way round."""
+        value = written.strip().lower()
+        digits, is_bare = len(_DIGIT.findall(value)), not re.search("[a-z]", value)
+        # A long text holds many short numbers, and so one such by chance.
+        least = 2 if not is_bare else 3 if len(self.text) < SHORT_TEXT else 6
+        if not (_CODE.fullmatch(value) and digits >= least) or self.has_id(value):
+            return False
+        pairs = [at for at in range(len(value) - 1) if value[at] != value[at + 1]]
+        swapped = (value[:at] + value[at : at + 2][::-1] + value[at + 2 :] for at in pairs)
+        signs = self._signs
+        return any(
+            "".join(_RUN.findall(each)) in signs and self.has_id(each)
+            for each in swapped
+            if _RUN.split(each) == _RUN.split(value) and each[0] != "0"
+        )
+
+    @cached_property
+    def _signs(self) -> str:
+        return self.text.translate(_MARKS)
+
+    def has_kin(self, written: str) -> bool:
+        """Whether it is a new name in a family that a tool has listed, as `raw.invoices` is beside
+        `raw.events`."""
+        value = written.strip().lower()
+        if not (found := _IN_A_FAMILY.fullmatch(value)) or self.has_id(value):
+            return False
+        rest, starts = (
+            value[found.end(1) :],
+            (value[: m.end()] for m in _NUMBER_END.finditer(value)),
+        )
+        if (rest[2:] and stands_in(rest, self.typed)) or any(map(self.has, starts)):
+            return False  # The user left out its prefix, or it is made from another's name.
+        return any(
+            not re.match(r"[\w./-]", self._given[at - 1 : at])
+            for at in (m.start() for m in re.finditer(rf"{re.escape(found[1])}\w", self._given))
+        )
+
+    @cached_property
+    def _given(self) -> str:
+        return "\n".join(text for role, text in self.said if role in ("tool", "system")).lower()
 
     def _has_part(self, part: str) -> bool:
         bare = re.sub(r"^(?:[a-z]{1,10}(?=\d+$))?0*", "", part)

@@ -9,7 +9,7 @@ from hallucibot_guard.checks.arguments import kind_of
 from hallucibot_guard.checks.figures import Figure, figures_in, is_among, is_written, numbers_of
 from hallucibot_guard.checks.names import is_plain
 from hallucibot_guard.checks.provenance import listed
-from hallucibot_guard.checks.schemas import Leaf
+from hallucibot_guard.checks.schemas import Leaf, words_of
 from hallucibot_guard.checks.sums import UNREAD_COUNTS, Sums, swaps
 from hallucibot_guard.checks.values import conversions
 
@@ -108,7 +108,8 @@ class Quantities:
 
     def _is_converted(self, leaf: Leaf) -> bool:
         """Into a unit that the key ends in and the text lacks, as in `area_sqm`."""
-        unit = leaf.words[-1] if leaf.words[1:] else str(leaf.beside.get("unit", "")).lower()
+        keys = (words for key in leaf.keys[:-3:-1] if (words := words_of(key))[1:])
+        unit = next(keys, [str(leaf.beside.get("unit", "")).lower()])[-1]
         is_unit = unit and (len(unit) < 2 or any(conversions(1, unit)) or not is_plain(unit))
         return bool(is_unit) and not re.search(rf"(?<![a-z]){re.escape(unit)}", self._text)
 

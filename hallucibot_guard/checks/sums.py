@@ -47,12 +47,17 @@ class Sums:
         if _is_in(number, at_once := [*self._at_once()]):
             return False
         # A short figure is a slip of some result by chance.
-        near = at_once if len(f"{number:.2f}".strip("0.")) > 4 else self._terms
+        near = at_once if len(f"{number:.2f}".replace(".", "").strip("0")) > 3 else self._terms
         if any(_is_in(each, near) for each in swaps(number)):
+            return True
+        further = [*self._in_two_steps()]
+        if _is_in(number, further):
+            return False
+        if near is at_once and any(_is_in(each, further) for each in swaps(number)):
             return True
         is_round = not number % (5 if number < 1000 else 50)
         is_chosen = is_round or f"{number:.2f}".endswith((".99", ".95", ".49"))
-        return (is_chosen or not self._may_be_long) and not _is_in(number, self._in_two_steps())
+        return is_chosen or not self._may_be_long
 
     def give(self, number: float, *, at_once: bool = False) -> bool:
         """`at_once` is by one step, or as the sum of a list."""

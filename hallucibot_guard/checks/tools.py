@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from hallucibot_guard.checks.arguments import NOUNS, Kind, is_invented, kind_in_call, makes_examples
+from hallucibot_guard.checks.arguments import (
+    NOUNS,
+    Kind,
+    is_garbled,
+    is_invented,
+    kind_in_call,
+    makes_examples,
+)
 from hallucibot_guard.checks.figures import Figure, figures_in, is_among, is_written, numbers_of
 from hallucibot_guard.checks.packages import doubts_packages, packages_in
 from hallucibot_guard.checks.provenance import MAX_PARTS, Known, listed
@@ -144,6 +151,9 @@ class _Tracer:
     def _invented(self, leaf: Leaf, kind: Kind | None, tool: str, found: Found) -> str | None:
         """What it is, if something speaks against it. What is traced must have a source."""
         value, is_traced = str(leaf.value), _is_named(leaf, tool, self._traced)
+        is_free = _is_named(leaf, tool, self._composed) or makes_examples(tool, self._asked)
+        if kind in (None, "id", "code") and not is_free and is_garbled(self._known, leaf, tool):
+            return "id" if kind else "value"
         if not kind:
             if not any(packages_in(leaf, tool)) or _is_named(leaf, tool, self._composed):
                 return None
