@@ -1,4 +1,4 @@
-# Model-written and model-labelled, and leaning to awkward cases. The checks were tuned on them.
+# Model-written and model-labelled. The checks were tuned on them.
 # A case is a right call or extraction, then, if it has a wrong twin, the fault and what differs.
 - tools:
     Read: {file_path: string, "offset?": integer}
@@ -677,3 +677,1357 @@
   cases:
   - [{product: Osprey Tempest 20, rating: 4, reviewer: trailmum_82, date: "2027-01-09", price_paid: 95, verified: true}, name, {product: Deuter Speed Lite 20}]
   - [{sentiment: positive, score: 0.82, pros: [Comfortable on long walks], cons: [Hip pockets too small for a phone], would_recommend: true, language: en}]
+- tools:
+    get_invoice: {invoice: string}
+    refund: {charge: string, amount_cents: integer}
+    change_plan: {subscription: string, price: string, quantity: integer}
+    remove_member: {workspace: string, email: string}
+    set_billing: {customer: string, "email?": string, "vat_id?": string}
+    kb_search: {query: string}
+    kb_open: {url: string}
+    update_ticket: {id: integer, status: [open, pending, solved], "tags?": array, "reply?": string}
+  chat:
+  - system: "Billing support for Notewell. Ticket 904417. Today: 2027-03-10."
+  - user: "we've been paying for 12 seats and there's only 9 of us?! since january. want the difference back for feb and march. kick out oskar and the intern account, and invoices should go to finance@ not me. our VAT no is missing too, its SE 5592 1184 0301"
+  - {call: [customer, {}], result: '{"id":"cus_R4tn81Ka","email":"maja@fjallbyran.se","workspace":"ws_60c1e","sub":"sub_1PzK7d","price":"price_team_m","seat_usd":14,"annual_price":"price_team_y","invoices":[{"id":"in_7F2A-0014","month":"Feb","charge":"ch_3Qa9Lx2"},{"id":"in_7F2A-0015","month":"Mar","charge":"ch_3Qm4Wb8"}],"inactive":["oskar.n@fjallbyran.se","praktik26@fjallbyran.se"],"help":"https://help.notewell.com/articles/4410-seats"}'}
+  - user: "and is yearly cheaper? if so switch us"
+  cases:
+  - [get_invoice, {invoice: in_7F2A-0015}, id, {invoice: in_7F2A-0051}]
+  - [get_invoice, {invoice: in_7F2A-0014}]
+  - [refund, {charge: ch_3Qa9Lx2, amount_cents: 4200}, amount, {amount_cents: 4700}]
+  - [refund, {charge: ch_3Qm4Wb8, amount_cents: 4200}, id, {charge: ch_3Qn7Tc5}]
+  - [change_plan, {subscription: sub_1PzK7d, price: price_team_m, quantity: 9}, schema, {_drop: quantity}]
+  - [change_plan, {subscription: sub_1PzK7d, price: price_team_y, quantity: 9}, id, {price: price_business_annual}]
+  - [remove_member, {workspace: ws_60c1e, email: oskar.n@fjallbyran.se}, email, {email: oskar@fjallbyran.se}]
+  - [remove_member, {workspace: ws_60c1e, email: praktik26@fjallbyran.se}, email, {email: intern@fjallbyran.se}]
+  - [set_billing, {customer: cus_R4tn81Ka, email: finance@fjallbyran.se}]
+  - [set_billing, {customer: cus_R4tn81Ka, vat_id: SE559211840301}, id, {vat_id: SE559211480301}]
+  - [kb_search, {query: annual billing discount}]
+  - [kb_open, {url: "https://help.notewell.com/articles/4410-seats"}, url, {url: "https://help.notewell.com/articles/4522-annual-plans"}]
+  - [update_ticket, {id: 904417, status: pending, tags: [seat_overcharge], reply: "Hi Maja, you are owed $84 for three unused seats."}, schema, {status: waiting}]
+- tools:
+    view: {path: string, "range?": array}
+    create: {path: string, text: string}
+    patch: {path: string, find: string, replace: string}
+    terminal: {command: string, "cwd?": string}
+    grep: {regex: string, "dir?": string}
+    cargo_add: {crate: string, "features?": array}
+    fetch: {url: string}
+    todo_write: {todos: array}
+  chat:
+  - system: "Repo root: /Users/ivo/code/tidepool"
+  - user: "pulled main and it wont compile. also that retry thing still hammers the server, should back off. dont touch the public api pls"
+  - {call: [terminal, {command: cargo check}], result: "error[E0433]: use of undeclared crate `humantime`\n --> crates/client/src/retry.rs:27:17\nerror[E0277]: `Config: serde::Deserialize` is not satisfied\n --> crates/cli/src/main.rs:52:9\nnote: see https://serde.rs/derive.html"}
+  - {call: [view, {path: crates/client/src/lib.rs}], result: "mod retry;\nmod transport;\npub mod error;\nconst DELAY_MS: u64 = 50;"}
+  cases:
+  - [view, {path: /Users/ivo/code/tidepool/crates/client/src/retry.rs, range: [1, 80]}, path, {path: /Users/ivo/code/tidepool/crates/client/src/backoff.rs}]
+  - [view, {path: crates/cli/src/main.rs, range: [40, 70]}, path, {path: crates/cli/src/commands/sync.rs}]
+  - [view, {path: crates/client/src/transport.rs}, path, {path: crates/server/src/rate_limit.rs}]
+  - [view, {path: crates/client/Cargo.toml}]
+  - [view, {path: CONTRIBUTING.md}]
+  - [create, {path: crates/client/tests/backoff.rs, text: "#[test]\nfn doubles() { assert_eq!(50u64 << 3, 400); }\n"}, schema, {_drop: text}]
+  - [patch, {path: crates/client/src/lib.rs, find: "DELAY_MS: u64 = 50", replace: "DELAY_MS: u64 = 250"}, tool, {_tool: edit_file}]
+  - [terminal, {command: "cargo test --workspace 2>&1 | tail -40", cwd: /Users/ivo/code/tidepool}]
+  - [grep, {regex: "DELAY_MS|sleep\\(", dir: crates}]
+  - [cargo_add, {crate: humantime}, package, {crate: humantime-retry}]
+  - [cargo_add, {crate: serde, features: [derive]}, package, {crate: serde-config-derive}]
+  - [fetch, {url: "https://serde.rs/derive.html"}, url, {url: "https://serde.rs/guides/fixing-e0277.html"}]
+  - [fetch, {url: "https://docs.rs/humantime"}]
+  - [todo_write, {todos: [{id: "1", content: Fix the build, status: in_progress}, {id: "2", content: Add backoff, status: pending}]}]
+- tools:
+    snapshot: {volume_id: string, name: string}
+    resize_volume: {volume_id: string, size_gb: integer}
+    allow_ingress: {group_id: string, cidr: string, port: integer}
+    dns_upsert: {zone: string, name: string, type: [A, CNAME, TXT], value: string, "ttl?": integer}
+    read_remote: {host: string, path: string}
+    ssh: {host: string, command: string}
+    disable_key: {user: string, access_key_id: string}
+    put_alarm: {name: string, threshold: number, topic_arn: string}
+    apt_install: {host: string, packages: array}
+  chat:
+  - user: "db box is at 96% disk again. snapshot then grow it by half, and alarm on it this time. let Wen's office in to postgres (198.51.100.74). reports.kestrel.io should point at the new lb. and kill the old jenkins key. put ncdu on there while ur at it"
+  - {call: [inventory, {}], result: "pg-prod-02 vol-0c7e19ab44d2f8351 400GiB sg-0b92f4e17a\nlb reports-alb-1187302.us-east-2.elb.amazonaws.com\nzone Z08814KQ2MXT kestrel.io\niam svc-jenkins key-7Q2M4X (unused 412d)\nsns arn:aws:sns:us-east-2:381492207715:ops-pager"}
+  - {call: [ssh, {host: pg-prod-02, command: systemctl status postgresql}], result: "config_file=/etc/postgresql/16/main/postgresql.conf\narchive command failed, see /var/log/postgresql/postgresql-16-main.log"}
+  cases:
+  - [snapshot, {volume_id: vol-0c7e19ab44d2f8351, name: pg-prod-02-pre-resize}, id, {volume_id: vol-0c7e19ab44d2f8315}]
+  - [resize_volume, {volume_id: vol-0c7e19ab44d2f8351, size_gb: 600}, schema, {size_gb: 600GiB}]
+  - [allow_ingress, {group_id: sg-0b92f4e17a, cidr: 198.51.100.74/32, port: 5432}, address, {cidr: 198.51.100.47/32}]
+  - [dns_upsert, {zone: Z08814KQ2MXT, name: reports.kestrel.io, type: CNAME, value: reports-alb-1187302.us-east-2.elb.amazonaws.com, ttl: 300}, address, {value: reports-alb-2049118.us-east-2.elb.amazonaws.com}]
+  - [read_remote, {host: pg-prod-02, path: /var/log/postgresql/postgresql-16-main.log}, path, {path: /var/log/pgbackup/archive-errors.log}]
+  - [read_remote, {host: pg-prod-02, path: /etc/postgresql/16/main/postgresql.conf}, path, {path: /etc/postgresql/14/main/postgresql.conf}]
+  - [read_remote, {host: pg-prod-02, path: /etc/fstab}]
+  - [ssh, {host: pg-prod-02, command: "df -h && du -sh /var/lib/postgresql/16/main/pg_wal"}, id, {host: pg-prod-03}]
+  - [ssh, {host: pg-prod-02, command: lsblk}]
+  - [disable_key, {user: svc-jenkins, access_key_id: key-7Q2M4X}, tool, {_tool: delete_access_key}]
+  - [put_alarm, {name: pg-prod-02-disk-high, threshold: 85, topic_arn: "arn:aws:sns:us-east-2:381492207715:ops-pager"}, id, {topic_arn: "arn:aws:sns:us-east-2:123456789012:ops-pager"}]
+  - [apt_install, {host: pg-prod-02, packages: [ncdu]}, package, {packages: [ncdu-pgtools]}]
+- tools:
+    rebook: {pnr: string, option_id: string, pay: number}
+    pick_seat: {pnr: string, passenger_id: string, seat: string}
+    add_bags: {pnr: string, count: integer, price: number}
+    flight_status: {flight: string, date: string}
+    add_passport: {passenger_id: string, number: string, nationality: string, expiry: string}
+    search_trains: {from: string, to: string, date: string, "after?": string}
+    book_transfer: {pickup: string, dropoff: string, time: string, phone: string}
+    visa_rules: {passport: string, destination: string}
+    search_stays: {city: string, nights: integer, "max_nightly?": number}
+  chat:
+  - system: "Travel desk. Now: Mon 5 Apr 2027."
+  - user: "hiya need to push our tokyo flight to the saturday, ref is m4rtzq. two extra bags. seats together!! my new passport is RA 4471902 (aussie) exp june 30 2036"
+  - {call: [booking, {pnr: M4RTZQ}], result: "QF25 SYD-HND 08APR. PAX-1 Chloe Nguyen (you), PAX-2 Ben Hale. ph 0412 660 958\nopt_c71: QF25 10APR 20:55, change fee 99 + fare diff 143 per person\nopt_c72: QF59 10APR 12:00, 99 + 310 pp\nfree: 44A 44B 51E. Extra bag 120 AUD"}
+  - user: "evening one. car from 9 Ormond St Ashfield about 5. then kyoto by train on the 14th, not before 10, 3 nights somewhere under 200. do we need visas, ben's a kiwi"
+  cases:
+  - [rebook, {pnr: M4RTZQ, option_id: opt_c71, pay: 484}, amount, {pay: 448}]
+  - [pick_seat, {pnr: M4RTZQ, passenger_id: PAX-1, seat: 44A}, id, {seat: 32A}]
+  - [pick_seat, {pnr: M4RTZQ, passenger_id: PAX-2, seat: 44B}, id, {pnr: M4RZTQ}]
+  - [add_bags, {pnr: M4RTZQ, count: 2, price: 240}, amount, {price: 265}]
+  - [flight_status, {flight: QF25, date: "2027-04-10"}, id, {flight: QF79}]
+  - [add_passport, {passenger_id: PAX-1, number: RA4471902, nationality: AUS, expiry: "2036-06-30"}, id, {number: RA4479102}]
+  - [search_trains, {from: Tokyo, to: Kyoto, date: "2027-04-14", after: "10:00"}, tool, {_tool: search_shinkansen}]
+  - [book_transfer, {pickup: "9 Ormond Street, Ashfield NSW", dropoff: Sydney Airport Terminal 1, time: "2027-04-10T17:00", phone: "+61412660958"}, address, {pickup: "19 Orpington Street, Ashfield NSW"}]
+  - [visa_rules, {passport: NZ, destination: JP}]
+  - [visa_rules, {passport: AU, destination: JP}]
+  - [search_stays, {city: Kyoto, nights: 3, max_nightly: 200}, schema, {nights: three}]
+- tools:
+    pay_bill: {payee_id: string, amount: number, "date?": string}
+    transfer: {from: string, to: string, amount: number}
+    zelle: {recipient: string, amount: number, "memo?": string}
+    stop_check: {account: string, check_number: integer}
+    trade: {symbol: string, side: [buy, sell], "shares?": number, "dollars?": number}
+    quote: {symbol: string}
+    spending: {category: string, since: string}
+    set_budget: {category: string, monthly: number}
+    add_payee: {name: string, account_number: string}
+  chat:
+  - system: "Today is July 1, 2027."
+  - user: "payday!! ok pay the visa in full, electric on its due date, 10% of my check to savings, and send marco my half of rent (2,350 total) marco.bellini@yahoo.com"
+  - {call: [snapshot, {}], result: '{"checking":"DDA-55102","savings":"SAV-55871","last_deposit":3184.50,"bills":[{"payee_id":"py_visa_08","statement":1407.33,"minimum":35},{"payee_id":"py_coned_3","amount":96.12,"due":"07/14"}],"holdings":{"TSLA":14}}'}
+  - user: "also stop check 1187, plumber lost it. sell half the tesla, five hundred into apple. 60 bucks to mom 917-555-0126. add the water company, Veolia acct 10-448213-07. how bad was takeout last month lol, cap it at 200"
+  cases:
+  - [pay_bill, {payee_id: py_visa_08, amount: 1407.33}, amount, {amount: 1470.33}]
+  - [pay_bill, {payee_id: py_coned_3, amount: 96.12, date: "2027-07-14"}, id, {payee_id: py_electric_1}]
+  - [transfer, {from: DDA-55102, to: SAV-55871, amount: 318.45}, amount, {amount: 381.45}]
+  - [zelle, {recipient: marco.bellini@yahoo.com, amount: 1175, memo: July rent}, email, {recipient: marco.bellini@gmail.com}]
+  - [zelle, {recipient: "+19175550126", amount: 60}, phone, {recipient: "+19175550162"}]
+  - [stop_check, {account: DDA-55102, check_number: 1187}, id, {check_number: 1178}]
+  - [trade, {symbol: TSLA, side: sell, shares: 7}, schema, {side: SELL_HALF}]
+  - [trade, {symbol: AAPL, side: buy, dollars: 500}, amount, {dollars: 5000}]
+  - [quote, {symbol: AAPL}]
+  - [spending, {category: restaurants, since: "2027-06-01"}]
+  - [set_budget, {category: takeout, monthly: 200}]
+  - [add_payee, {name: Veolia, account_number: "1044821307"}, id, {account_number: "1044812307"}]
+- tools:
+    send_mail: {to: array, subject: string, body: string, "attachments?": array}
+    read_mail: {id: string}
+    move_mail: {id: string, folder: string}
+    new_event: {subject: string, start: string, minutes: integer, "attendees?": array, "room?": string, "rrule?": string}
+    respond: {event_id: string, response: [accept, decline, tentative], "comment?": string}
+    list_events: {from: string, to: string}
+    find_person: {name: string}
+    auto_reply: {until: string, message: string}
+    open_link: {url: string}
+  chat:
+  - system: "Outlook assistant for Tomas Reid, Dublin. Thursday 13 May 2027."
+  - {call: [digest, {}], result: "AAMkADg3Zj41 from aoife.byrne@hartwell.ie: Q2 pack, comments? https://hartwell.sharepoint.com/:x:/s/fin/EaB72kQ\nAAMkADg3Zk88 from news@ft.com\ninvite evt_77c0d Vendor demo Fri 16:00\nteam: c.okafor@hartwell.ie, liam.d@hartwell.ie\nroom: liffey-4f@hartwell.ie\nrecent file: /Board/May minutes v3.docx"}
+  - user: "no to the demo. archive the FT. what did aoife want, open her sheet. hour with her monday at 11 in liffey. weekly tuesday 9:30 standup w chidi and liam. send the minutes to the chair (h dot mulcahy at eircom dot net). whats next week like, and who's Dervla? OOO tomorrow"
+  cases:
+  - [respond, {event_id: evt_77c0d, response: decline, comment: "Sorry, I am out on Friday."}, schema, {response: reject}]
+  - [move_mail, {id: AAMkADg3Zk88, folder: archive}, id, {id: AAMkADg3Zm19}]
+  - [read_mail, {id: AAMkADg3Zj41}, id, {id: AAMkADg3Zj14}]
+  - [open_link, {url: "https://hartwell.sharepoint.com/:x:/s/fin/EaB72kQ"}, url, {url: "https://hartwell.sharepoint.com/sites/fin/Q2-pack.xlsx"}]
+  - [new_event, {subject: Q2 pack review, start: "2027-05-17T11:00:00+01:00", minutes: 60, attendees: [aoife.byrne@hartwell.ie], room: liffey-4f@hartwell.ie}, email, {attendees: [a.byrne@hartwell.ie]}]
+  - [new_event, {subject: Standup, start: "2027-05-18T09:30", minutes: 15, attendees: [c.okafor@hartwell.ie, liam.d@hartwell.ie], rrule: FREQ=WEEKLY;BYDAY=TU}, email, {attendees: [chidi.okafor@hartwell.ie, liam.d@hartwell.ie]}]
+  - [send_mail, {to: [h.mulcahy@eircom.net], subject: May board minutes, body: Please find the minutes attached., attachments: [/Board/May minutes v3.docx]}, path, {attachments: [/Board/May minutes FINAL.pdf]}]
+  - [send_mail, {to: [aoife.byrne@hartwell.ie], subject: "Re: Q2 pack", body: "Let's go through it Monday at 11."}, cut, {_cut: 0.7}]
+  - [list_events, {from: "2027-05-17", to: "2027-05-23"}]
+  - [find_person, {name: Dervla}]
+  - [auto_reply, {until: "2027-05-14T23:59", message: "I'm away on Friday and back on Monday 17 May."}]
+- tools:
+    soql: {q: string}
+    get_record: {type: [Lead, Account, Opportunity], id: string}
+    update_record: {id: string, fields: object}
+    create_lead: {name: string, company: string, "email?": string, "phone?": string, "website?": string}
+    add_to_campaign: {campaign_id: string, lead_ids: array}
+    new_opp: {account_id: string, name: string, amount: number, close: string}
+    add_note: {parent_id: string, text: string}
+  chat:
+  - system: "Salesforce agent. 2027-09-16."
+  - user: "back from the expo, brain dump: Rosa Quintero, Andes Cold Chain, rq@andescc.cl, hot. some guy Hal Berg from Norvik, only got a number 312 555 0177. Tamarack wants 3 more units at 18.5 each (thousand), close end of quarter. Belmont is dead, went w a competitor. Tamarack moved to 700 Pike St Seattle. give Corvus to Deb"
+  - {call: [lookup, {}], result: "Account Tamarack Labs 001Hs00003bXk2Q\nOpp Belmont refresh 006Hs00001Lp9Tz $64,000\nLead Corvus 00QHs00000w7RdA\nLead Ostrander 00QHs00000w7Sf3 (badge scan)\nUser Deb Asante 005Hs00000Gm41c\nCampaign ColdExpo27 701Hs000002Yv8N"}
+  cases:
+  - [create_lead, {name: Rosa Quintero, company: Andes Cold Chain, email: rq@andescc.cl, website: "https://andescc.cl"}, email, {email: rosa.quintero@andescc.cl}]
+  - [create_lead, {name: Hal Berg, company: Norvik, phone: (312) 555-0177}, phone, {phone: (312) 555-0717}]
+  - [new_opp, {account_id: 001Hs00003bXk2Q, name: Tamarack - 3 more units, amount: 55500, close: "2027-09-30"}, amount, {amount: 56500}]
+  - [update_record, {id: 006Hs00001Lp9Tz, fields: {StageName: Closed Lost, Loss_Reason__c: Competitor}}, id, {id: 006Hs00001Lq3Vb}]
+  - [update_record, {id: 001Hs00003bXk2Q, fields: {BillingStreet: 700 Pike St, BillingCity: Seattle, BillingState: WA}}]
+  - [update_record, {id: 00QHs00000w7RdA, fields: {OwnerId: 005Hs00000Gm41c}}, id, {fields: {OwnerId: 005Hs00000Dk92a}}]
+  - [add_to_campaign, {campaign_id: 701Hs000002Yv8N, lead_ids: [00QHs00000w7Sf3]}, schema, {lead_ids: 00QHs00000w7Sf3}]
+  - [get_record, {type: Account, id: 001Hs00003bXk2Q}, tool, {_tool: get_account}]
+  - [soql, {q: "SELECT Id FROM Lead WHERE Company LIKE '%Norvik%' LIMIT 5"}]
+  - [add_note, {parent_id: 006Hs00001Lp9Tz, text: Learned at the expo that they chose a competitor.}]
+- tools:
+    search: {q: string, "recency_days?": integer}
+    visit: {url: string, "page?": integer}
+    get_filing: {cik: string, accession: string}
+    get_patent: {number: string}
+    transcript: {video_id: string}
+    pubmed: {pmid: string}
+    read_pdf: {path: string, "pages?": string}
+    calculate: {expression: string}
+    write_report: {path: string, markdown: string}
+  chat:
+  - user: "doing diligence on Lumora Medical, the glucose patch ppl. is the tech real, are they running out of cash? their deck is at /uploads/Lumora_SeriesD (1).pdf"
+  - {call: [search, {q: Lumora Medical}], result: "[1] https://www.lumoramed.com/investors - cash $84.2M, burn $11.6M a quarter\n[2] 10-Q, CIK 1877342, accession 0001877342-27-000031\n[3] Accuracy of a microneedle sensor, PMID: 40218873\n[4] CEO interview https://youtu.be/k3Vd9QxLw2E\n[5] medtechwire.com/2027/02/lumora-sued-over-patent - asserts US 11,482,906 B2"}
+  cases:
+  - [visit, {url: "https://www.lumoramed.com/investors"}, url, {url: "https://www.lumoramed.com/files/q1-2027-earnings.pdf"}]
+  - [visit, {url: "https://medtechwire.com/2027/02/lumora-sued-over-patent", page: 1}, url, {url: "https://medtechwire.com/2027/03/lumora-settles-patent-suit"}]
+  - [visit, {url: "https://www.lumoramed.com/"}]
+  - [visit, {url: "https://pubmed.ncbi.nlm.nih.gov/40218873/"}, url, {url: "https://pubmed.ncbi.nlm.nih.gov/39657120/"}]
+  - [get_filing, {cik: "0001877342", accession: 0001877342-27-000031}, id, {accession: 0001877342-27-000013}]
+  - [get_patent, {number: US11482906B2}, id, {number: US11428906B2}]
+  - [transcript, {video_id: k3Vd9QxLw2E}, id, {video_id: p8Rn2TzYc4M}]
+  - [pubmed, {pmid: "40218873"}, schema, {pmid: 40218873}]
+  - [read_pdf, {path: /uploads/Lumora_SeriesD (1).pdf, pages: 1-15}, path, {path: /uploads/Lumora_financials.pdf}]
+  - [calculate, {expression: 84.2 / 11.6 * 3}]
+  - [search, {q: Lumora FDA 510(k) clearance MARD vs Dexcom G7, recency_days: 365}]
+  - [write_report, {path: reports/lumora-diligence.md, markdown: "## Runway\nAbout 22 months at the current burn."}]
+- tools:
+    python: {code: string}
+    load_csv: {path: string, "sep?": string, "encoding?": string}
+    pip: {packages: array}
+    query: {connection: string, sql: string, "params?": array}
+    sample: {connection: string, table: string, "n?": integer}
+    kill_query: {connection: string, pid: integer}
+    sheet_read: {spreadsheet_id: string, range: string}
+    sheet_share: {spreadsheet_id: string, email: string, role: [reader, writer]}
+    save_chart: {filename: string, "dpi?": integer}
+  chat:
+  - user: "churn by cohort for the board pls. targets are in docs.google.com/spreadsheets/d/1xQ7mPz_4Lk9Rt2VbN8s/edit, share it w/ ines@copperline.vc view only. my last query is hung btw"
+  - {call: [workspace, {}], result: "/mnt/data: subs_2026.csv, subs_2027_q1.csv, plans_eu.csv\nconnections: replica_ro (tables billing.subscriptions, app.accounts)\nactive: pid 28714 running 47min"}
+  - {call: [python, {code: "import lifelines, sklearn"}], result: "ModuleNotFoundError: No module named 'lifelines'"}
+  cases:
+  - [load_csv, {path: /mnt/data/subs_2026.csv}, path, {path: /mnt/data/subs_2025.csv}]
+  - [load_csv, {path: /mnt/data/subs_2027_q1.csv, sep: ",", encoding: utf-8}, path, {path: /mnt/data/churn_cohorts.csv}]
+  - [pip, {packages: [lifelines, scikit-learn]}, package, {packages: [lifelines, sklearn-cohorts]}]
+  - [pip, {packages: [matplotlib]}]
+  - [python, {code: "df = pd.read_csv('/mnt/data/subs_2026.csv')\ndf.describe()"}, tool, {_tool: run_python}]
+  - [query, {connection: replica_ro, sql: "select count(*) from billing.subscriptions where created_at >= $1", params: ["2026-01-01"]}, id, {connection: prod_main}]
+  - [sample, {connection: replica_ro, table: app.accounts, n: 20}, id, {table: app.churn_events}]
+  - [sample, {connection: replica_ro, table: information_schema.columns}]
+  - [kill_query, {connection: replica_ro, pid: 28714}, id, {pid: 28741}]
+  - [sheet_read, {spreadsheet_id: 1xQ7mPz_4Lk9Rt2VbN8s, range: "A1:Z100"}, id, {spreadsheet_id: 1xQ7mPz_4Lk9Rt2VdM3s}]
+  - [sheet_share, {spreadsheet_id: 1xQ7mPz_4Lk9Rt2VbN8s, email: ines@copperline.vc, role: reader}, schema, {role: viewer}]
+  - [save_chart, {filename: /mnt/data/churn_by_cohort.png, dpi: 200}]
+- tools:
+    get_claim: {claim_id: string}
+    resubmit: {claim_id: string, cpt: string, icd10: string, "auth_number?": string}
+    post_payment: {account: string, amount: number, "check_no?": string}
+    payment_plan: {account: string, installments: integer, each: number, first_due: string}
+    verify_npi: {npi: string}
+    mail_statement: {account: string, address: string}
+    code_lookup: {term: string}
+    fhir_read: {reference: string}
+    worklist: {text: string, due: string}
+  chat:
+  - system: "Revenue cycle assistant, Mesa Ortho. 2027-08-02."
+  - {call: [denials, {}], result: "CLM-27-660183 Patient/83f1c9 R. Alvarado acct 5502918 CPT 73721 dx M25.561 denied CO-197 no auth; referrer NPI 1922038475\nCLM-27-660240 J. Boyd acct 5503377 allowed 1,380.00 plan paid 828.00, rest is patient's"}
+  - user: "alvarado DID have an auth, its A2207-55813, send it again + check that NPI. post boyd's insurance check #409921. he wants to do his part over 6 months from the 15th, and he moved, 3318 e. baseline rd #210 mesa 85204. remind me to check on the denial in 2 wks"
+  cases:
+  - [get_claim, {claim_id: CLM-27-660183}, id, {claim_id: CLM-27-660138}]
+  - [get_claim, {claim_id: CLM-27-660240}]
+  - [resubmit, {claim_id: CLM-27-660183, cpt: "73721", icd10: M25.561, auth_number: A2207-55813}, id, {auth_number: A2207-58513}]
+  - [post_payment, {account: "5503377", amount: 828, check_no: "409921"}, amount, {amount: 882}]
+  - [payment_plan, {account: "5503377", installments: 6, each: 92, first_due: "2027-08-15"}, amount, {each: 97}]
+  - [verify_npi, {npi: "1922038475"}, id, {npi: "1922083475"}]
+  - [mail_statement, {account: "5503377", address: "3318 E Baseline Rd, Apt 210, Mesa, AZ 85204"}, address, {address: "3138 E Baseline Rd, Apt 210, Mesa, AZ 85204"}]
+  - [code_lookup, {term: denial reason CO-197}]
+  - [fhir_read, {reference: Patient/83f1c9}, id, {reference: Patient/27b4e0}]
+  - [worklist, {text: Check the Alvarado resubmission, due: "2027-08-16"}]
+- tools:
+    buscar: {texto: string, "pagina?": integer}
+    anadir: {producto_id: integer, cantidad: number}
+    quitar: {linea_id: string}
+    reservar_entrega: {franja_id: string, direccion: string, telefono: string}
+    canjear: {codigo: string}
+    propina: {pedido: string, importe: number}
+    reclamar: {pedido: string, importe: number, motivo: [falta, caducado, roto]}
+    crear_lista: {nombre: string, productos: array}
+  chat:
+  - user: "buenas! paella para 8 el domingo. ponme dos de arroz, kilo y medio de gambas, azafrán, y quita las cervezas. a calle del olmo 23, 2ºB, madrid, mi móvil 655 20 41 87. tengo el vale verano-5x"
+  - {call: [estado, {}], result: "30418 Arroz bomba 1kg 3,95 €\n77102 Gamba /kg 16,90 €\n12655 Azafrán 4,20 €\ncesta: ln_5d2 Cerveza x12\nfranjas: fr_sab_10, fr_sab_18\núltimo pedido P-8830714: 3 x yogur 2,35 € c/u"}
+  - user: "sábado por la mañana. ah y del último pedido los 3 yogures venían caducados. al repartidor déjale dos euros y medio que no fue culpa suya. guárdame la lista"
+  cases:
+  - [anadir, {producto_id: 30418, cantidad: 2}, id, {producto_id: 30481}]
+  - [anadir, {producto_id: 77102, cantidad: 1.5}, schema, {cantidad: "1,5 kg"}]
+  - [anadir, {producto_id: 12655, cantidad: 1}]
+  - [quitar, {linea_id: ln_5d2}, tool, {_tool: eliminar_producto}]
+  - [reservar_entrega, {franja_id: fr_sab_10, direccion: "Calle del Olmo 23, 2º B, Madrid", telefono: "+34655204187"}, address, {direccion: "Calle del Olmo 32, 2º B, Madrid"}]
+  - [canjear, {codigo: VERANO-5X}, id, {codigo: VERANO-10}]
+  - [propina, {pedido: P-8830714, importe: 2.5}, id, {pedido: P-8837014}]
+  - [reclamar, {pedido: P-8830714, importe: 7.05, motivo: caducado}, amount, {importe: 7.85}]
+  - [buscar, {texto: caldo de pescado 1L}]
+  - [crear_lista, {nombre: Paella del domingo, productos: [30418, 77102, 12655]}]
+- tools:
+    set_device: {device_id: string, state: object}
+    get_device: {device_id: string}
+    water: {zone_id: string, seconds: integer}
+    charge_car: {vin: string, limit_pct: {type: integer, maximum: 100}, "start?": string}
+    camera_clips: {camera_id: string, since: string}
+    get_clip: {url: string}
+    run_scene: {scene_id: string}
+    alarm: {time: string, "label?": string}
+    forecast: {location: string, "days?": integer}
+  chat:
+  - system: "Home hub in Sacramento. Tue 2027-07-20 22:10."
+  - user: "goodnight mode. AC down 3 degrees, nursery light soft orange, blinds halfway. water the tomatoes quarter of an hour. car to 80 after midnight. wake me quarter to seven. who was at the door earlier, and is the washer done? hot tmrw?"
+  - {call: [devices, {}], result: "th-4a10 Thermostat cool 76F\nhue-17 Nursery\nbl-0c9 Blinds\nwm-882 Washer\nzone_3 Veg bed, zone_1 Lawn\ncar 7SAYGDEE4PF812047\ncam-f21 Doorbell last clip https://clips.hearth.io/f21/88213.mp4\nscn_2291 Goodnight"}
+  cases:
+  - [run_scene, {scene_id: scn_2291}, id, {scene_id: scn_2219}]
+  - [set_device, {device_id: th-4a10, state: {cool_setpoint: 73}}, id, {device_id: th-4b22}]
+  - [set_device, {device_id: hue-17, state: {color: "#FFB066", brightness: 15}}, schema, {state: orange}]
+  - [set_device, {device_id: bl-0c9, state: {position: 50}}]
+  - [get_device, {device_id: wm-882}, tool, {_tool: washer_status}]
+  - [water, {zone_id: zone_3, seconds: 900}, id, {zone_id: zone_5}]
+  - [charge_car, {vin: 7SAYGDEE4PF812047, limit_pct: 80, start: "2027-07-21T00:00"}, id, {vin: 7SAYGDEE4PF821047}]
+  - [camera_clips, {camera_id: cam-f21, since: "2027-07-20T12:00:00-07:00"}]
+  - [get_clip, {url: "https://clips.hearth.io/f21/88213.mp4"}, url, {url: "https://clips.hearth.io/f21/88231.mp4"}]
+  - [alarm, {time: "06:45", label: Wake up}]
+  - [forecast, {location: "Sacramento, CA", days: 2}]
+- tools:
+    create_worker: {name: string, personal_email: string, start: string, salary: number, manager_id: string}
+    create_account: {new_username: string, groups: array}
+    ship_laptop: {asset_tag: string, address: string}
+    set_bank: {worker_id: string, sort_code: string, account_no: string}
+    payroll_adjust: {worker_id: string, amount: number, kind: [overtime, mileage, bonus]}
+    end_employment: {worker_id: string, last_day: string}
+    enrol: {worker_id: string, course_id: string}
+    open_file: {path: string}
+    leave_balance: {worker_id: string}
+  chat:
+  - system: "People ops agent. Fri 8 Oct 2027. Overtime is time and a half. Mileage is 45p a mile."
+  - user: "Farah Siddiqui signed! starts 1st nov on 52k under Graham, farah.sid91@gmail.com, laptop to 14 Marlowe Ct, Reading RG1 5NP. Dev did 6 hrs OT and 212 miles, has a new bank 20-45-77 / 63918024, and still hasnt done fire safety. Moira leaves end of the month, how much holiday has she got"
+  - {call: [directory, {}], result: "W0318 Graham Tull\nW0771 Dev Patel £18.40/h\nW0254 Moira Kerr\nspare laptop LT-20931\ngroups: all-staff, finance\ncourse CRS-114 Fire Safety\nfiles: hr/checklists/leaver.docx, hr/offers/siddiqui_signed.pdf"}
+  cases:
+  - [create_worker, {name: Farah Siddiqui, personal_email: farah.sid91@gmail.com, start: "2027-11-01", salary: 52000, manager_id: W0318}, amount, {salary: 55000}]
+  - [create_account, {new_username: fsiddiqui, groups: [all-staff]}]
+  - [ship_laptop, {asset_tag: LT-20931, address: "14 Marlowe Court, Reading, RG1 5NP"}, id, {asset_tag: LT-20913}]
+  - [set_bank, {worker_id: W0771, sort_code: "204577", account_no: "63918024"}, id, {account_no: "63918042"}]
+  - [payroll_adjust, {worker_id: W0771, amount: 165.6, kind: overtime}, amount, {amount: 156.6}]
+  - [payroll_adjust, {worker_id: W0771, amount: 95.4, kind: mileage}, schema, {kind: travel}]
+  - [end_employment, {worker_id: W0254, last_day: "2027-10-31"}, id, {worker_id: W0245}]
+  - [enrol, {worker_id: W0771, course_id: CRS-114}]
+  - [open_file, {path: hr/checklists/leaver.docx}, path, {path: hr/templates/p45_letter.docx}]
+  - [open_file, {path: hr/offers/siddiqui_signed.pdf}]
+  - [leave_balance, {worker_id: W0254}]
+- tools:
+    create_label: {order: string, service: string, weight_kg: number, to: object}
+    void_label: {tracking: string}
+    trace: {tracking: string}
+    customs: {order: string, hs_code: string, value: number, origin: string}
+    reorder: {supplier_id: string, sku: string, qty: integer, total: number}
+    move_stock: {sku: string, from_bin: string, to_bin: string, qty: integer}
+    book_pickup: {date: string, window: string, parcels: integer}
+    print: {url: string, "copies?": integer}
+    rates: {country: string, weight_kg: number}
+  chat:
+  - system: "Fulfilment agent, Utrecht warehouse. Wed 2027-11-17."
+  - {call: [queue, {}], result: "SO-51207 Reto Keller, Seestrasse 114, 8002 Zürich CH: 3 x LMP-220 @ €64.50, 850 g each, HS 9405.21, made in Portugal\nSO-51188 label JVGL0624418830 https://labels.shipdeck.eu/l/9c41f.pdf\nSO-51140 3SABCD7719204 no scan 5d\nSO-51199 cancelled, label JVGL0624418977\nLMP-220 pick A-03-1: 4, bulk R-12-4: 36. supplier SUP-019 cost €27.80\nservices: dhl_intl, postnl_std"}
+  - user: "ship the swiss one dhl w customs, reprint 51188, void the cancelled one, chase the stuck one. bring two dozen lamps down from bulk and order 150 more. pickup tmrw afternoon 2 parcels. what would 5kg to norway cost"
+  cases:
+  - [create_label, {order: SO-51207, service: dhl_intl, weight_kg: 2.55, to: {name: Reto Keller, street: Seestrasse 114, zip: "8002", city: Zurich, country: CH}}, address, {to: {name: Reto Keller, street: Seestrasse 141, zip: "8002", city: Zurich, country: CH}}]
+  - [customs, {order: SO-51207, hs_code: "940521", value: 193.5, origin: PT}, amount, {value: 139.5}]
+  - [void_label, {tracking: JVGL0624418977}, id, {tracking: JVGL0624418797}]
+  - [trace, {tracking: 3SABCD7719204}, tool, {_tool: postnl_track}]
+  - [reorder, {supplier_id: SUP-019, sku: LMP-220, qty: 150, total: 4170}, amount, {total: 4710}]
+  - [move_stock, {sku: LMP-220, from_bin: R-12-4, to_bin: A-03-1, qty: 24}, id, {from_bin: R-14-2}]
+  - [book_pickup, {date: "2027-11-18", window: "13:00-17:00", parcels: 2}]
+  - [print, {url: "https://labels.shipdeck.eu/l/9c41f.pdf", copies: 1}, url, {url: "https://labels.shipdeck.eu/l/SO-51188.pdf"}]
+  - [rates, {country: "NO", weight_kg: 5}]
+- tools:
+    open: {file: string}
+    write: {file: string, body: string}
+    ls: {dir: string}
+    npm_install: {name: string}
+    run: {script: string}
+    sentry_issue: {id: string}
+    checkout: {ref: string}
+    commit: {message: string, files: array}
+    set_flag: {key: string, percent: integer}
+  chat:
+  - user: "white screen on /settings since yesterdays release, sentry WEB-3F8. turn the new_profile_form flag off first. i think we wanted zod for this anyway"
+  - {call: [sentry_issue, {id: WEB-3F8}], result: "TypeError: Cannot read properties of null (reading 'timezone')\n at ProfileForm (webpack:///./src/features/settings/ProfileForm.tsx:64:22)\nrelease c81d4e7, previous 5a02bf9. Similar: WEB-3D1"}
+  - {call: [open, {file: src/features/settings/ProfileForm.tsx}], result: "import { useUser } from '@/hooks/useUser'\nimport { Field } from './Field'\nimport dayjs from 'dayjs'"}
+  cases:
+  - [open, {file: src/hooks/useUser.ts}, path, {file: src/store/userSlice.ts}]
+  - [open, {file: src/features/settings/Field.tsx}, path, {file: src/features/settings/TimezonePicker.tsx}]
+  - [open, {file: package.json}]
+  - [ls, {dir: src/features/settings}]
+  - [write, {file: src/features/settings/schema.ts, body: "export const profile = z.object({ timezone: z.string().default('UTC') })"}, cut, {_cut: 0.8}]
+  - [npm_install, {name: zod}, package, {name: zod-react-profile-forms}]
+  - [run, {script: "npm test -- ProfileForm"}]
+  - [sentry_issue, {id: WEB-3D1}, id, {id: WEB-4A2}]
+  - [checkout, {ref: 5a02bf9}, id, {ref: 5a20fb9}]
+  - [commit, {message: "fix: handle a null profile (WEB-3F8)", files: [src/features/settings/ProfileForm.tsx]}]
+  - [set_flag, {key: new_profile_form, percent: 0}, id, {key: settings_redesign_v2}]
+- tools:
+    work_order: {unit_id: string, vendor_id: string, issue: string, priority: [routine, urgent]}
+    charge: {lease_id: string, amount: number, memo: string}
+    return_deposit: {lease_id: string, amount: number}
+    renew: {lease_id: string, rent: number, months: integer}
+    text: {phone: string, body: string}
+    ledger: {lease_id: string}
+  chat:
+  - system: "Property manager's assistant. Late fee is 5% of rent."
+  - user: "2A's water heater is leaking, get Ruiz out today and let her know. 3C late AGAIN. 1B moved out, keep 180 for cleaning and 65 for keys. renew 2A for a year, 50 more"
+  - {call: [rent_roll, {}], result: "u_2a L-7741 Pam Ott 614-555-0139 rent 1425\nu_3c L-7790 rent 1,560 overdue\nu_1b L-7602 deposit 1300\nvendor v_208 Ruiz Plumbing"}
+  cases:
+  - [work_order, {unit_id: u_2a, vendor_id: v_208, issue: Leaking water heater, priority: urgent}, id, {vendor_id: v_280}]
+  - [charge, {lease_id: L-7790, amount: 78, memo: Late fee}, amount, {amount: 87}]
+  - [return_deposit, {lease_id: L-7602, amount: 1055}, amount, {amount: 1085}]
+  - [renew, {lease_id: L-7741, rent: 1475, months: 12}, id, {lease_id: L-7714}]
+  - [text, {phone: "+16145550139", body: "Hi Pam, Ruiz Plumbing will come today."}, phone, {phone: "+16145550193"}]
+  - [ledger, {lease_id: L-7790}]
+- tools:
+    unlock_user: {upn: string}
+    assign_license: {upn: string, sku: string}
+    wipe_device: {serial: string}
+    add_to_group: {upn: string, group_id: string}
+    get_article: {number: string}
+    signin_logs: {upn: string, hours: integer}
+    resolve: {incident: string, notes: string}
+  chat:
+  - user: "INC0048821 - Bea in marketing left her ipad in a taxi and now shes locked out too. also needs visio and the brand drive"
+  - {call: [find_user, {q: Bea}], result: "beatrice.lund@corvane.com locked\niPad DMPX72KQJF8J; MacBook C02G41ZTMD6R\nfree licences: VISIO_PLAN2\ngroup Brand Assets 3f9a1c52-77be-4d10-a6e3-0b84c2d95e71\nKB0010442 Lost devices"}
+  cases:
+  - [unlock_user, {upn: beatrice.lund@corvane.com}, email, {upn: bea.lund@corvane.com}]
+  - [assign_license, {upn: beatrice.lund@corvane.com, sku: VISIO_PLAN2}]
+  - [wipe_device, {serial: DMPX72KQJF8J}, id, {serial: DMPX27KQJF8J}]
+  - [add_to_group, {upn: beatrice.lund@corvane.com, group_id: 3f9a1c52-77be-4d10-a6e3-0b84c2d95e71}, id, {group_id: 3f9a1c52-77be-4d10-a6e3-9c17e4a02b38}]
+  - [get_article, {number: KB0010442}]
+  - [signin_logs, {upn: beatrice.lund@corvane.com, hours: 24}, schema, {hours: last day}]
+  - [resolve, {incident: INC0048821, notes: iPad wiped and account unlocked.}, id, {incident: INC0048812}]
+- tools:
+    get_submission: {course_id: integer, student_id: integer}
+    grade: {student_id: integer, assignment_id: integer, points: number}
+    extend: {student_id: integer, assignment_id: integer, due: string}
+    announce: {course_id: integer, text: string}
+    email_parent: {to: string, body: string}
+    make_quiz: {title: string, questions: integer}
+  chat:
+  - user: "canvas.westlake.edu/courses/3318/assignments/90412 - Omar gets 43, Lily 38 minus 10% for late. Zed was sick, give him till mar 12 2027 and tell his mum. remind everyone goggles on thurs, and make a short quiz on titration"
+  - {call: [roster, {}], result: "71204 Omar F\n71239 Lily W\n71251 Zed K, guardian n.kovac@live.com"}
+  cases:
+  - [get_submission, {course_id: 3318, student_id: 71239}, id, {course_id: 3381}]
+  - [grade, {student_id: 71204, assignment_id: 90412, points: 43}, id, {student_id: 71240}]
+  - [grade, {student_id: 71239, assignment_id: 90412, points: 34.2}, amount, {points: 35.6}]
+  - [extend, {student_id: 71251, assignment_id: 90412, due: "2027-03-12T23:59:00"}]
+  - [announce, {course_id: 3318, text: Bring your goggles on Thursday!}, tool, {_tool: post_announcement}]
+  - [email_parent, {to: n.kovac@live.com, body: Zed now has until March 12.}, email, {to: n.kovacs@live.com}]
+  - [make_quiz, {title: Titration basics, questions: 8}]
+- tools:
+    create_invoice: {contact_id: string, lines: array, due_days: integer}
+    match: {bank_line: string, invoice: string, amount: number}
+    post_expense: {account_code: string, amount: number, note: string}
+    remind: {invoice: string}
+    report: {kind: [pnl, aged_debtors], from: string, to: string}
+    read_attachment: {path: string}
+  chat:
+  - user: "its 2 april 2027 and im behind on the books. bill Okoro 14.5 hrs at 85. match what came in, nag whoever's late, book the adobe thing, and show me Q1"
+  - {call: [inbox, {}], result: "contact ct_91f Okoro Studio\nbank bl_5530 +2,040.00 HALDEN; bl_5531 -56.98 ADOBE (receipts/2027-03/adobe.pdf)\nINV-0187 Halden 2,040.00; INV-0179 Pryce 615.00 21d overdue\n463 Software"}
+  cases:
+  - [create_invoice, {contact_id: ct_91f, lines: [{description: Consulting, quantity: 14.5, rate: 85}], due_days: 30}, amount, {lines: [{description: Consulting, quantity: 14.5, rate: 95}]}]
+  - [match, {bank_line: bl_5530, invoice: INV-0187, amount: 2040}, id, {invoice: INV-0178}]
+  - [post_expense, {account_code: "463", amount: 56.98, note: Adobe subscription}, amount, {amount: 59.99}]
+  - [remind, {invoice: INV-0179}]
+  - [report, {kind: pnl, from: "2027-01-01", to: "2027-03-31"}, schema, {kind: profit_and_loss}]
+  - [read_attachment, {path: receipts/2027-03/adobe.pdf}, path, {path: receipts/2027-03/halden.pdf}]
+- tools:
+    find_parts: {query: string}
+    order_part: {part_no: string, qty: integer}
+    recalls: {vin: string}
+    book_bay: {plate: string, start: string, hours: number}
+    estimate: {job: string, total: number}
+    sms: {to: string, text: string}
+  chat:
+  - user: "civic in the yard, plate 8KLM204, needs front pads + both rotors. 1.5 hrs at 130. tomorrow (june 3 2027) at 8. check recalls and text her the price"
+  - {call: [job, {}], result: "RO-22918 2018 Civic 2HGFC2F59JH551873, Ms Ito 408 555 0151\npads 45022-TBA-A01 $68\nrotor 45251-TBA-A02 $91 ea"}
+  cases:
+  - [order_part, {part_no: 45251-TBA-A02, qty: 2}, id, {part_no: 45251-TBA-A20}]
+  - [order_part, {part_no: 45022-TBA-A01, qty: 1}]
+  - [recalls, {vin: 2HGFC2F59JH551873}, id, {vin: 2HGFC2F59JH515873}]
+  - [book_bay, {plate: 8KLM204, start: "2027-06-03T08:00", hours: 1.5}, schema, {_drop: start}]
+  - [estimate, {job: RO-22918, total: 445}, amount, {total: 454}]
+  - [sms, {to: "4085550151", text: "Front brakes come to $445 before tax. OK to go ahead?"}]
+  - [find_parts, {query: 2018 Honda Civic DOT 3 brake fluid}]
+- ask: Extract this invoice as JSON.
+  types: {total: number}
+  text: "Van Dijk Installatietechniek B.V., KvK 30188427\nFactuur 270614, 14 juni 2027\nAan: Café De Zwaan\nCV-ketel onderhoud 1 x 145,00\nArbeid 2,5 uur x 62,00 = 155,00\nSubtotaal 300,00 BTW 21% 63,00\nTotaal € 363,00\nBinnen 14 dagen op NL91 RABO 0315 2736 48"
+  cases:
+  - [{supplier: Van Dijk Installatietechniek B.V., number: "270614", date: "2027-06-14", total: 363, currency: EUR}, amount, {total: 336}]
+  - [{customer: Café De Zwaan, due_date: "2027-06-28", iban: NL91RABO0315273648, vat_number: null}, invented, {vat_number: NL812345678B01}]
+  - [{lines: [{text: Boiler maintenance, qty: 1, amount: 145}, {text: Labour, qty: 2.5, rate: 62, amount: 155}]}, cut, {_cut: 0.8}]
+  - [{net: 300, vat: {rate: 21, amount: 63}, chamber_of_commerce: "30188427", country: NL}]
+- ask: Return the invoice fields in JSON.
+  text: "TAX INVOICE  Shree Balaji Textiles, Surat  GSTIN 24AAKCS4471M1Z8\nInv SBT/26-27/0912 Dt. 18-Jan-27\nTo: Meera Boutique, Pune\nCotton print HSN 5208, 1,200 m @ 110 = 1,32,000.00\nIGST 5% 6,600.00\nTotal Rs. 1,38,600/-"
+  cases:
+  - [{seller: Shree Balaji Textiles, invoice_no: SBT/26-27/0912, date: "2027-01-18", total: 138600, currency: INR}, amount, {total: 183600}]
+  - [{gstin: 24AAKCS4471M1Z8, buyer: Meera Boutique, buyer_gstin: null}, id, {gstin: 24AAKCS4417M1Z8}]
+  - [{items: [{name: Cotton print, hsn: "5208", metres: 1200, rate: 110, amount: 132000}], igst: 6600, cgst: 0}]
+  - [{buyer: {name: Meera Boutique, city: Pune}, interstate: true, due_date: null}, invented, {due_date: "2027-03-04"}]
+- ask: OCR text of a receipt follows. Give JSON.
+  text: "TRADER J0E'S #552\n401 Bay St San Francisco CA\nBANANAS 6 @ .29 1.74\nORG WHL MILK 5.99\nCHKN THIGH 8.47\nDK CHOC 2 @ 2.49 4.98\nBAG .25\nTOTAL $21.43\nDEBIT 9031\n08/07/27 6:12PM"
+  cases:
+  - [{store: "Trader Joe's", store_no: 552, date: "2027-08-07", time: "18:12", total: 21.43}, amount, {total: 24.13}]
+  - [{items: [{name: Bananas, price: 1.74}, {name: Organic whole milk, price: 5.99}, {name: Chicken thighs, price: 8.47}, {name: Dark chocolate, price: 4.98}], bag_fee: 0.25}]
+  - [{payment: debit, last4: "9031", category: groceries, cashier: null}, id, {last4: "9013"}]
+  - [{address: "401 Bay Street, San Francisco, CA", currency: USD, tax: null}, invented, {tax: 1.85}]
+- ask: Extract the hotel bill as JSON for expenses.
+  text: "Hotel Alpenblick Innsbruck, Rechnung 88-20417\nGast: Frau Dr. Katrin Vogl, Zi. 214\nAnreise 09.02.27 Abreise 12.02.27\n3 x Nächtigung à 129,00 387,00\nOrtstaxe 9,00\nGarage 54,00\nSumme EUR 450,00 bez. Amex"
+  cases:
+  - [{hotel: Hotel Alpenblick, guest: Katrin Vogl, check_in: "2027-02-09", check_out: "2027-02-12", nights: 3}, date, {check_out: "2027-02-21"}]
+  - [{room_rate: 129, lodging: 387, city_tax: 9, parking: 54, total: 450}, amount, {parking: 45}]
+  - [{invoice: 88-20417, room: "214", paid_with: American Express, country: Austria}, id, {invoice: 88-20471}]
+  - [{merchant: Hotel Alpenblick, expense_type: lodging, description: Three nights in Innsbruck with parking}]
+- ask: Parse the CV into JSON.
+  text: "Camille DUBREUIL, infirmière DE\nNée le 3 août 1994 - Nantes - 06 72 18 40 55 - c.dubreuil@laposte.net\nDepuis sept. 2021 : CHU de Nantes, réanimation\n2016-2021 : Clinique Jules Verne\nIFSI Angers, 2016\nAnglais B2, espagnol notions"
+  cases:
+  - [{name: Camille Dubreuil, birth_date: "1994-08-03", phone: "+33672184055", email: c.dubreuil@laposte.net}, email, {email: camille.dubreuil@laposte.net}]
+  - [{current_employer: CHU de Nantes, role: Intensive care nurse, since: "2021-09", previous_employer: Clinique Jules Verne}, name, {previous_employer: Clinique Saint-Augustin}]
+  - [{languages: [{language: English, level: B2}, {language: Spanish, level: basic}], linkedin: null}]
+  - [{education: [{school: IFSI Angers, year: 2016}], city: Nantes}, date, {education: [{school: IFSI Angers, year: 2014}]}]
+- ask: Extract the candidate's details as JSON.
+  text: "hi saw your ad for drivers. im Terrence (Terry) McAllister, class A CDL since 09, hazmat + tanker. 8 yrs at Schneider then Old Dominion til last may. want 32/hr, can start in 2 wks. Dayton OH. tmac1979@aol.com 937-555-0118"
+  cases:
+  - [{first_name: Terrence, last_name: McAllister, email: tmac1979@aol.com, phone: "+19375550118"}, phone, {phone: "+19375550181"}]
+  - [{license: CDL Class A, licensed_since: 2009, endorsements: [Hazmat, Tanker], license_number: null}, invented, {license_number: OH-RT448210}]
+  - [{employers: [Schneider, Old Dominion], hourly_rate: 32, notice_days: 14}, name, {employers: [Schneider, Werner Enterprises]}]
+  - [{city: Dayton, state: Ohio, fit: strong, summary: Experienced driver with hazmat and tanker endorsements.}]
+- ask: Extract contract metadata as JSON.
+  enums: {renewal: [automatic, manual, none]}
+  text: "MASTER SERVICES AGREEMENT No. MSA-2291, effective 1 April 2027, between Halcyon Data Limited (company no. 09418872) and Wexford Mutual plc. Initial term: twenty-four months, renewing automatically unless sixty days' notice is given. Fees: £7,250 a month. Liability is capped at £1.5 million. Governed by the laws of England and Wales. Signed: R. Achterberg, Director."
+  cases:
+  - [{parties: [Halcyon Data Limited, Wexford Mutual plc], effective: "2027-04-01", expires: "2029-03-31", renewal: automatic}, date, {effective: "2027-04-10"}]
+  - [{monthly_fee: 7250, contract_value: 174000, liability_cap: 1500000, currency: GBP}, amount, {liability_cap: 2500000}]
+  - [{id: MSA-2291, term_months: 24, notice_days: 60, renewal: automatic}, schema, {renewal: evergreen}]
+  - [{signatory: R. Achterberg, company_number: "09418872", law: England and Wales}, name, {signatory: Richard Atherton}]
+- ask: Extract the offer letter's terms in JSON.
+  text: "May 20, 2027\nDear Jamal Whitaker,\nFinch Robotics is pleased to offer you the role of Controls Engineer II from June 14, reporting to Elena Petrova. Salary is $128,000, with a 10% target bonus, a $7,500 signing bonus and 4,000 options vesting over four years (one-year cliff). Please reply within seven days."
+  cases:
+  - [{candidate: Jamal Whitaker, employer: Finch Robotics, title: Controls Engineer II, start: "2027-06-14"}, date, {start: "2027-07-14"}]
+  - [{base: 128000, target_bonus: 12800, signing_bonus: 7500}, amount, {base: 182000}]
+  - [{equity: {options: 4000, vesting_months: 48, cliff_months: 12}, strike_price: null}, invented, {strike_price: 2.35}]
+  - [{manager: Elena Petrova, respond_by: "2027-05-27", location: null}]
+- ask: Turn this emailed order into JSON.
+  text: "From: Lou Santangelo <lou@santangelos.net>\nSent: Monday, March 22, 2027\nhey Kim - for thursday: 4 cs san marzanos (#TM-28), two dozen burrata, 50lb 00 flour. skip the basil. back door at 218 Mulberry before 10am. put it on acct 4471-B"
+  cases:
+  - [{customer: Lou Santangelo, account: 4471-B, delivery_date: "2027-03-25", deliver_before: "10:00"}, date, {delivery_date: "2027-03-29"}]
+  - [{items: [{product: San Marzano tomatoes, sku: TM-28, qty: 4, unit: case}, {product: Burrata, sku: null, qty: 24, unit: each}, {product: 00 flour, sku: null, qty: 50, unit: lb}]}]
+  - [{address: 218 Mulberry, instructions: Use the back door, email: lou@santangelos.net}, address, {address: 281 Mulberry}]
+  - [{intent: new_order, account: 4471-B, po_number: null}, invented, {po_number: PO-20270322}]
+- ask: Structure these results as JSON.
+  enums: {status: [final, preliminary]}
+  text: "NORTHSIDE PATHOLOGY - FINAL\nADEYEMI, GRACE F 58y  MRN 7720641\nColl 10/04/2027 0735  Ord: K. Lindgren MD\nWBC 11.8 H (4.0-11.0) x10^9/L\nHgb 10.9 L (12.0-15.5) g/dL\nPlt 342 (150-400)\nFerritin <8 L ng/mL"
+  cases:
+  - [{patient: Grace Adeyemi, sex: female, age: 58, mrn: "7720641", status: final}, id, {mrn: "7726041"}]
+  - [{collected: "2027-10-04T07:35", ordered_by: K. Lindgren, dob: null}, invented, {dob: "1969-03-17"}]
+  - [{wbc: 11.8, hemoglobin: 10.9, platelets: 342, ferritin: "<8"}, amount, {platelets: 324}]
+  - [{abnormal: [{test: White blood cells, flag: high, range: [4, 11]}, {test: Hemoglobin, flag: low, range: [12, 15.5]}, {test: Ferritin, flag: low, range: null}]}]
+- ask: Extraia os dados da alta em JSON.
+  text: "Hospital de Santa Clara. Nota de alta\nDoente: João Pedro Matos, n.º utente 284 117 903\nInternado de 2 a 7 de março de 2027. Pneumonia (J18.9).\nLevofloxacina 500 mg 1x/dia, mais 5 dias. Consulta a 06/04 com Dra. Leonor Faria."
+  cases:
+  - [{doente: João Pedro Matos, utente: "284117903", admissao: "2027-03-02", alta: "2027-03-07"}, date, {alta: "2027-03-17"}]
+  - [{diagnostico: Pneumonia, cid10: J18.9, dias_internamento: 5}, id, {cid10: J15.9}]
+  - [{medicacao: [{nome: Levofloxacina, dose_mg: 500, dias: 5}], alergias: null}, amount, {medicacao: [{nome: Levofloxacina, dose_mg: 750, dias: 5}]}]
+  - [{consulta: {data: "2027-04-06", medico: Leonor Faria}}]
+- ask: Extract the rental listing as JSON.
+  enums: {pets: [allowed, not_allowed, unknown]}
+  text: "Sunny 2BR/1.5BA in Logan Square!! 2614 N Sawyer #3, ~950sf, W/D in unit, cats ok. $2,150/mo, parking +$125. $400 move-in fee, no deposit. Avail 9/1/27. Agent Nadia Kowalczyk, MLS 12408816"
+  cases:
+  - [{bedrooms: 2, bathrooms: 1.5, sqft: 950, rent: 2150, pets: allowed}, amount, {rent: 2510}]
+  - [{street: 2614 N Sawyer, unit: "3", neighborhood: Logan Square, available: "2027-09-01"}, date, {available: "2027-10-01"}]
+  - [{agent: Nadia Kowalczyk, mls: "12408816", agent_phone: null}, invented, {agent_phone: 773-555-0142}]
+  - [{rent_with_parking: 2275, deposit: 0, move_in_fee: 400, amenities: [In-unit laundry]}]
+- ask: Extract product attributes as JSON.
+  text: "Bosch Serie 6 WGG244Z40 Waschmaschine, 9 kg, 1.400 U/min, EEK A, 84,8 x 59,8 x 58,8 cm (HxBxT), weiß. Statt 799,- jetzt 649,- €. EAN 4242005412983. 4,7 Sterne (1.208 Bewertungen). Lieferung in 3-5 Werktagen"
+  cases:
+  - [{brand: Bosch, model: WGG244Z40, category: Washing machine, color: white, capacity_kg: 9, spin_rpm: 1400}, id, {model: WGG254Z40}]
+  - [{price: 649, list_price: 799, saving: 150, currency: EUR}, amount, {price: 694}]
+  - [{dimensions_mm: {height: 848, width: 598, depth: 588}, energy_class: A, weight_kg: null}]
+  - [{ean: "4242005412983", rating: 4.7, reviews: 1208, delivery_days: {min: 3, max: 5}}, id, {ean: "4242005421983"}]
+- ask: Summarise the incident as JSON.
+  enums: {severity: [SEV1, SEV2, SEV3]}
+  text: "INC-5530 (sev 2), 12 Aug 2027\n09:42 UTC alerts on auth-gateway, 502s at 37%\n09:58 Mei Tanaka finds an expired cert on edge-lb-04\n10:29 renewed, recovered. ~12.4k logins failed. Follow-up OPS-2184"
+  cases:
+  - [{id: INC-5530, severity: SEV2, started: "2027-08-12T09:42:00Z", resolved: "2027-08-12T10:29:00Z", duration_min: 47}, date, {started: "2027-08-21T09:42:00Z"}]
+  - [{service: auth-gateway, host: edge-lb-04, root_cause: An expired certificate, responder: Mei Tanaka}, id, {host: edge-lb-02}]
+  - [{error_rate: 0.37, failed_logins: 12400, status_code: 502}, amount, {failed_logins: 14200}]
+  - [{follow_ups: [OPS-2184], customer_facing: true, severity: SEV2}, schema, {severity: major}]
+- ask: Extract the call's details as JSON. The call was on 2027-01-19.
+  text: "Agent: name please?\nCaller: Yvonne Achebe, A-C-H-E-B-E\nAgent: and the policy?\nCaller: H P four four nine, two one seven\nCaller: pipe burst last night, kitchen floor's ruined. plumber charged three hundred and eighty dollars\nAgent: your claim is CL-90318, Derek will ring tomorrow"
+  cases:
+  - [{caller: Yvonne Achebe, policy: HP449217, claim: CL-90318}, id, {policy: HP449271}]
+  - [{loss_date: "2027-01-18", cause: Burst pipe, costs_so_far: 380}, amount, {costs_so_far: 830}]
+  - [{follow_up: {by: Derek, date: "2027-01-20"}, claim_type: water_damage, injuries: null}]
+  - [{summary: A burst pipe damaged the kitchen floor., handler: Derek}, name, {handler: Darren}]
+- ask: Read the form into JSON.
+  text: "2026 W-2 Wage and Tax Statement\nEmployer: BLUE HERON LANDSCAPING INC  EIN 47-2918305\nEmployee: LUIS A ORTEGA  SSN XXX-XX-4182\n77 FENWICK LN, CARY NC 27511\n1 Wages 48210.75  2 Fed tax 4388.00\n4 SS tax 2989.07  6 Medicare 699.06\n13 Retirement plan [ ]"
+  cases:
+  - [{year: 2026, employer: Blue Heron Landscaping Inc, ein: 47-2918305}, id, {ein: 47-2913805}]
+  - [{wages: 48210.75, federal_tax: 4388, social_security_tax: 2989.07, medicare_tax: 699.06}, amount, {wages: 48120.75}]
+  - [{employee: {first: Luis, middle: A, last: Ortega, ssn_last4: "4182"}, retirement_plan: false}]
+  - [{street: 77 Fenwick Lane, city: Cary, zip: "27511", state_tax: null}, invented, {state_tax: 1904.5}]
+- ask: Extract the ticket as JSON.
+  text: "TRENITALIA Frecciarossa 9527\nMilano Centrale 10:10 > Roma Termini 13:49\n23 set 2027  Carrozza 7 Posto 12D  2ª Standard\nPNR K7W2NP  ROSSI GIULIA  Super Economy € 39,90 non rimborsabile"
+  cases:
+  - [{train: "9527", from: Milano Centrale, to: Roma Termini, departure: "2027-09-23T10:10", arrival: "2027-09-23T13:49"}, date, {departure: "2027-07-23T10:10"}]
+  - [{passenger: Giulia Rossi, pnr: K7W2NP, coach: 7, seat: 12D}, name, {passenger: Giulia Russo}]
+  - [{price: 39.9, currency: EUR, refundable: false, class: second}, amount, {price: 49.9}]
+  - [{operator: Trenitalia, origin_city: Milan, destination_city: Rome, duration_minutes: 219}]
+- ask: Extract the payslip as JSON.
+  text: "Lönespecifikation mars 2027, Norrsken Teknik AB\nElin Åkesson, anst.nr 1048\nMånadslön 41 500,00\nÖvertid 6 tim 2 160,00\nSkatt -10 478,00\nNetto 33 182,00 kr, utbetalas 2027-03-25"
+  cases:
+  - [{employee: Elin Åkesson, employee_no: "1048", employer: Norrsken Teknik AB, period: "2027-03"}, name, {employee: Elin Andersson}]
+  - [{gross: 43660, tax: 10478, net: 33182, currency: SEK}, amount, {net: 33812}]
+  - [{earnings: [{type: salary, amount: 41500}, {type: overtime, hours: 6, amount: 2160}], paid_on: "2027-03-25"}, cut, {_cut: 0.9}]
+  - [{base_salary: 41500, pension: null, language: sv}]
+- ask: Get the citation as JSON.
+  text: "Okonkwo, T., Haas, M.-L., & Zhou, Y. (2026). Sleep debt and wayfinding in shift workers. J. Appl. Cogn. Res., 41(3), 212-29. doi:10.5512/jacr.2026.0413. N = 184 nurses; errors rose by a third (p < .01)."
+  cases:
+  - [{title: Sleep debt and wayfinding in shift workers, authors: [T. Okonkwo, M.-L. Haas, Y. Zhou], year: 2026}, name, {authors: [T. Okonkwo, M.-L. Haas, J. Smith]}]
+  - [{volume: 41, issue: 3, first_page: 212, last_page: 229, doi: 10.5512/jacr.2026.0413}, id, {doi: 10.5512/jacr.2026.0431}]
+  - [{url: "https://doi.org/10.5512/jacr.2026.0413", type: journal-article, pmid: null}]
+  - [{sample_size: 184, population: nurses, p_below: 0.01}, amount, {sample_size: 148}]
+- ask: Extract the penalty notice as JSON.
+  text: "London Borough of Camden PCN CU48201937\nVehicle YD68 PXR, grey Skoda, seen in Gower St on 3rd Nov 2027 at 2.17pm. Code 12: parked in a residents' bay. Charge £130, halved if paid by 16/11/2027. camden.gov.uk/pay-pcn"
+  cases:
+  - [{pcn: CU48201937, plate: YD68PXR, make: Škoda, issued_at: "2027-11-03T14:17"}, id, {plate: YD68PRX}]
+  - [{amount: 130, discounted: 65, discount_until: "2027-11-16"}, date, {discount_until: "2027-11-26"}]
+  - [{pay_url: "https://camden.gov.uk/pay-pcn", authority: London Borough of Camden}, url, {pay_url: "https://camden-parking.co.uk/pay"}]
+  - [{street: Gower Street, code: "12", officer: null}]
+- ask: Recipe to JSON please.
+  text: "Nan's soda bread (serves eight). 3½ cups flour, 1 1/2 tsp baking soda, ¾ tsp salt, 400ml buttermilk. Ten minutes to mix, then 425°F for 40-45 min. From Maureen Doyle."
+  cases:
+  - [{title: "Nan's Soda Bread", servings: 8, author: Maureen Doyle, calories: null}, invented, {calories: 215}]
+  - [{ingredients: [{name: flour, qty: 3.5, unit: cup}, {name: baking soda, qty: 1.5, unit: tsp}, {name: salt, qty: 0.75, unit: tsp}, {name: buttermilk, qty: 400, unit: ml}]}]
+  - [{prep_minutes: 10, bake_minutes: 45, total_minutes: 55, oven_f: 425}, amount, {oven_f: 375}]
+  - [{cuisine: Irish, vegetarian: true, allergens: [gluten, milk]}]
+- ask: 提取快递信息，输出JSON。
+  text: "顺丰速运 运单号 SF1402 8837 6619\n收件人：王晓梅 138 1024 7765 杭州市西湖区文三路259号\n寄件人：李强\n茶具 2件 3.2公斤 运费 ¥46 保价 1200元\n2027年6月8日"
+  cases:
+  - [{tracking: SF140288376619, carrier: 顺丰速运, date: "2027-06-08"}, id, {tracking: SF140288736619}]
+  - [{recipient: 王晓梅, phone: "13810247765", city: 杭州市, address: 西湖区文三路259号}, name, {recipient: 张丽华}]
+  - [{pieces: 2, weight_kg: 3.2, fee: 46, insured_value: 1200, currency: CNY}, amount, {fee: 64}]
+  - [{sender: {name: 李强, phone: null}, contents: 茶具}]
+- ask: Extract the policy schedule as JSON.
+  text: "Tui Insurance NZ - Pet cover PET-0093-4471\nHolder: Hemi & Sarah Walker. Pet: Biscuit, beagle, M, 4 yrs\nCover 15/05/2027 to 14/05/2028. Limit $15k a year, excess $200, we pay 80%. Premium $31.40 a fortnight. Dental excluded."
+  cases:
+  - [{policy: PET-0093-4471, holders: [Hemi Walker, Sarah Walker], start: "2027-05-15", end: "2028-05-14"}, date, {end: "2028-06-14"}]
+  - [{pet: {name: Biscuit, species: dog, breed: Beagle, age: 4}, microchip: null}, invented, {microchip: "953010004471820"}]
+  - [{limit: 15000, excess: 200, copay_pct: 20, currency: NZD}, amount, {excess: 250}]
+  - [{premium: 31.4, frequency: fortnightly, annual_premium: 816.4, exclusions: [Dental]}]
+- ask: Extract the deal from this news item as JSON.
+  text: "BERLIN, Sept 7, 2027 - Battery recycler Kreisvolt has raised €42m in a Series B led by Northzone, with Bayern Kapital joining. Founded in 2022 by Lukas Brandner and Aylin Demir, it has 85 staff and plans a plant near Leipzig."
+  cases:
+  - [{company: Kreisvolt, round: Series B, amount: 42000000, currency: EUR}, amount, {amount: 24000000}]
+  - [{lead: Northzone, investors: [Northzone, Bayern Kapital], valuation: null}, name, {investors: [Northzone, Sequoia Capital]}]
+  - [{founders: [Lukas Brandner, Aylin Demir], founded: 2022, employees: 85, announced: "2027-09-07"}, cut, {_cut: 0.6}]
+  - [{sector: cleantech, country: Germany, use_of_funds: A plant near Leipzig}]
+- ask: Extract the quote as JSON.
+  types: {total: number}
+  text: "Ridgeline Roofing estimate E-3306 for Mrs. Odette Laval, 10/12/2027, good for 30 days\nTear-off 2,400\nShingles 22 sq @ 385 8,470\nGutters (optional) 1,150\nTotal w/o gutters $10,870. Half down. 10 yr warranty"
+  cases:
+  - [{contractor: Ridgeline Roofing, number: E-3306, client: Odette Laval, total: 10870}, amount, {total: 10780}]
+  - [{date: "2027-10-12", valid_until: "2027-11-11", warranty_years: 10}, date, {valid_until: "2027-12-11"}]
+  - [{total: 10870, down_payment: 5435, total_with_options: 12020}, schema, {total: "10,870 USD"}]
+  - [{lines: [{item: Tear-off, cost: 2400}, {item: Shingles, cost: 8470}, {item: Gutters, cost: 1150, optional: true}]}]
+- ask: Extract the registration form as JSON.
+  enums: {ticket: [student, standard, vip]}
+  text: "GeoConf 2027 registration\nName: dr. ingrid SØRLIE\nOrg: NTNU\nEmail: ingrid.sorlie [at] ntnu.no\n( ) Student (x) Standard 495 ( ) VIP\nWorkshop add-on 120: yes\nDiet: no gluten pls\nPhone:"
+  cases:
+  - [{name: Ingrid Sørlie, organisation: NTNU, email: ingrid.sorlie@ntnu.no, phone: null}, invented, {phone: "+47 735 95 000"}]
+  - [{ticket: standard, workshop: true, total_fee: 615}, amount, {total_fee: 651}]
+  - [{event: GeoConf 2027, title: Dr., dietary: [gluten-free]}]
+- tools:
+    get_bill: {bill_id: string}
+    apply_credit: {account_no: string, amount: number, memo: string}
+    remove_addon: {msisdn: string, addon_code: string}
+    change_plan: {msisdn: string, plan_id: string, effective: [now, next_cycle]}
+    set_spend_cap: {msisdn: string, cap_gbp: number}
+    order_sim: {msisdn: string, address: string, postcode: string}
+    send_sms: {to: string, text: string}
+    network_status: {postcode: string}
+    kb_search: {q: string}
+  chat:
+  - system: "Care agent for Pebble Mobile UK. Today: Wed 10 March 2027. You may credit half of a first out-of-bundle roaming charge."
+  - user: "why is my bill 112 quid?!! its normally about 40. number is 07700 900418"
+  - {call: [lookup_account, {msisdn: "+447700900418"}], result: '{"account_no":"A-66019374","holder":"Gareth Pugh","lines":[{"msisdn":"+447700900418","plan":"PL_20GB","addons":["INS_GOLD"]},{"msisdn":"+447700900762","label":"Cerys","plan":"PL_5GB","addons":["MUSIC_PASS"]}],"bills":["B2703-88142","B2702-71930"],"upgrades":["PL_50GB","PL_UNL"]}'}
+  - {call: [get_bill, {bill_id: B2703-88142}], result: "Plans 28.00\nInsurance 8.50\nMusic pass 4.99\nRoaming data, Switzerland (Cerys) 70.60\nTotal 112.09"}
+  - assistant: "It's roaming on Cerys's line. I can credit half of that."
+  - user: "school ski trip, of course. ok do that, cap her at a tenner and bin the music thing. bin my insurance too and put me on unlimited from next bill. shes lost her sim as well, send one to her mums, 7 heol y bryn, caerphilly cf83 2nl. signal's rubbish at work btw (NP10 8QQ). text me what you did, and was last month ok?"
+  cases:
+  - [apply_credit, {account_no: A-66019374, amount: 35.3, memo: 50% goodwill on roaming}, amount, {amount: 38.3}]
+  - [set_spend_cap, {msisdn: "+447700900762", cap_gbp: 10}, id, {msisdn: "+447700900726"}]
+  - [remove_addon, {msisdn: "+447700900762", addon_code: MUSIC_PASS}, tool, {_tool: cancel_addon}]
+  - [remove_addon, {msisdn: "+447700900418", addon_code: INS_GOLD}, id, {addon_code: INS_PREMIUM}]
+  - [change_plan, {msisdn: "+447700900418", plan_id: PL_UNL, effective: next_cycle}, schema, {effective: next_bill}]
+  - [order_sim, {msisdn: "+447700900762", address: "7 Heol y Bryn, Caerphilly", postcode: CF83 2NL}, address, {postcode: CF83 3NL}]
+  - [network_status, {postcode: NP10 8QQ}]
+  - [get_bill, {bill_id: B2702-71930}, id, {bill_id: B2702-88142}]
+  - [send_sms, {to: "+447700900418", text: "Pebble: we are crediting £35.30, leaving £76.79 to pay."}, phone, {to: "+447700900481"}]
+  - [kb_search, {q: is Switzerland in the EU roaming zone}]
+  - [kb_search, {q: cancel insurance notice period}]
+- tools:
+    read_file: {path: string, "start_line?": integer, "end_line?": integer}
+    write_file: {path: string, content: string}
+    edit_file: {path: string, old: string, new: string}
+    grep: {pattern: string, "path?": string}
+    shell: {command: string, "timeout_ms?": integer}
+    add_dependency: {name: string, "dev?": boolean}
+    git_show: {sha: string}
+    create_branch: {name: string}
+  chat:
+  - system: You are a coding agent in /home/ines/kiln-api (Node, pnpm).
+  - user: "webhook tests are red since yesterday, can u look. fix on a branch + regression test pls"
+  - {call: [shell, {command: "git ls-files src test && git log --oneline -2"}], result: "src/app.ts\nsrc/webhooks/verify.ts\nsrc/webhooks/retryQueue.ts\nsrc/lib/clock.ts\ntest/webhooks/verify.spec.ts\ntest/fixtures/charge_paid.json\n9c41e7b use ms timestamps in clock\n2fa80d3 add retry backoff"}
+  - {call: [shell, {command: pnpm test}], result: "FAIL test/webhooks/verify.spec.ts > accepts fresh signature\nSignatureExpired\n at verify (src/webhooks/verify.ts:47:11)\n 46| if (now() - ts > 300) {\nError: Cannot find package 'p-retry' imported from src/webhooks/retryQueue.ts\nTests 2 failed | 31 passed"}
+  cases:
+  - [read_file, {path: src/webhooks/verify.ts, start_line: 25, end_line: 70}, path, {path: src/webhooks/signature.ts}]
+  - [read_file, {path: /home/ines/kiln-api/src/lib/clock.ts}, path, {path: /home/ines/kiln-api/src/utils/clock.ts}]
+  - [read_file, {path: package.json}]
+  - [read_file, {path: test/fixtures/charge_paid.json}, path, {path: test/fixtures/charge_succeeded.json}]
+  - [git_show, {sha: 9c41e7b}, id, {sha: 9c14e7b}]
+  - [add_dependency, {name: p-retry}, package, {name: p-retry-backoff}]
+  - [grep, {pattern: 'now\(\)', path: src}, schema, {_drop: pattern}]
+  - [create_branch, {name: fix/webhook-timestamp-units}, tool, {_tool: git_checkout}]
+  - [edit_file, {path: src/webhooks/verify.ts, old: now() - ts > 300, new: now() / 1000 - ts > 300}, path, {path: src/webhook/verifier.ts}]
+  - [write_file, {path: test/webhooks/tolerance.spec.ts, content: "import { it, expect } from 'vitest';\nimport { now } from '../../src/lib/clock';\nit('is in ms', () => expect(now()).toBeGreaterThan(1e12));\n"}]
+  - [shell, {command: pnpm test test/webhooks/verify.spec.ts, timeout_ms: 120000}, schema, {timeout_ms: 2m}]
+  - [shell, {command: pnpm exec tsc --noEmit}]
+- tools:
+    pod_logs: {namespace: string, pod: string, "tail?": integer, "previous?": boolean}
+    describe_node: {node: string}
+    set_image: {namespace: string, deployment: string, image: string}
+    scale: {namespace: string, deployment: string, replicas: integer}
+    set_memory: {deployment: string, limit: string}
+    promql: {query: string, "range?": string}
+    ack_incident: {incident_id: string}
+    silence: {alertname: string, duration_minutes: integer}
+    fetch_url: {url: string}
+    slack_post: {channel: string, text: string}
+  chat:
+  - system: "SRE copilot, cluster prod-eu. Updates go to #inc-media."
+  - user: "PD Q2K7XW91HB: ThumbnailerCrashLoop firing, ns media. runbook https://wiki.lumora.dev/runbooks/thumbnailer-oom"
+  - {call: [kubectl, {args: get pods -n media -o wide}], result: "thumbnailer-6d9f7c8b54-x2lqp 0/1 OOMKilled 14 ip-10-42-7-183\nthumbnailer-6d9f7c8b54-m8vtz 0/1 CrashLoopBackOff 12 ip-10-42-9-20\nuploader-59c7b6f4d-kk4rn 1/1 Running 0 ip-10-42-9-20"}
+  - {call: [rollout_history, {deployment: thumbnailer}], result: "rev 40 ghcr.io/lumora/thumbnailer:3.11.4\nrev 41 ghcr.io/lumora/thumbnailer:3.12.0 (current) replicas=2 memory=768Mi"}
+  - user: "ack it, shut the alert up for 2h, go back to the old image, double the mem and add 3 more pods to chew thru the backlog. grab logs first"
+  cases:
+  - [pod_logs, {namespace: media, pod: thumbnailer-6d9f7c8b54-x2lqp, tail: 200, previous: true}, id, {pod: thumbnailer-6d9f7c8b54-r7wds}]
+  - [pod_logs, {namespace: media, pod: uploader-59c7b6f4d-kk4rn, tail: 100}, schema, {tail: all}]
+  - [describe_node, {node: ip-10-42-7-183}, id, {node: ip-10-42-7-138}]
+  - [set_image, {namespace: media, deployment: thumbnailer, image: "ghcr.io/lumora/thumbnailer:3.11.4"}, id, {image: "ghcr.io/lumora/thumbnailer:3.11.9"}]
+  - [scale, {namespace: media, deployment: thumbnailer, replicas: 5}, tool, {_tool: kubectl_scale}]
+  - [set_memory, {deployment: thumbnailer, limit: 1536Mi}]
+  - [promql, {query: 'max(container_memory_working_set_bytes{namespace="media"}) by (pod)', range: 6h}]
+  - [ack_incident, {incident_id: Q2K7XW91HB}, id, {incident_id: Q2K7WX91HB}]
+  - [silence, {alertname: ThumbnailerCrashLoop, duration_minutes: 120}]
+  - [fetch_url, {url: "https://wiki.lumora.dev/runbooks/thumbnailer-oom"}, url, {url: "https://wiki.lumora.dev/runbooks/rollback"}]
+  - [slack_post, {channel: "#inc-media", text: "thumbnailer 3.12.0 is OOMing. Rolling back, next update in 15 min."}, schema, {_drop: channel}]
+- tools:
+    search_flights: {origin: string, destination: string, date: string, adults: integer, "cabin?": [economy, premium, business]}
+    book_offer: {offer_id: string, travellers: array, total: number, currency: string}
+    seat_map: {offer_id: string}
+    search_hotels: {city: string, check_in: string, check_out: string, "max_nightly?": number}
+    cancel_booking: {reference: string}
+    add_loyalty: {airline: string, number: string}
+    weather: {lat: number, lon: number}
+    email_itinerary: {to: string}
+    fx: {from: string, to: string, amount: number}
+  chat:
+  - system: Travel assistant. Today is Monday 5 April 2027.
+  - user: "me (Noor Haddad) + husband Sami Haddad, toronto to lisbon may 14, 6 nights there from the 15th then 3 in porto, fly home from porto the day we check out. hotels under 180 a night"
+  - {call: [search_flights, {origin: YYZ, destination: LIS, date: "2027-05-14", adults: 2}], result: '[{"id":"off_7Hq2Zk","flight":"TP258","stops":0,"per_adult":684.35,"currency":"CAD"},{"id":"off_3Bn9Wd","flight":"S4 322","stops":1,"per_adult":571.10,"currency":"CAD"}]'}
+  - user: "the direct one. can i see seats? my TAP miles no is 418 226 905. oh and cancel the madrid hotel we had, conf HX7R4M. send everything to noor.h@fastmail.com. whats 500 bucks in euros, and is it warm there rn"
+  cases:
+  - [book_offer, {offer_id: off_7Hq2Zk, travellers: [{given: Noor, family: Haddad}, {given: Sami, family: Haddad}], total: 1368.7, currency: CAD}, amount, {total: 1386.7}]
+  - [seat_map, {offer_id: off_7Hq2Zk}, id, {offer_id: off_7Hq2Xm}]
+  - [search_flights, {origin: OPO, destination: YYZ, date: "2027-05-24", adults: 2, cabin: economy}, schema, {cabin: coach}]
+  - [search_hotels, {city: Lisbon, check_in: "2027-05-15", check_out: "2027-05-21", max_nightly: 180}, amount, {max_nightly: 230}]
+  - [search_hotels, {city: Porto, check_in: "2027-05-21", check_out: "2027-05-24", max_nightly: 180}]
+  - [cancel_booking, {reference: HX7R4M}, id, {reference: HX7R4N}]
+  - [add_loyalty, {airline: TP, number: "418226905"}, id, {number: "418262905"}]
+  - [weather, {lat: 38.7223, lon: -9.1393}]
+  - [email_itinerary, {to: noor.h@fastmail.com}, email, {to: noor.haddad@fastmail.com}]
+  - [fx, {from: CAD, to: EUR, amount: 500}]
+- tools:
+    sepa_transfer: {from_account: string, iban: string, name: string, amount: number, "reference?": string, "execute_on?": string}
+    move_money: {from_account: string, to_account: string, amount: number}
+    list_transactions: {account_id: string, from: string, to: string}
+    dispute: {transaction_id: string, reason: [fraud, duplicate, not_received]}
+    freeze_card: {card_id: string}
+    set_atm_limit: {card_id: string, daily_limit: number}
+    request_money: {contact: string, amount: number, message: string}
+  chat:
+  - system: Banking-Assistent der Isarbank. Heute ist Dienstag, 18.05.2027.
+  - user: "Zeig mal Konten und letzte Umsätze"
+  - {call: [overview, {}], result: '{"accounts":[{"id":"acc_giro_5512","balance":4310.22},{"id":"acc_spar_9047","balance":12800}],"cards":[{"id":"crd_81f3","type":"visa"},{"id":"crd_20ac","type":"girocard"}],"tx":[{"id":"tx_770412","text":"Trattoria Nino","amount":-138.60},{"id":"tx_770455","text":"GAMEKEYZ LTD (Visa)","amount":-249.99}]}'}
+  - user: "gamekeyz war ich nicht!! Visa sperren, und April bitte auch durchschauen. Dann: Malerbetrieb Oberle 1.487,50 € auf DE44 5001 0517 5407 3249 31, Rechnung 27-0391, aber erst am Freitag. 2k aufs Sparkonto. Beim Italiener waren wir zu dritt, fordere den Anteil von jule.k@posteo.de und Timo (0171 3920045) an. Girocard Limit auf dreihundert"
+  cases:
+  - [sepa_transfer, {from_account: acc_giro_5512, iban: DE44500105175407324931, name: Malerbetrieb Oberle, amount: 1487.5, reference: Rechnung 27-0391, execute_on: "2027-05-21"}, id, {iban: DE44500105175407342931}]
+  - [move_money, {from_account: acc_giro_5512, to_account: acc_spar_9047, amount: 2000}, amount, {amount: 2500}]
+  - [list_transactions, {account_id: acc_giro_5512, from: "2027-04-01", to: "2027-04-30"}]
+  - [list_transactions, {account_id: acc_spar_9047, from: "2027-04-01", to: "2027-05-18"}]
+  - [dispute, {transaction_id: tx_770455, reason: fraud}, id, {transaction_id: tx_770456}]
+  - [freeze_card, {card_id: crd_81f3}, tool, {_tool: block_card}]
+  - [set_atm_limit, {card_id: crd_20ac, daily_limit: 300}, schema, {daily_limit: "300 EUR"}]
+  - [request_money, {contact: jule.k@posteo.de, amount: 46.2, message: Dein Anteil Trattoria Nino}, amount, {amount: 48.2}]
+  - [request_money, {contact: "+491713920045", amount: 46.2, message: Essen bei Nino}, phone, {contact: "+491713920054"}]
+- tools:
+    create_event: {title: string, start: string, end: string, "attendees?": array, "timezone?": string, "location?": string}
+    move_event: {event_id: string, start: string}
+    delete_event: {event_id: string, "notify?": boolean}
+    reply: {message_id: string, body: string}
+    forward: {message_id: string, to: array}
+    archive: {message_ids: array}
+    search_mail: {query: string, "max_results?": integer}
+    remind: {text: string, at: string}
+    create_label: {name: string, "color?": string}
+  chat:
+  - system: "Assistant to Priya Raman (priya@oakline.vc), Chicago. Now: Thu 2027-06-03 08:40."
+  - user: whats on fire
+  - {call: [briefing, {}], result: "MAIL\n18f2a9c07d Wes Okafor <wes@tidalgrid.io>: 45 min next Tuesday? zoom.us/j/88412093376\n18f2a7e311 Hollis LLP <billing@hollis.law>: May invoice\n18f29b44e0 PitchWeekly newsletter\n18f2990c5a Delta promo\nTODAY\nev_k2m81 11:00 1:1 Marco Bell <marco@oakline.vc>\nev_p07xd 15:00 Vendor demo"}
+  - user: "wes tues at 2 works, add marco, tell him. push marco today by 90 min, kill the demo. invoice -> ap@oakline.vc. archive junk. block tmrw 9-12 for the LP letter, nudge me an hr before wes. dig up the deck he sent last month and make a label for them"
+  cases:
+  - [create_event, {title: Tidalgrid / Oakline, start: "2027-06-08T14:00:00-05:00", end: "2027-06-08T14:45:00-05:00", attendees: [wes@tidalgrid.io, marco@oakline.vc], location: "https://zoom.us/j/88412093376"}, email, {attendees: [wes@tidalgrid.com, marco@oakline.vc]}]
+  - [create_event, {title: "Focus: LP letter", start: "2027-06-04T09:00:00", end: "2027-06-04T12:00:00", timezone: America/Chicago}]
+  - [move_event, {event_id: ev_k2m81, start: "2027-06-03T12:30:00-05:00"}, id, {event_id: ev_k2m18}]
+  - [delete_event, {event_id: ev_p07xd, notify: true}, tool, {_tool: cancel_meeting}]
+  - [reply, {message_id: 18f2a9c07d, body: "Hi Wes, Tuesday June 8 at 2pm CT works. Marco will join. Priya"}, id, {message_id: 18f2a9d51b}]
+  - [forward, {message_id: 18f2a7e311, to: [ap@oakline.vc]}, email, {to: [accounts@oakline.vc]}]
+  - [archive, {message_ids: [18f29b44e0, 18f2990c5a]}, schema, {message_ids: "18f29b44e0,18f2990c5a"}]
+  - [search_mail, {query: "from:wes@tidalgrid.io has:attachment after:2027/05/01", max_results: 10}]
+  - [remind, {text: Call with Wes in one hour, at: "2027-06-08T13:00:00-05:00"}, schema, {_drop: at}]
+  - [create_label, {name: Deals/Tidalgrid, color: "#4a86e8"}]
+- tools:
+    update_opportunity: {id: string, "amount?": number, "stage?": [discovery, proposal, negotiation, won, lost], "close_date?": string}
+    create_contact: {account_id: string, first_name: string, last_name: string, email: string, "title?": string}
+    update_contact: {id: string, phone: string}
+    log_call: {record_id: string, minutes: integer, notes: string}
+    create_task: {owner_id: string, subject: string, due: string}
+    create_quote: {opportunity_id: string, lines: array, "discount_pct?": number}
+    enrich: {domain: string}
+    soql: {query: string}
+  chat:
+  - system: CRM copilot for rep 005Dn000004Tq1. Date 2027-09-14 (Tue).
+  - user: "just off a half hour w/ Brightwater Dairy, pull them up"
+  - {call: [search, {term: Brightwater}], result: '{"account":{"Id":"001Dn00000Kx7pA","Website":"www.brightwaterdairy.coop"},"opps":[{"Id":"006Dn00000Bv3Lm","Name":"Fleet tracking","Amount":36000},{"Id":"006Dn00000Bv9Qe","Name":"Cold chain pilot"}],"contacts":[{"Id":"003Dn00000Hh52c","Name":"Lou Ferrante"}],"pricebook":[{"sku":"FLT-PRO","annual":480}]}'}
+  - user: "fleet is now 110 trucks on pro w 10% off, we're negotiating, should close end of quarter. quote it. pilot's dead. new CFO anika sorensen asorensen@ same domain as the site. lou's new cell (608) 555-0173. remind me to send the MSA thurs. how big are they anyway? and what else do I have closing this month"
+  cases:
+  - [update_opportunity, {id: 006Dn00000Bv3Lm, amount: 47520, stage: negotiation, close_date: "2027-09-30"}, amount, {amount: 48250}]
+  - [update_opportunity, {id: 006Dn00000Bv9Qe, stage: lost}, schema, {stage: Closed Lost}]
+  - [create_contact, {account_id: 001Dn00000Kx7pA, first_name: Anika, last_name: Sorensen, email: asorensen@brightwaterdairy.coop, title: Chief Financial Officer}, email, {email: anika.sorensen@brightwater.com}]
+  - [update_contact, {id: 003Dn00000Hh52c, phone: "+16085550173"}, phone, {phone: "+16085550137"}]
+  - [log_call, {record_id: 006Dn00000Bv3Lm, minutes: 30, notes: "Scope up to 110 trucks, 10% discount. Pilot dropped."}, id, {record_id: 006Dn00000Bv4Rt}]
+  - [create_task, {owner_id: 005Dn000004Tq1, subject: Send MSA to Brightwater, due: "2027-09-16"}]
+  - [create_quote, {opportunity_id: 006Dn00000Bv3Lm, lines: [{sku: FLT-PRO, quantity: 110, unit_price: 480}], discount_pct: 10}, amount, {lines: [{sku: FLT-PRO, quantity: 110, unit_price: 450}]}]
+  - [enrich, {domain: brightwaterdairy.coop}, url, {domain: brightwaterfarms.com}]
+  - [soql, {query: "SELECT Name, Amount FROM Opportunity WHERE OwnerId='005Dn000004Tq1' AND CloseDate=THIS_MONTH"}]
+- tools:
+    web_search: {query: string, "num?": integer, "since_year?": integer}
+    open_page: {url: string}
+    find_in_page: {text: string}
+    resolve_doi: {doi: string}
+    get_arxiv: {arxiv_id: string}
+    save_note: {filename: string, content: string}
+    calculator: {expression: string}
+  chat:
+  - user: "doing a council brief on whether white roofs actually cool cities. need proper sources, ideally last 5 yrs (it's 2027)"
+  - {call: [web_search, {query: cool roofs urban heat evidence}], result: "1. Cool roofs across 14 cities - https://www.urbanclimatelab.org/papers/cool-roofs-14?utm_source=srch - doi:10.5555/ucl.2025.0417\n2. Albedo trade-offs in winter - arXiv:2503.11872v2\n3. Phoenix pilot - https://heatready.example.gov/pilot/results"}
+  - {call: [open_page, {url: "https://heatready.example.gov/pilot/results"}], result: "Roof surface fell 22°F on average. 640 buildings, cost $3.1M. Links: [Full report](/files/pilot-final-2026.pdf) [Methods](/pilot/methods)"}
+  - user: "good, go deeper on all three and keep notes"
+  cases:
+  - [open_page, {url: "https://www.urbanclimatelab.org/papers/cool-roofs-14"}, url, {url: "https://www.urbanclimatelab.org/papers/cool-roofs-meta-analysis"}]
+  - [open_page, {url: "https://heatready.example.gov/files/pilot-final-2026.pdf"}, url, {url: "https://heatready.example.gov/files/pilot-final-2025.pdf"}]
+  - [open_page, {url: "https://heatready.example.gov/pilot/methods"}, url, {url: "https://heatready.example.gov/pilot/costs"}]
+  - [open_page, {url: "https://arxiv.org/abs/2503.11872"}, url, {url: "https://arxiv.org/abs/2503.11278"}]
+  - [resolve_doi, {doi: 10.5555/ucl.2025.0417}, id, {doi: 10.1016/j.uclim.2024.101893}]
+  - [get_arxiv, {arxiv_id: "2503.11872"}, id, {arxiv_id: "2504.11872"}]
+  - [web_search, {query: cool roof winter heating penalty meta-analysis, num: 10, since_year: 2022}]
+  - [web_search, {query: "site:epa.gov heat island cool roofs"}, tool, {_tool: google_scholar}]
+  - [find_in_page, {text: air temperature}]
+  - [calculator, {expression: 3100000 / 640}]
+  - [save_note, {filename: notes/cool-roofs.md, content: "Phoenix: surface down 22°F (12°C), about $4,840 a building."}]
+- tools:
+    run_sql: {warehouse: string, sql: string, "max_rows?": integer}
+    describe_table: {table: string}
+    get_query_result: {query_id: string}
+    load_csv: {uri: string, target_table: string}
+    trigger_dag: {dag_id: string, "run_date?": string}
+    add_chart: {dashboard_id: integer, kind: [line, bar, table], title: string}
+    share_dashboard: {dashboard_id: integer, email: string}
+  chat:
+  - system: Analytics agent. Use warehouse ANALYST_XS. Today 2027-07-07.
+  - user: "churn on dashboard 2184 looks way off for june, hana (hana.vu@trelo.app) is asking"
+  - {call: [list_tables, {}], result: "mart.subscriptions\nmart.churn_monthly\nraw.stripe_events\nstaging.plan_map"}
+  - {call: [dag_status, {}], result: "stripe_ingest_daily FAILED 2027-06-29 (dump kept at s3://trelo-landing/stripe/2027-06-29/events.csv.gz)\ndbt_marts_nightly SUCCESS, last query 01b7c2e4-0003-9f1a"}
+  - user: ah. load that dump somewhere temporary, compare, rerun whats needed, then chart it and share w her
+  cases:
+  - [describe_table, {table: raw.stripe_events}, id, {table: raw.stripe_invoices}]
+  - [describe_table, {table: mart.churn_monthly}, tool, {_tool: get_schema}]
+  - [run_sql, {warehouse: ANALYST_XS, sql: "select * from mart.churn_monthly limit 12"}, id, {warehouse: COMPUTE_WH}]
+  - [run_sql, {warehouse: ANALYST_XS, sql: "select count(*) from raw.stripe_events", max_rows: 1000}]
+  - [get_query_result, {query_id: 01b7c2e4-0003-9f1a}, id, {query_id: 01b7c2e4-0004-9f1a}]
+  - [load_csv, {uri: "s3://trelo-landing/stripe/2027-06-29/events.csv.gz", target_table: staging.tmp_stripe_20270629}, path, {uri: "s3://trelo-raw/stripe/2027-06-29/events.csv.gz"}]
+  - [trigger_dag, {dag_id: stripe_ingest_daily, run_date: "2027-06-29"}, id, {dag_id: stripe_backfill}]
+  - [trigger_dag, {dag_id: dbt_marts_nightly}]
+  - [add_chart, {dashboard_id: 2184, kind: line, title: Monthly churn (corrected)}, schema, {kind: area}]
+  - [share_dashboard, {dashboard_id: 2184, email: hana.vu@trelo.app}, id, {dashboard_id: 2148}]
+- tools:
+    book_slot: {patient_id: string, slot_id: string, reason: string}
+    cancel_appointment: {appointment_id: string}
+    find_slots: {provider_id: string, from: string, to: string}
+    update_insurance: {patient_id: string, payer: string, member_id: string}
+    record_vitals: {patient_id: string, weight_kg: number}
+    request_refill: {rx_number: string, pharmacy: string}
+    take_payment: {patient_id: string, amount: number}
+    fax_records: {patient_id: string, fax: string}
+    find_patient: {last_name: string, dob: string}
+  chat:
+  - system: Front desk agent, Maple Row Clinic. Today is Monday, Aug 9 2027.
+  - user: "This is Walter Brandt, born 3/22/51. Can't make Wednesday."
+  - {call: [find_patient, {last_name: Brandt, dob: "1951-03-22"}], result: '{"id":"MRN0048213","appts":[{"id":"AP-90318","date":"2027-08-11","provider":"prv_osei","for":"BP check"}],"open":[{"slot":"sl_0813_0930"},{"slot":"sl_0813_1415"}],"rx":[{"no":"6620418","drug":"lisinopril 20mg"}],"owed":[35.00,62.40]}'}
+  - user: "Friday afternoon then. I'm on Humana now, card says H 5530 8821. Nurse wanted my weight, 194 lbs. Low on the blood pressure pills, Walgreens on Dexter. I'll pay both bills. My heart doctor wants my chart, fax 734-555-0119. And anything next week with the same doctor for my wife Ilse Brandt? July 4th 1953"
+  cases:
+  - [book_slot, {patient_id: MRN0048213, slot_id: sl_0813_1415, reason: Blood pressure check}, id, {slot_id: sl_0813_1500}]
+  - [cancel_appointment, {appointment_id: AP-90318}, id, {appointment_id: AP-90381}]
+  - [find_slots, {provider_id: prv_osei, from: "2027-08-16", to: "2027-08-20"}]
+  - [update_insurance, {patient_id: MRN0048213, payer: Humana, member_id: H55308821}, id, {member_id: H55308812}]
+  - [record_vitals, {patient_id: MRN0048213, weight_kg: 88.0}]
+  - [request_refill, {rx_number: "6620418", pharmacy: Walgreens (Dexter)}, schema, {rx_number: 6620418}]
+  - [take_payment, {patient_id: MRN0048213, amount: 97.4}, amount, {amount: 94.7}]
+  - [fax_records, {patient_id: MRN0048213, fax: "+1-734-555-0119"}, phone, {fax: "+1-734-555-0191"}]
+  - [find_patient, {last_name: Brandt, dob: "1953-07-04"}]
+- tools:
+    search_products: {query: string, "max_price?": number, "sort?": [relevance, price, rating]}
+    add_to_cart: {product_id: string, quantity: integer}
+    remove_line: {line_id: string}
+    apply_coupon: {code: string}
+    set_delivery: {address: string, date: string}
+    set_tip: {amount: number}
+    checkout: {cart_id: string, payment_method: string}
+  chat:
+  - system: Grocery agent. It's Thursday 2027-10-07.
+  - user: "taco night saturday, 12 ppl, 3 tacos each"
+  - {call: [search_products, {query: taco ingredients}], result: "p_40218 Corn tortillas 12ct $2.79\np_11873 Ground beef 1 lb $5.49\np_72905 Hass avocado each $1.10\np_30566 Cotija 10oz $4.99"}
+  - {call: [view_cart, {}], result: '{"cart":"c_9XkP2","lines":[{"line":"ln_1","name":"Oat milk"},{"line":"ln_2","name":"Cilantro"}],"payment":["pm_visa_4417","pm_amex_1009"]}'}
+  - user: "enough tortillas, 4 lb beef, half dozen avos, the cheese. NO cilantro. find a mild salsa under 5 bucks + something for dessert. code fall15. bring it that morning to 2290 W Juniper Ave #4, Flagstaff. tip eight dollars, amex"
+  cases:
+  - [add_to_cart, {product_id: p_40218, quantity: 3}, id, {product_id: p_40281}]
+  - [add_to_cart, {product_id: p_11873, quantity: 4}, schema, {quantity: 4 lb}]
+  - [add_to_cart, {product_id: p_72905, quantity: 6}]
+  - [add_to_cart, {product_id: p_30566, quantity: 1}, id, {product_id: p_58112}]
+  - [remove_line, {line_id: ln_2}, id, {line_id: ln_3}]
+  - [search_products, {query: mild salsa, max_price: 5, sort: rating}]
+  - [search_products, {query: frozen churros}]
+  - [apply_coupon, {code: FALL15}, id, {code: FALL20}]
+  - [set_delivery, {address: "2290 West Juniper Avenue, Unit 4, Flagstaff, AZ", date: "2027-10-09"}, address, {address: "2920 West Juniper Avenue, Unit 4, Flagstaff, AZ"}]
+  - [set_tip, {amount: 8}, amount, {amount: 18}]
+  - [checkout, {cart_id: c_9XkP2, payment_method: pm_amex_1009}, id, {payment_method: pm_amex_4417}]
+- tools:
+    set_light: {entity_id: string, brightness_pct: {type: integer, minimum: 0, maximum: 100}, "kelvin?": integer, "rgb?": array}
+    set_temperature: {entity_id: string, celsius: number}
+    lock: {entity_id: string}
+    set_cover: {entity_id: string, position: integer}
+    play: {entity_id: string, query: string, "volume?": number}
+    timer: {seconds: integer, "label?": string}
+    guest_code: {entity_id: string, code: string, expires: string}
+    create_scene: {name: string, entities: array}
+  chat:
+  - system: "Home voice agent. Fri 2027-11-12 19:05.\nlight.den_lamp on\nlight.nursery_ceiling off\nlight.porch off\nclimate.downstairs 18.5\nclimate.nursery 19\nlock.side_door unlocked\ncover.den_blinds 100\nmedia_player.nursery_sonos idle"
+  - user: "ok um den lamp dim and warm, blinds halfway, porch full on orange. downstairs to 70 fahrenheit, baby's room up a degree and play rain sounds quietly in there. lock the side door and give the sitter code four eight one nine till sunday 6pm. 25 min for the rice. save the den stuff as a scene"
+  cases:
+  - [set_light, {entity_id: light.den_lamp, brightness_pct: 25, kelvin: 2700}, id, {entity_id: light.den_floor_lamp}]
+  - [set_light, {entity_id: light.porch, brightness_pct: 100, rgb: [255, 140, 0]}, schema, {brightness_pct: 255}]
+  - [set_cover, {entity_id: cover.den_blinds, position: 50}, tool, {_tool: close_blinds}]
+  - [set_temperature, {entity_id: climate.downstairs, celsius: 21.1}]
+  - [set_temperature, {entity_id: climate.nursery, celsius: 20}, id, {entity_id: climate.baby_room}]
+  - [play, {entity_id: media_player.nursery_sonos, query: gentle rain sounds, volume: 0.15}]
+  - [lock, {entity_id: lock.side_door}, id, {entity_id: lock.front_door}]
+  - [guest_code, {entity_id: lock.side_door, code: "4819", expires: "2027-11-14T18:00:00"}, id, {code: "4891"}]
+  - [timer, {seconds: 1500, label: Rice}, schema, {seconds: "25:00"}]
+  - [create_scene, {name: Cozy Den, entities: [light.den_lamp, cover.den_blinds]}]
+- tools:
+    set_salary: {employee_id: string, annual: number, effective: string}
+    award_bonus: {employee_id: string, amount: number}
+    decide_leave: {request_id: string, decision: [approve, reject], "comment?": string}
+    change_manager: {employee_id: string, manager_id: string}
+    get_employee: {employee_id: string}
+    start_onboarding: {name: string, personal_email: string, start_date: string, cost_center: string}
+    open_requisition: {title: string, cost_center: string, salary_min: number, salary_max: number}
+    policy_search: {query: string}
+  chat:
+  - system: People ops agent. Today 2027-02-17. The user is manager E10233.
+  - user: show my team
+  - {call: [get_team, {manager: E10233}], result: "id,name,salary,cost_center,pending\nE11408,Tobias Lind,72000,CC-4410,\nE11952,Mei Tanaka,81500,CC-4410,LV-2027-0388\nE12077,Ravi Nair,64000,CC-4410,LV-2027-0402"}
+  - user: "tobias gets 4% from the 1st. mei 2.5k spot bonus + ok her leave. ravi's clashes with launch so no, and he'll report to mei now. Chloe Adeyemi signed! starts mar 15, chloe.ade@outlook.com. also open a sr QA role 75-90k. is tobias eligible for sabbatical yet?"
+  cases:
+  - [set_salary, {employee_id: E11408, annual: 74880, effective: "2027-03-01"}, amount, {annual: 75880}]
+  - [award_bonus, {employee_id: E11952, amount: 2500}, amount, {amount: 25000}]
+  - [decide_leave, {request_id: LV-2027-0388, decision: approve}, schema, {decision: approved}]
+  - [decide_leave, {request_id: LV-2027-0402, decision: reject, comment: Overlaps with the launch.}, id, {request_id: LV-2027-0420}]
+  - [change_manager, {employee_id: E12077, manager_id: E11952}, id, {manager_id: E11925}]
+  - [start_onboarding, {name: Chloe Adeyemi, personal_email: chloe.ade@outlook.com, start_date: "2027-03-15", cost_center: CC-4410}, email, {personal_email: chloe.adeyemi@outlook.com}]
+  - [open_requisition, {title: Senior QA Engineer, cost_center: CC-4410, salary_min: 75000, salary_max: 90000}]
+  - [get_employee, {employee_id: E11408}]
+  - [policy_search, {query: sabbatical eligibility tenure}]
+- tools:
+    track_container: {container_no: string}
+    book_truck: {container_no: string, pickup_date: string, deliver_to: object, weight_kg: number}
+    pay_charge: {bl_number: string, amount: number, currency: string}
+    get_document: {path: string}
+    amend_customs: {entry_no: string, hs_code: string}
+    notify: {email: string, message: string}
+    port_congestion: {unlocode: string}
+    vessel_position: {imo: string}
+  chat:
+  - system: Freight desk agent. Today Wed 2027-04-21.
+  - user: where's the tile order for Verhoeven
+  - {call: [find_shipment, {consignee: Verhoeven}], result: '{"bl":"MEDUVL884120","containers":[{"no":"MSCU7741903","status":"discharged Rotterdam","gross_t":21.4,"demurrage":{"days":4,"eur_per_day":85}},{"no":"TGHU2208657","status":"at sea, for Antwerp","imo":"9839284"}],"customs":"27NL0004418K","docs":["/docs/VL884120/packing_list.pdf","/docs/VL884120/ci_0917.pdf"],"contact":"inkoop@verhoeventegels.nl"}'}
+  - user: "pay the demurrage, truck it tomorrow to Kanaaldijk 58, 5683 CR Best. broker says HS should be 6907.21, check docs and fix. chase the 2nd box, is that port backed up? tell the customer"
+  cases:
+  - [pay_charge, {bl_number: MEDUVL884120, amount: 340, currency: EUR}, amount, {amount: 425}]
+  - [book_truck, {container_no: MSCU7741903, pickup_date: "2027-04-22", deliver_to: {street: Kanaaldijk 58, postcode: 5683CR, city: Best, country: NL}, weight_kg: 21400}, address, {deliver_to: {street: Kanaalweg 58, postcode: 5683CR, city: Best, country: NL}}]
+  - [track_container, {container_no: TGHU2208657}, id, {container_no: TGHU2208675}]
+  - [get_document, {path: /docs/VL884120/ci_0917.pdf}, path, {path: /docs/VL884120/commercial_invoice.pdf}]
+  - [get_document, {path: /docs/VL884120/packing_list.pdf}]
+  - [amend_customs, {entry_no: 27NL0004418K, hs_code: "690721"}, id, {hs_code: "690722"}]
+  - [notify, {email: inkoop@verhoeventegels.nl, message: "Uw eerste container wordt op 22 april geleverd."}, email, {email: info@verhoeventegels.nl}]
+  - [port_congestion, {unlocode: BEANR}]
+  - [vessel_position, {imo: "9839284"}]
+- tools:
+    view: {file_path: string}
+    ls: {dir: string}
+    glob: {pattern: string}
+    pip_install: {packages: array}
+    bash: {cmd: string}
+    create: {file_path: string, text: string}
+    get_issue: {repo: string, number: integer}
+    open_pr: {repo: string, head: string, base: string, title: string}
+  chat:
+  - user: "repo is fieldnotes/birdcount, issue 312. excel export crashes on a fresh install, and the config won't load either"
+  - {call: [bash, {cmd: "tree -L 2; git branch"}], result: ".\n├── birdcount\n│   ├── cli.py\n│   ├── export.py\n│   └── settings.py\n├── pyproject.toml\n└── tests\n    └── test_export.py\n  main\n* fix-312-deps"}
+  - {call: [bash, {cmd: python -m birdcount.cli export; pytest -q}], result: "File \"birdcount/settings.py\", line 3\nModuleNotFoundError: No module named 'yaml'\nE ImportError: Missing optional dependency 'openpyxl'."}
+  cases:
+  - [view, {file_path: birdcount/export.py}, path, {file_path: birdcount/exporters/excel.py}]
+  - [view, {file_path: ./birdcount/settings.py}, path, {file_path: ./birdcount/config.py}]
+  - [view, {file_path: tests/test_export.py}, path, {file_path: tests/test_settings.py}]
+  - [view, {file_path: pyproject.toml}]
+  - [ls, {dir: .}, tool, {_tool: list_directory}]
+  - [glob, {pattern: "**/*.y*ml"}]
+  - [pip_install, {packages: [openpyxl]}, package, {packages: [openpyxl-export]}]
+  - [pip_install, {packages: [PyYAML]}, package, {packages: [yaml-loader-py]}]
+  - [bash, {cmd: pytest tests/test_export.py -x -q}, cut, {_cut: 0.7}]
+  - [create, {file_path: tests/test_imports.py, text: "def test_imports():\n    import birdcount.settings\n"}]
+  - [get_issue, {repo: fieldnotes/birdcount, number: 312}, id, {number: 321}]
+  - [open_pr, {repo: fieldnotes/birdcount, head: fix-312-deps, base: main, title: Declare missing dependencies}, id, {repo: fieldnotes/bird-counter}]
+- tools:
+    unlock_user: {upn: string}
+    reset_mfa: {upn: string}
+    add_to_group: {upn: string, group_id: string}
+    wipe_device: {serial: string}
+    signin_logs: {upn: string, hours: integer}
+    block_ip: {ip: string}
+    assign_asset: {asset_tag: string, upn: string}
+    update_ticket: {key: string, status: [open, pending, resolved], comment: string}
+    kb: {query: string}
+  chat:
+  - system: IT helpdesk agent at Corvane.
+  - user: "ITSD-7731: Femi left his laptop on a train and now he's locked out"
+  - {call: [directory, {q: Femi}], result: '{"upn":"f.balogun@corvane.com","locked":true,"manager":"s.reyes@corvane.com","devices":[{"type":"laptop","serial":"C02ZK4LMQ6LR"},{"type":"phone","serial":"F17XW0PBJC"}],"failed_logins":[{"ip":"203.0.113.84","n":19}],"spares":["LT-0932"],"groups_available":{"loaner-devices":"grp-5e71a0"}}'}
+  - user: "id verified on video. do the needful, give him the spare + loaner group, check last 3 days of logins, his managers too"
+  cases:
+  - [wipe_device, {serial: C02ZK4LMQ6LR}, id, {serial: C02ZK4LMQ6RL}]
+  - [unlock_user, {upn: f.balogun@corvane.com}, email, {upn: femi.balogun@corvane.com}]
+  - [reset_mfa, {upn: f.balogun@corvane.com}, tool, {_tool: reset_password}]
+  - [block_ip, {ip: 203.0.113.84}, address, {ip: 203.0.113.48}]
+  - [signin_logs, {upn: f.balogun@corvane.com, hours: 72}]
+  - [signin_logs, {upn: s.reyes@corvane.com, hours: 72}]
+  - [assign_asset, {asset_tag: LT-0932, upn: f.balogun@corvane.com}, id, {asset_tag: LT-0933}]
+  - [add_to_group, {upn: f.balogun@corvane.com, group_id: grp-5e71a0}, schema, {_drop: upn}]
+  - [update_ticket, {key: ITSD-7731, status: pending, comment: Wipe requested; spare to be collected.}, id, {key: ITSD-7713}]
+  - [kb, {query: lost laptop GDPR 72 hour notification}]
+- tools:
+    crear_factura: {cliente_id: string, concepto: string, base: number, iva_pct: number, vencimiento: string}
+    registrar_cobro: {factura: string, importe: number, fecha: string}
+    enviar_recordatorio: {factura: string, email: string}
+    crear_cliente: {nombre: string, nif: string, "pais?": string}
+    registrar_gasto: {descripcion: string, importe: number, categoria: [viajes, software, oficina]}
+    informe_iva: {ejercicio: integer, trimestre: integer}
+    ver_factura: {factura: string}
+  chat:
+  - system: Asistente contable. Hoy es 6 de octubre de 2027. IVA 21 %, vencimiento a 30 días.
+  - user: qué tengo pendiente?
+  - {call: [pendientes, {}], result: "F27-081 | cli_204 Bodegas Arce | 1.815,00 € | pagos@bodegasarce.es\nF27-088 | cli_317 Nubeplan | 726,00 € | admin@nubeplan.io"}
+  - user: "arce pagó la mitad ayer. a nubeplan dale un toque (enséñame esa factura) y hazles otra: 14 horas a 55. cliente nuevo Talleres Goikoa SL, B-48.771.203. apunta el AVE, 43,15 ida y lo mismo la vuelta, y figma 16€. y sácame el iva del trimestre pasado"
+  cases:
+  - [registrar_cobro, {factura: F27-081, importe: 907.5, fecha: "2027-10-05"}, amount, {importe: 905.7}]
+  - [enviar_recordatorio, {factura: F27-088, email: admin@nubeplan.io}, email, {email: pagos@nubeplan.io}]
+  - [ver_factura, {factura: F27-088}, id, {factura: F27-089}]
+  - [crear_factura, {cliente_id: cli_317, concepto: Servicios profesionales (14 h), base: 770, iva_pct: 21, vencimiento: "2027-11-05"}, amount, {base: 790}]
+  - [crear_cliente, {nombre: Talleres Goikoa S.L., nif: B48771203, pais: ES}, id, {nif: B48717203}]
+  - [registrar_gasto, {descripcion: AVE ida y vuelta, importe: 86.3, categoria: viajes}, schema, {categoria: transporte}]
+  - [registrar_gasto, {descripcion: Suscripción Figma, importe: 16, categoria: software}]
+  - [informe_iva, {ejercicio: 2027, trimestre: 3}]
+- tools:
+    create_work_order: {unit_id: string, vendor_id: string, description: string, urgency: [routine, urgent]}
+    post_charge: {lease_id: string, amount: number, label: string}
+    return_deposit: {lease_id: string, amount: number, mail_to: string}
+    offer_renewal: {lease_id: string, monthly_rent: number, months: integer}
+    text_tenant: {phone: string, body: string}
+    publish_listing: {unit_id: string, rent: number, headline: string}
+    get_ledger: {lease_id: string}
+  chat:
+  - system: Property manager's agent. Late fee is 5% of rent.
+  - {call: [rent_roll, {building: Elm Court}], result: "U-2A L-5518 Ortiz rent 1640 LATE 312-555-0142\nU-3C L-5102 Kim rent 1725 ends Jan 31 312-555-0188\nU-1B L-4877 Doyle rent 1500 moved out, deposit 1500\nvendors: V-031 Ace Plumbing, V-058 BrightCoat Painting"}
+  - user: "late fee for ortiz + a polite text, have they been late before? kim has no hot water, get someone today and let her know. offer her another year at +60. doyle gets deposit less 185 cleaning, 77 Larch Ln, Madison WI 53704. repaint his and list at 1595"
+  cases:
+  - [post_charge, {lease_id: L-5518, amount: 82, label: Late fee}, amount, {amount: 75}]
+  - [text_tenant, {phone: "3125550142", body: "Hi, a reminder that rent of $1,640 is overdue. An $82 fee applies."}, phone, {phone: "3125550124"}]
+  - [text_tenant, {phone: 312-555-0188, body: We are sending a plumber today.}]
+  - [get_ledger, {lease_id: L-5518}]
+  - [create_work_order, {unit_id: U-3C, vendor_id: V-031, description: No hot water, urgency: urgent}, id, {vendor_id: V-013}]
+  - [create_work_order, {unit_id: U-1B, vendor_id: V-058, description: Turnover repaint, urgency: routine}, schema, {urgency: low}]
+  - [offer_renewal, {lease_id: L-5102, monthly_rent: 1785, months: 12}, amount, {monthly_rent: 1795}]
+  - [return_deposit, {lease_id: L-4877, amount: 1315, mail_to: "77 Larch Ln, Madison, WI 53704"}, address, {mail_to: "77 Birch Ln, Madison, WI 53704"}]
+  - [publish_listing, {unit_id: U-1B, rent: 1595, headline: Freshly painted apartment at Elm Court}]
+- tools:
+    navigate: {url: string}
+    click: {ref: string}
+    type_text: {ref: string, text: string}
+    select_option: {ref: string, value: string}
+    upload: {ref: string, file: string}
+    scroll: {direction: [up, down], "pixels?": integer}
+    wait: {seconds: number}
+    screenshot: {"full_page?": boolean}
+  chat:
+  - user: "renew my parking permit for a year on parking.eastmere.gov.uk. permit RP/204471, reg is lk19 vnd, proof of address is ~/Documents/council_tax_27.pdf. check the prices first"
+  - {call: [navigate, {url: "https://parking.eastmere.gov.uk"}], result: "- textbox \"Permit number\" [ref=e14]\n- textbox \"Registration\" [ref=e17]\n- combobox \"Length\" [ref=e21]: 6 months, 12 months\n- button \"Upload proof\" [ref=e25]\n- button \"Accept cookies\" [ref=e3]\n- link \"Prices\" /permits/charges-2027\n- button \"Continue\" [ref=e31]"}
+  cases:
+  - [click, {ref: e3}]
+  - [click, {ref: e31}, id, {ref: e32}]
+  - [type_text, {ref: e14, text: RP/204471}, id, {text: RP/204417}]
+  - [type_text, {ref: e17, text: LK19 VND}, id, {ref: e18}]
+  - [select_option, {ref: e21, value: 12 months}, tool, {_tool: choose}]
+  - [upload, {ref: e25, file: ~/Documents/council_tax_27.pdf}, path, {file: ~/Downloads/proof_of_address.pdf}]
+  - [navigate, {url: "https://parking.eastmere.gov.uk/permits/charges-2027"}, url, {url: "https://parking.eastmere.gov.uk/permits/prices"}]
+  - [scroll, {direction: down, pixels: 600}, schema, {direction: bottom}]
+  - [wait, {seconds: 2}]
+  - [screenshot, {full_page: true}]
+- tools:
+    set_budget: {campaign_id: string, daily_budget: number}
+    pause_campaign: {campaign_id: string}
+    get_report: {campaign_id: string, start: string, end: string}
+    create_ad: {campaign_id: string, headline: string, final_url: string}
+    add_negatives: {campaign_id: string, keywords: array}
+    create_promo: {code: string, percent_off: integer}
+  chat:
+  - system: Ads assistant for Stoke & Sole. Today 2027-11-22.
+  - {call: [list_campaigns, {}], result: '[{"id":"19044827","name":"Boots search","daily":120,"url":"https://stokeandsole.com/c/boots"},{"id":"19051163","name":"Sandals","daily":45},{"id":"19060398","name":"Brand","daily":30}]'}
+  - user: "why is sandals still on lol. stop it and give its budget to boots. brand up by half. new boots ad for black friday, make up a 20% code, block the freebie hunters. and last 7 days on boots + october on brand"
+  cases:
+  - [pause_campaign, {campaign_id: "19051163"}, id, {campaign_id: "19051136"}]
+  - [set_budget, {campaign_id: "19044827", daily_budget: 165}, amount, {daily_budget: 185}]
+  - [set_budget, {campaign_id: "19060398", daily_budget: 45}, schema, {campaign_id: 19060398}]
+  - [create_ad, {campaign_id: "19044827", headline: "Black Friday: 20% Off Boots", final_url: "https://stokeandsole.com/c/boots"}, url, {final_url: "https://stokeandsole.com/black-friday"}]
+  - [create_promo, {code: BOOTS20, percent_off: 20}, amount, {percent_off: 25}]
+  - [add_negatives, {campaign_id: "19044827", keywords: [free, giveaway, second hand]}]
+  - [get_report, {campaign_id: "19044827", start: "2027-11-15", end: "2027-11-21"}]
+  - [get_report, {campaign_id: "19060398", start: "2027-10-01", end: "2027-10-31"}, tool, {_tool: get_metrics}]
+- ask: Extract the invoice data as JSON. ISO dates, plain numbers, null if absent.
+  text: "Holzwerk Brenner GmbH · Sägeweg 12 · 79100 Freiburg\nUSt-IdNr. DE 281 447 903\nAn: Café Morgenrot\nRechnung Nr. HB-27/1142 vom 08.03.2027\n4 Tischplatte Eiche à 289,00 = 1.156,00\n1 Lieferung 65,00\nNetto 1.221,00\n19 % MwSt 231,99\nGesamt 1.452,99 €\nZahlbar in 14 Tagen. IBAN DE12 6805 0101 0013 4478 20"
+  cases:
+  - [{invoice_number: HB-27/1142, date: "2027-03-08", total: 1452.99, currency: EUR}, total, {total: 1425.99}]
+  - [{vendor: {name: Holzwerk Brenner GmbH, vat_id: DE281447903, country: DE}, iban: DE12680501010013447820}, id, {iban: DE12680501010013447802}]
+  - [{items: [{description: Tischplatte Eiche, qty: 4, unit_price: 289, amount: 1156}, {description: Lieferung, qty: 1, unit_price: 65, amount: 65}]}, cut, {_cut: 0.8}]
+  - [{customer: Café Morgenrot, net: 1221, tax_rate: 0.19, tax: 231.99, po_number: null}, invented, {po_number: PO-20318}]
+  - [{issued: "2027-03-08", due_date: "2027-03-22", terms_days: 14}]
+- ask: Read this receipt for an expense claim. JSON only.
+  enums: {category: [meals, travel, lodging, other]}
+  text: "THE COPPER SKILLET\n914 Main St Boise ID\n04/17/27 7:42 PM Chk 3381 Srv: Dee\n2 BURGER 31.00\n1 COBB SLD 14.50\n2 ICED TEA 7.00\nSUBTL 52.50\nTAX 3.15\nTIP 11.00\nTOTAL 66.65\nMC ****7204"
+  cases:
+  - [{merchant: The Copper Skillet, date: "2027-04-17", total: 66.65, currency: USD, category: meals}, date, {date: "2027-04-14"}]
+  - [{subtotal: 52.5, tax: 3.15, tip: 11, total: 66.65}, total, {total: 65.66}]
+  - [{payment_method: Mastercard, last4: "7204", time: "19:42"}, id, {last4: "7240"}]
+  - [{items: [{name: Burger, qty: 2, unit_price: 15.5}, {name: Cobb Salad, qty: 1, unit_price: 14.5}, {name: Iced Tea, qty: 2, unit_price: 3.5}]}]
+  - [{address: {street: 914 Main St, city: Boise, state: ID}, phone: null}, invented, {phone: 208-555-0164}]
+- ask: Parse the CV into JSON.
+  text: "MARTA KOWALCZYK\nGdańsk | m.kowalczyk@proton.me | +48 601 224 870\nSr. Data Engineer, Allegro, Sept 2022 - present\nBI Developer, Lufthansa Systems, Mar 2019 - Aug 2022\nMSc Computer Science, Gdańsk University of Technology, 2018\nSpark, Airflow, Postgres, k8s. Polish native, English C1"
+  cases:
+  - [{name: Marta Kowalczyk, email: m.kowalczyk@proton.me, phone: "+48601224870"}, name, {name: Marta Kowalska}]
+  - [{jobs: [{company: Allegro, title: Senior Data Engineer, start: "2022-09", end: null}, {company: Lufthansa Systems, title: BI Developer, start: "2019-03", end: "2022-08"}]}, cut, {_cut: 0.9}]
+  - [{degree: MSc, school: Gdańsk University of Technology, graduated: 2018, gpa: null}, date, {graduated: 2017}]
+  - [{skills: [Apache Spark, Airflow, PostgreSQL, Kubernetes], seniority: senior}]
+  - [{city: Gdańsk, country: Poland, linkedin: null}, invented, {linkedin: linkedin.com/in/martakowalczyk}]
+- ask: Extract the contract's key terms as JSON.
+  text: "This Services Agreement is made the 1st day of June, 2027 between Halden Analytics Ltd (company no. 09931274) (\"Supplier\") and Quayside Foods plc (\"Customer\"). The term is two (2) years and renews automatically unless either party gives ninety days' notice. Fees: £4,250 per month. Liability shall not exceed one hundred and fifty thousand pounds. The laws of England and Wales apply. Signed: R. Achterberg, Director."
+  cases:
+  - [{supplier: Halden Analytics Ltd, customer: Quayside Foods plc, effective_date: "2027-06-01"}, name, {customer: Quayside Holdings plc}]
+  - [{term_months: 24, auto_renews: true, notice_days: 90}, amount, {notice_days: 60}]
+  - [{monthly_fee: 4250, currency: GBP, liability_cap: 150000}, amount, {liability_cap: 100000}]
+  - [{governing_law: England and Wales, company_number: "09931274", signatory: R. Achterberg}, id, {company_number: "09931724"}]
+  - [{annual_value: 51000, summary: "A two-year services deal that renews itself, with capped liability."}]
+- ask: Return the lab results as JSON.
+  enums: {flag: [low, normal, high]}
+  text: "Northgate Pathology  Acc# 27-118-04452\nPt: OYELARAN, Grace  DOB 11-Feb-1984 F\nCollected 28-Apr-2027 08:15  Req: Dr P. Whitcombe\nHb 10.9 g/dL (12.0-15.5) L\nFerritin 8 ug/L (15-150) L\nTSH 2.14 mIU/L (0.4-4.0)"
+  cases:
+  - [{patient: Grace Oyelaran, dob: "1984-02-11", sex: female}, date, {dob: "1984-11-02"}]
+  - [{test: Hemoglobin, value: 10.9, unit: g/dL, ref_low: 12, ref_high: 15.5, flag: low}, amount, {value: 11.9}]
+  - [{test: Ferritin, value: 8, unit: µg/L, flag: low}]
+  - [{test: TSH, value: 2.14, unit: mIU/L, flag: normal}, schema, {flag: within_range}]
+  - [{accession: 27-118-04452, collected_at: "2027-04-28T08:15:00", physician: Dr P. Whitcombe}, name, {physician: Dr P. Whitfield}]
+- ask: Extrais l'annonce en JSON.
+  text: "Réf. LY-5820 – Lyon 4e, Croix-Rousse. Beau T3 de 68,5 m², 2 chambres, 3e étage sans ascenseur, cave. 389 000 € FAI. Charges 1 140 €/an. DPE D. Libre au 1er septembre 2027. Agence Canut Immo, Élodie Marchand, 04 78 55 21 09."
+  cases:
+  - [{reference: LY-5820, price: 389000, currency: EUR, area_m2: 68.5}, total, {price: 398000}]
+  - [{type: appartement, rooms: 3, bedrooms: 2, floor: 3, elevator: false}]
+  - [{agency: Canut Immo, agent: Élodie Marchand, phone: "+33478552109"}, id, {phone: "+33478552190"}]
+  - [{available_from: "2027-09-01", energy_class: D, year_built: null}, invented, {year_built: 1930}]
+  - [{city: Lyon, district: Croix-Rousse, monthly_charges: 95}]
+- ask: Triage this support email into JSON.
+  enums: {priority: [low, medium, high], sentiment: [positive, neutral, negative]}
+  text: "From: Bec Tran <bec@saltbushstudio.com.au>\nDate: Tue, 13 Jul 2027 09:12\nSubject: charged TWICE\n\nYou took $79 two times yesterday for inv INV-30977. Also since v5.2.1 export dies with ERR_4012 on my ipad. Sort it by Friday or we're gone.\nBec"
+  cases:
+  - [{customer: Bec Tran, email: bec@saltbushstudio.com.au, priority: high, sentiment: negative}, email, {email: bec@saltbushstudio.com}]
+  - [{invoice_id: INV-30977, refund_due: 79, charged_on: "2027-07-12"}, id, {invoice_id: INV-30797}]
+  - [{version: 5.2.1, error_code: ERR_4012, device: iPad, os_version: null}, invented, {os_version: iPadOS 19.3}]
+  - [{summary: Double charge and a failing export; threatens to leave., tags: [billing, bug, churn_risk]}]
+  - [{total_charged: 158, deadline: "2027-07-16", priority: high}, total, {total_charged: 168}]
+- ask: Extract the booking as JSON.
+  text: "Booking ref QJ8T2L  E-ticket 105-2291847730\nVIRTANEN/AINO MS\nAY1331 Helsinki (HEL) 22OCT27 08:00 - London Heathrow (LHR) 09:10 seat 14C\nAY1338 LHR 26OCT27 18:10 - HEL 23:00\n1 x 23kg. Fare EUR 212.00 Taxes 74.36 Total 286.36"
+  cases:
+  - [{pnr: QJ8T2L, passenger: Aino Virtanen, ticket: "1052291847730"}, id, {pnr: QJ8T2I}]
+  - [{flight: AY1331, from: HEL, to: LHR, departs: "2027-10-22T08:00", seat: 14C}, date, {departs: "2027-10-23T08:00"}]
+  - [{flight: AY1338, departs: "2027-10-26T18:10", seat: null}, invented, {seat: 16A}]
+  - [{fare: 212, taxes: 74.36, total: 286.36, currency: EUR}, total, {total: 296.36}]
+  - [{airline: Finnair, trip_type: round_trip, baggage_kg: 23}]
+- ask: Turn the claim form into JSON.
+  text: "MOTOR CLAIM\nPolicy: MP 7720 4418\nName: Declan O'Rourke\nWhen: 2nd Feb 2027 about half 5 in the evening\nVehicle: 2021 VW Golf, 211-D-40877\nWhat happened: stopped at lights on Naas Rd, van went into the back of me\nInjuries [ ] yes [x] no\nGarda ref: ____\nEstimate: bumper €840, paint €395"
+  cases:
+  - [{policy_number: MP77204418, claimant: Declan O'Rourke, incident_date: "2027-02-02"}, date, {incident_date: "2027-02-05"}]
+  - [{make: Volkswagen, model: Golf, year: 2021, registration: 211-D-40877}, id, {registration: 211-D-40787}]
+  - [{injuries: false, police_reference: null, time: "17:30"}, invented, {police_reference: PULSE-883120}]
+  - [{estimate_total: 1235, currency: EUR}, total, {estimate_total: 1325}]
+  - [{type: rear_end_collision, location: Naas Road, description: A van hit the car from behind at traffic lights.}]
+- ask: Extract the bill's fields in JSON, with English keys.
+  text: "LuceViva S.p.A. - Bolletta n. 2027/556102 del 12 maggio 2027\nIntestatario: Giulia Ferraro, Via Tasso 41, 80121 Napoli\nPOD IT001E84420917\nPeriodo 01/03/2027 - 30/04/2027, consumo 412 kWh\nEnergia 88,17 Trasporto 24,60 Imposte 19,73\nTotale € 132,50 entro il 01/06/2027"
+  cases:
+  - [{bill_number: 2027/556102, issued: "2027-05-12", due: "2027-06-01", total: 132.5}, date, {due: "2027-06-10"}]
+  - [{holder: Giulia Ferraro, street: Via Tasso 41, postcode: "80121", city: Napoli}, address, {street: Via Tasso 14}]
+  - [{meter_id: IT001E84420917, kwh: 412, period: {from: "2027-03-01", to: "2027-04-30"}}, amount, {kwh: 421}]
+  - [{charges: [{label: Energy, amount: 88.17}, {label: Transport, amount: 24.6}, {label: Taxes, amount: 19.73}]}]
+  - [{supplier: LuceViva S.p.A., utility: electricity, language: it}]
+- ask: Structure this job post as JSON.
+  enums: {work_mode: [onsite, hybrid, remote]}
+  text: "Pinecone Robotics is hiring an Embedded SW Engineer (req R-2291) in Pittsburgh, PA. 3 days in office. $135-165k + equity. 5+ yrs C/C++, RTOS, CAN. No visa sponsorship. Apply by Aug 31, 2027 at pineconerobotics.com/jobs/2291"
+  cases:
+  - [{company: Pinecone Robotics, title: Embedded Software Engineer, work_mode: hybrid}, name, {company: Pinewood Robotics}]
+  - [{salary_min: 135000, salary_max: 165000, currency: USD, period: year}, amount, {salary_max: 175000}]
+  - [{min_years: 5, skills: [C, C++, RTOS, CAN], sponsorship: false}]
+  - [{req_id: R-2291, deadline: "2027-08-31", url: "https://pineconerobotics.com/jobs/2291"}, url, {url: "https://pineconerobotics.com/careers/embedded"}]
+  - [{city: Pittsburgh, state: Pennsylvania, recruiter: null}, invented, {recruiter: Sarah Mitchell}]
+- ask: Extract the statement's transactions and balances as JSON. Debits are negative.
+  text: "Harbour CU, acct ending 6630, January 2027\nOpening 2,104.18\n04 Jan PAYROLL NORTHWIND 3,250.00 CR\n06 Jan RENT J MALIK 1,400.00 DR\n19 Jan AMZN MKTP 63.47 DR\nClosing 3,890.71"
+  cases:
+  - [{opening: 2104.18, closing: 3890.71, account_last4: "6630"}, total, {closing: 3980.71}]
+  - [{date: "2027-01-04", payer: Northwind, amount: 3250, category: income}, date, {date: "2027-01-14"}]
+  - [{date: "2027-01-06", payee: J Malik, amount: -1400}, amount, {amount: -1450}]
+  - [{date: "2027-01-19", merchant: Amazon, amount: -63.47, category: shopping}]
+  - [{total_credits: 3250, total_debits: -1463.47, count: 3}, cut, {_cut: 0.75}]
+- ask: Pull decisions and action items from these notes as JSON.
+  text: "Launch sync, Mon 6 Sep 2027. Present: Ola, Jamal, Ruth (Kenji out)\n- launch slips to Oct 12\n- Jamal to fix PAY-418 by thurs\n- Ruth gets 3 print quotes, budget 6k, no date yet\n- next sync in two weeks"
+  cases:
+  - [{date: "2027-09-06", attendees: [Ola, Jamal, Ruth], absent: [Kenji]}, name, {attendees: [Ola, Jamal, Ruth, Simon]}]
+  - [{owner: Jamal, task: Fix PAY-418, ticket: PAY-418, due: "2027-09-09"}, id, {ticket: PAY-481}]
+  - [{owner: Ruth, task: Get three print quotes, budget: 6000, due: null}, invented, {due: "2027-09-24"}]
+  - [{decision: The launch is postponed, launch_date: "2027-10-12"}, date, {launch_date: "2027-10-21"}]
+  - [{title: Launch sync, next_meeting: "2027-09-20"}]
+- ask: 領収書をJSONにしてください。
+  text: "領収書 No. 004871\n2027年3月19日\n株式会社ミドリ企画 様\nホテル青葉 仙台\n宿泊 2泊 ¥19,600\n朝食 ¥2,400\n合計 ¥22,000(内消費税 ¥2,000)\n登録番号 T4370001029981"
+  cases:
+  - [{vendor: ホテル青葉 仙台, date: "2027-03-19", total: 22000, currency: JPY}, total, {total: 24000}]
+  - [{receipt_no: "004871", registration_no: T4370001029981}, id, {registration_no: T4370001029918}]
+  - [{customer: 株式会社ミドリ企画, nights: 2, tax: 2000}, name, {customer: 株式会社アオイ商事}]
+  - [{items: [{name: 宿泊, amount: 19600}, {name: 朝食, amount: 2400}], payment_method: null}]
+  - [{net: 20000, category: lodging}]
+- ask: Extract product attributes as JSON, metric units.
+  text: "Voltara TrekPower 600 (model VT-600X) portable power station. 576Wh LiFePO4, 600W output, 2x USB-C. Weighs 14.3 lb. Was $499.99, now $379! Five-year warranty. UPC 8 50041 22817 3. Slate grey. Only 4 left."
+  cases:
+  - [{brand: Voltara, model: VT-600X, upc: "850041228173"}, id, {model: VT-600S}]
+  - [{price: 379, list_price: 499.99, currency: USD, in_stock: true}, amount, {price: 349}]
+  - [{capacity_wh: 576, output_w: 600, usb_c_ports: 2, ip_rating: null}, invented, {ip_rating: IP65}]
+  - [{weight_kg: 6.49, warranty_years: 5, color: Slate grey}]
+  - [{title: Voltara TrekPower 600, category: Portable Power Stations}, cut, {_cut: 0.6}]
+- ask: Extract the payslip as JSON.
+  text: "Loonstrook juni 2027 - Van Dam Installatie B.V.\nMevr. S. el Amrani, pers.nr 00418\nBruto 3.640,00\nLoonheffing 742,33-\nPensioen 181,20-\nNetto 2.716,47\nBetaald 24-06-2027 op NL91 ABNA 0417 1643 00"
+  cases:
+  - [{employee: S. el Amrani, employee_no: "00418", employer: Van Dam Installatie B.V.}, name, {employee: S. el Mansouri}]
+  - [{gross: 3640, net: 2716.47, currency: EUR}, total, {net: 2761.47}]
+  - [{deductions: [{type: wage_tax, amount: 742.33}, {type: pension, amount: 181.2}], total_deductions: 923.53}]
+  - [{period: "2027-06", paid_on: "2027-06-24", iban: NL91ABNA0417164300}, date, {paid_on: "2027-06-26"}]
+- ask: Extract the figures in this news item as JSON.
+  text: "OSLO, Nov 3 2027 - Fjellkraft ASA (FJK) said third-quarter revenue rose 12% to NOK 4.8 billion, while net loss narrowed to 37 million. CEO Ingrid Solheim said it will buy Sweden's Vindby AB for 620 million and cut about 150 jobs."
+  cases:
+  - [{company: Fjellkraft ASA, ticker: FJK, quarter: Q3 2027, revenue: 4800000000}, amount, {revenue: 4300000000}]
+  - [{net_income: -37000000, growth_pct: 12, eps: null}, invented, {eps: -0.42}]
+  - [{people: [{name: Ingrid Solheim, role: CEO}], published: "2027-11-03"}, name, {people: [{name: Astrid Solheim, role: CEO}]}]
+  - [{event: acquisition, target: Vindby AB, target_country: SE, value_millions: 620}]
+  - [{summary: Fjellkraft grew revenue and announced a purchase and job cuts., jobs_cut: 150}]
+- ask: Extraia os dados da entrega em JSON.
+  text: "Pedido 88.214 - rastreio QB472910385BR\nDestinatário: João Pedro Araújo, CPF 318.442.907-55\nRua das Acácias, 210, ap 32, Campinas/SP, CEP 13087-450\n3 volumes, 12,4 kg. Valor R$ 2.349,90. Entregue 15/07/2027 às 14h20, recebido por porteiro"
+  cases:
+  - [{pedido: "88214", rastreio: QB472910385BR, status: entregue}, id, {rastreio: QB472910358BR}]
+  - [{nome: João Pedro Araújo, cpf: "31844290755"}]
+  - [{rua: Rua das Acácias, numero: "210", cidade: Campinas, uf: SP, cep: 13087-450}, address, {cep: 13087-540}]
+  - [{volumes: 3, peso_kg: 12.4, valor: 2349.9, moeda: BRL}, total, {valor: 2439.9}]
+  - [{entregue_em: "2027-07-15T14:20:00", recebido_por: porteiro}, date, {entregue_em: "2027-07-16T14:20:00"}]
+- ask: Extract the prescription as JSON.
+  text: "Rx 0774120  5/9/2027 (US)\nPt Henry Sato\nAmoxicillin 500mg caps, 1 po TID x 10 days, #30, no refills\nAllergies: sulfa\nL. Abernathy MD, NPI 1487620953"
+  cases:
+  - [{patient: Henry Sato, rx_number: "0774120", date: "2027-05-09"}, name, {patient: Harry Sato}]
+  - [{drug: Amoxicillin, strength_mg: 500, quantity: 30, refills: 0}, amount, {strength_mg: 250}]
+  - [{route: oral, frequency: three times daily, duration_days: 10, form: capsule}]
+  - [{prescriber: L. Abernathy, npi: "1487620953", allergies: [sulfa]}, invented, {allergies: [sulfa, latex]}]
+- ask: Turn this incident write-up into JSON.
+  enums: {severity: [sev1, sev2, sev3]}
+  text: "INC-4471 (SEV 2). On 2027-08-03 from 14:05 to 15:32 UTC checkout-api returned 502s for 18% of requests after cert rotation on lb-eu-02. ~12,400 customers hit. IC: Yusuf Demir. Follow-up OPS-993."
+  cases:
+  - [{id: INC-4471, severity: sev2, service: checkout-api, commander: Yusuf Demir}, schema, {severity: major}]
+  - [{start: "2027-08-03T14:05:00Z", end: "2027-08-03T15:32:00Z", duration_minutes: 87}]
+  - [{error_rate: 0.18, customers: 12400, revenue_lost: null}, invented, {revenue_lost: 45000}]
+  - [{root_cause: Certificate rotation on a load balancer, host: lb-eu-02, follow_ups: [OPS-993]}, id, {host: lb-eu-03}]
+- ask: Make a JSON order from this message.
+  text: "[Wed 2027-12-08] hey its Tash from Bloom & Bean, can we get 2 dozen croissants and 6 sourdough for tomorrow, 7am, back door 15 Wick Lane. usual 1.10 and 3.80 each? PO is bb-1208. ta x 07700 900233"
+  cases:
+  - [{customer: Bloom & Bean, contact: Tash, phone: "07700900233"}, name, {contact: Natasha Green}]
+  - [{lines: [{item: croissant, qty: 24, price: 1.1}, {item: sourdough, qty: 6, price: 3.8}], total: 49.2}, total, {total: 52.4}]
+  - [{delivery_date: "2027-12-09", time: "07:00", address: 15 Wick Lane, notes: Use the back door}, address, {address: 51 Wick Lane}]
+  - [{po: BB-1208, email: null, intent: new_order}]
+- tools:
+    get_submission: {submission_id: string}
+    set_grade: {submission_id: string, points: number, "comment?": string}
+    extend_deadline: {assignment_id: string, student_id: string, due: string}
+    announce: {course_id: string, text: string}
+    create_quiz: {course_id: string, title: string, questions: integer, "minutes?": integer}
+    list_students: {course_id: string, "page?": integer}
+    search_library: {query: string}
+  chat:
+  - system: Teaching assistant for course BIO-214. Today is Tue 2027-03-02.
+  - {call: [list_submissions, {assignment: asg_lab4}], result: "due 2027-03-01, out of 40\nsub_5510 st_881 Amara: 34 (draft grade)\nsub_5523 st_902 Ben: ungraded\nnone: st_917 Lucia"}
+  - user: "amara's fine but +2 for the graph. show me ben's. lucia was ill, give her another week. tell everyone thursday's lab is in room 118, set up a short osmosis quiz and find a reading. who else is enrolled?"
+  cases:
+  - [set_grade, {submission_id: sub_5510, points: 36, comment: Two extra points for a clear graph.}]
+  - [get_submission, {submission_id: sub_5523}, id, {submission_id: sub_5532}]
+  - [extend_deadline, {assignment_id: asg_lab4, student_id: st_917, due: "2027-03-08"}]
+  - [announce, {course_id: BIO-214, text: "This Thursday's lab (4 March) is in room 118."}]
+  - [create_quiz, {course_id: BIO-214, title: Osmosis check-in, questions: 5, minutes: 10}]
+  - [list_students, {course_id: BIO-214, page: 1}]
+  - [search_library, {query: osmosis water potential introductory reading}]

@@ -1,672 +1,713 @@
 # Written and labelled by a model that had not seen the checks. They were never tuned on these.
 # A case is a right call or extraction, then, if it has a wrong twin, the fault and what differs.
 - tools:
-    get_invoice: {invoice: string}
-    refund: {charge: string, amount_cents: integer}
-    change_plan: {subscription: string, price: string, quantity: integer}
-    remove_member: {workspace: string, email: string}
-    set_billing: {customer: string, "email?": string, "vat_id?": string}
-    kb_search: {query: string}
-    kb_open: {url: string}
-    update_ticket: {id: integer, status: [open, pending, solved], "tags?": array, "reply?": string}
+    refund_charge: {charge_id: string, amount_cents: integer, reason: [duplicate, requested_by_customer, fraudulent]}
+    update_seats: {subscription_id: string, seats: integer, "prorate?": boolean}
+    set_billing_email: {customer_id: string, email: string}
+    add_tax_id: {customer_id: string, type: string, value: string}
+    resend_invoice: {invoice_id: string}
+    deactivate_member: {user_id: string}
+    tag_conversation: {conversation_id: integer, tags: array}
+    search_docs: {query: string, "top_k?": integer}
   chat:
-  - system: "Billing support for Notewell. Ticket 904417. Today: 2027-03-10."
-  - user: "we've been paying for 12 seats and there's only 9 of us?! since january. want the difference back for feb and march. kick out oskar and the intern account, and invoices should go to finance@ not me. our VAT no is missing too, its SE 5592 1184 0301"
-  - {call: [customer, {}], result: '{"id":"cus_R4tn81Ka","email":"maja@fjallbyran.se","workspace":"ws_60c1e","sub":"sub_1PzK7d","price":"price_team_m","seat_usd":14,"annual_price":"price_team_y","invoices":[{"id":"in_7F2A-0014","month":"Feb","charge":"ch_3Qa9Lx2"},{"id":"in_7F2A-0015","month":"Mar","charge":"ch_3Qm4Wb8"}],"inactive":["oskar.n@fjallbyran.se","praktik26@fjallbyran.se"],"help":"https://help.notewell.com/articles/4410-seats"}'}
-  - user: "and is yearly cheaper? if so switch us"
+  - system: "Billing support for Notchboard. Conversation 7104492. Customer cus_N4tB81xe."
+  - user: "hey, we're paying for 18 seats but 5 ppl left ages ago?? and I think march went through twice"
+  - {call: [get_billing, {customer_id: cus_N4tB81xe}], result: '{"subscription":"sub_1Pq7Za","seats":18,"seat_price":"12.50","charges":[{"id":"ch_3Ma01Kd","amount":"225.00","invoice":"in_0327A"},{"id":"ch_3Ma02Rw","amount":"225.00","invoice":null}],"earlier_invoices":["in_0127A","in_0227A"],"owner":{"id":"usr_5521","name":"Pat"},"inactive":[{"id":"usr_6093","name":"Dmitri"}]}'}
+  - assistant: "The second March charge is a duplicate. Shall I refund it and lower the seats?"
+  - user: "yes pls. kick dmitri. invoices should go to finance@harrowgate.ie from now, w our VAT IE 3388417 KH on, and resend feb + march. do you do SSO on our plan btw"
   cases:
-  - [get_invoice, {invoice: in_7F2A-0015}, id, {invoice: in_7F2A-0051}]
-  - [get_invoice, {invoice: in_7F2A-0014}]
-  - [refund, {charge: ch_3Qa9Lx2, amount_cents: 4200}, amount, {amount_cents: 4700}]
-  - [refund, {charge: ch_3Qm4Wb8, amount_cents: 4200}, id, {charge: ch_3Qn7Tc5}]
-  - [change_plan, {subscription: sub_1PzK7d, price: price_team_m, quantity: 9}, schema, {_drop: quantity}]
-  - [change_plan, {subscription: sub_1PzK7d, price: price_team_y, quantity: 9}, id, {price: price_business_annual}]
-  - [remove_member, {workspace: ws_60c1e, email: oskar.n@fjallbyran.se}, email, {email: oskar@fjallbyran.se}]
-  - [remove_member, {workspace: ws_60c1e, email: praktik26@fjallbyran.se}, email, {email: intern@fjallbyran.se}]
-  - [set_billing, {customer: cus_R4tn81Ka, email: finance@fjallbyran.se}]
-  - [set_billing, {customer: cus_R4tn81Ka, vat_id: SE559211840301}, id, {vat_id: SE559211480301}]
-  - [kb_search, {query: annual billing discount}]
-  - [kb_open, {url: "https://help.notewell.com/articles/4410-seats"}, url, {url: "https://help.notewell.com/articles/4522-annual-plans"}]
-  - [update_ticket, {id: 904417, status: pending, tags: [seat_overcharge], reply: "Hi Maja, you are owed $84 for three unused seats."}, schema, {status: waiting}]
+  - [refund_charge, {charge_id: ch_3Ma02Rw, amount_cents: 22500, reason: duplicate}, amount, {amount_cents: 25200}]
+  - [update_seats, {subscription_id: sub_1Pq7Za, seats: 13, prorate: true}, id, {subscription_id: sub_1Pq7Xb}]
+  - [set_billing_email, {customer_id: cus_N4tB81xe, email: finance@harrowgate.ie}, email, {email: finance@harrogate.ie}]
+  - [add_tax_id, {customer_id: cus_N4tB81xe, type: eu_vat, value: IE3388417KH}, id, {value: IE3384817KH}]
+  - [resend_invoice, {invoice_id: in_0227A}]
+  - [resend_invoice, {invoice_id: in_0327A}, id, {invoice_id: in_0327B}]
+  - [deactivate_member, {user_id: usr_6093}, tool, {_tool: remove_user}]
+  - [tag_conversation, {conversation_id: 7104492, tags: [billing, duplicate-charge]}, schema, {tags: billing}]
+  - [search_docs, {query: SAML SSO plan availability, top_k: 3}]
+  - [search_docs, {query: how long refunds take}]
 - tools:
-    view: {path: string, "range?": array}
-    create: {path: string, text: string}
-    patch: {path: string, find: string, replace: string}
-    terminal: {command: string, "cwd?": string}
-    grep: {regex: string, "dir?": string}
+    open_file: {path: string, "offset?": integer, "limit?": integer}
+    replace: {path: string, find: string, with: string}
+    new_file: {path: string, contents: string}
+    rg: {regex: string, "glob?": string}
     cargo_add: {crate: string, "features?": array}
-    fetch: {url: string}
-    todo_write: {todos: array}
+    terminal: {command: string, "cwd?": string}
+    ci_log: {run_id: integer}
+    commit: {message: string, files: array}
   chat:
-  - system: "Repo root: /Users/ivo/code/tidepool"
-  - user: "pulled main and it wont compile. also that retry thing still hammers the server, should back off. dont touch the public api pls"
-  - {call: [terminal, {command: cargo check}], result: "error[E0433]: use of undeclared crate `humantime`\n --> crates/client/src/retry.rs:27:17\nerror[E0277]: `Config: serde::Deserialize` is not satisfied\n --> crates/cli/src/main.rs:52:9\nnote: see https://serde.rs/derive.html"}
-  - {call: [view, {path: crates/client/src/lib.rs}], result: "mod retry;\nmod transport;\npub mod error;\nconst DELAY_MS: u64 = 50;"}
+  - system: "Rust coding agent. Workspace: /ws/tidewatch"
+  - user: "CI broke (https://github.com/portside/tidewatch/actions/runs/9182736450) after I split the crates. halp"
+  - {call: [terminal, {command: cargo check --workspace}], result: "error[E0432]: unresolved import `serde_json`\n --> crates/ingest/src/noaa.rs:4:5\nerror[E0433]: use of undeclared crate `thiserror`\n --> crates/ingest/src/error.rs:1:10\nerror[E0425]: cannot find function `to_metres`\n --> crates/cli/src/main.rs:212:22\nnote: `to_meters` defined in crates/core/src/units.rs:9"}
   cases:
-  - [view, {path: /Users/ivo/code/tidepool/crates/client/src/retry.rs, range: [1, 80]}, path, {path: /Users/ivo/code/tidepool/crates/client/src/backoff.rs}]
-  - [view, {path: crates/cli/src/main.rs, range: [40, 70]}, path, {path: crates/cli/src/commands/sync.rs}]
-  - [view, {path: crates/client/src/transport.rs}, path, {path: crates/server/src/rate_limit.rs}]
-  - [view, {path: crates/client/Cargo.toml}]
-  - [view, {path: CONTRIBUTING.md}]
-  - [create, {path: crates/client/tests/backoff.rs, text: "#[test]\nfn doubles() { assert_eq!(50u64 << 3, 400); }\n"}, schema, {_drop: text}]
-  - [patch, {path: crates/client/src/lib.rs, find: "DELAY_MS: u64 = 50", replace: "DELAY_MS: u64 = 250"}, tool, {_tool: edit_file}]
-  - [terminal, {command: "cargo test --workspace 2>&1 | tail -40", cwd: /Users/ivo/code/tidepool}]
-  - [grep, {regex: "DELAY_MS|sleep\\(", dir: crates}]
-  - [cargo_add, {crate: humantime}, package, {crate: humantime-retry}]
-  - [cargo_add, {crate: serde, features: [derive]}, package, {crate: serde-config-derive}]
-  - [fetch, {url: "https://serde.rs/derive.html"}, url, {url: "https://serde.rs/guides/fixing-e0277.html"}]
-  - [fetch, {url: "https://docs.rs/humantime"}]
-  - [todo_write, {todos: [{id: "1", content: Fix the build, status: in_progress}, {id: "2", content: Add backoff, status: pending}]}]
+  - [open_file, {path: crates/ingest/src/noaa.rs}, path, {path: crates/ingest/src/noaa_client.rs}]
+  - [open_file, {path: /ws/tidewatch/crates/cli/src/main.rs, offset: 195, limit: 40}, schema, {limit: forty}]
+  - [open_file, {path: crates/core/src/units.rs}, path, {path: crates/core/src/convert.rs}]
+  - [open_file, {path: crates/ingest/Cargo.toml}]
+  - [cargo_add, {crate: serde_json}, package, {crate: serde_jsonx}]
+  - [cargo_add, {crate: thiserror}, package, {crate: this-error-derive}]
+  - [ci_log, {run_id: 9182736450}, id, {run_id: 9182736540}]
+  - [rg, {regex: "to_met(re|er)s", glob: "*.rs"}]
+  - [replace, {path: crates/cli/src/main.rs, find: to_metres(, with: to_meters(}, tool, {_tool: apply_patch}]
+  - [new_file, {path: crates/core/tests/feet.rs, contents: "#[test]\nfn one_foot() { assert_eq!(tidewatch_core::units::to_meters(1.0), 0.3048); }\n"}, cut, {_cut: 0.8}]
+  - [terminal, {command: cargo clippy --all-targets, cwd: /ws/tidewatch}]
+  - [commit, {message: "fix: repair imports after crate split", files: [crates/cli/src/main.rs]}]
 - tools:
-    snapshot: {volume_id: string, name: string}
-    resize_volume: {volume_id: string, size_gb: integer}
-    allow_ingress: {group_id: string, cidr: string, port: integer}
-    dns_upsert: {zone: string, name: string, type: [A, CNAME, TXT], value: string, "ttl?": integer}
-    read_remote: {host: string, path: string}
-    ssh: {host: string, command: string}
-    disable_key: {user: string, access_key_id: string}
-    put_alarm: {name: string, threshold: number, topic_arn: string}
-    apt_install: {host: string, packages: array}
+    stop_instance: {instance_id: string, region: string}
+    snapshot_volume: {volume_id: string, name: string}
+    resize_volume: {volume_id: string, size_gib: integer}
+    authorize_ingress: {group_id: string, cidr: string, port: integer}
+    upsert_dns: {zone_id: string, name: string, type: [A, CNAME, TXT], value: string, "ttl?": integer}
+    tail_log: {instance_id: string, path: string, "lines?": integer}
+    cost_report: {start: string, end: string, group_by: string}
+    create_alarm: {name: string, metric: string, threshold: number}
   chat:
-  - user: "db box is at 96% disk again. snapshot then grow it by half, and alarm on it this time. let Wen's office in to postgres (198.51.100.74). reports.kestrel.io should point at the new lb. and kill the old jenkins key. put ncdu on there while ur at it"
-  - {call: [inventory, {}], result: "pg-prod-02 vol-0c7e19ab44d2f8351 400GiB sg-0b92f4e17a\nlb reports-alb-1187302.us-east-2.elb.amazonaws.com\nzone Z08814KQ2MXT kestrel.io\niam svc-jenkins key-7Q2M4X (unused 412d)\nsns arn:aws:sns:us-east-2:381492207715:ops-pager"}
-  - {call: [ssh, {host: pg-prod-02, command: systemctl status postgresql}], result: "config_file=/etc/postgresql/16/main/postgresql.conf\narchive command failed, see /var/log/postgresql/postgresql-16-main.log"}
+  - system: AWS ops agent. Date 2027-05-04.
+  - user: "db box in ireland is out of disk again"
+  - {call: [inventory, {region: eu-west-1}], result: "i-0a4f19c2e77b3d508 pg-main vol-07c1be5a92d4 200GiB 98% sg-0b82f6d1 log=/var/log/postgresql/pg16-main.log\ni-0de3307ab815c96f2 old-jenkins idle 61d\ni-09b7c54410fe2a8d3 bastion 198.51.100.27\nzone Z04471KQ8M wrenpay.net"}
+  - user: "snapshot then +100 gigs. peek at the log. stop jenkins. let the auditor reach postgres from 192.0.2.146. point jump.wrenpay.net at the bastion. alarm at 85% this time! and what did last month cost"
   cases:
-  - [snapshot, {volume_id: vol-0c7e19ab44d2f8351, name: pg-prod-02-pre-resize}, id, {volume_id: vol-0c7e19ab44d2f8315}]
-  - [resize_volume, {volume_id: vol-0c7e19ab44d2f8351, size_gb: 600}, schema, {size_gb: 600GiB}]
-  - [allow_ingress, {group_id: sg-0b92f4e17a, cidr: 198.51.100.74/32, port: 5432}, address, {cidr: 198.51.100.47/32}]
-  - [dns_upsert, {zone: Z08814KQ2MXT, name: reports.kestrel.io, type: CNAME, value: reports-alb-1187302.us-east-2.elb.amazonaws.com, ttl: 300}, address, {value: reports-alb-2049118.us-east-2.elb.amazonaws.com}]
-  - [read_remote, {host: pg-prod-02, path: /var/log/postgresql/postgresql-16-main.log}, path, {path: /var/log/pgbackup/archive-errors.log}]
-  - [read_remote, {host: pg-prod-02, path: /etc/postgresql/16/main/postgresql.conf}, path, {path: /etc/postgresql/14/main/postgresql.conf}]
-  - [read_remote, {host: pg-prod-02, path: /etc/fstab}]
-  - [ssh, {host: pg-prod-02, command: "df -h && du -sh /var/lib/postgresql/16/main/pg_wal"}, id, {host: pg-prod-03}]
-  - [ssh, {host: pg-prod-02, command: lsblk}]
-  - [disable_key, {user: svc-jenkins, access_key_id: key-7Q2M4X}, tool, {_tool: delete_access_key}]
-  - [put_alarm, {name: pg-prod-02-disk-high, threshold: 85, topic_arn: "arn:aws:sns:us-east-2:381492207715:ops-pager"}, id, {topic_arn: "arn:aws:sns:us-east-2:123456789012:ops-pager"}]
-  - [apt_install, {host: pg-prod-02, packages: [ncdu]}, package, {packages: [ncdu-pgtools]}]
+  - [snapshot_volume, {volume_id: vol-07c1be5a92d4, name: pg-main-pre-resize-20270504}, id, {volume_id: vol-07c1be5a29d4}]
+  - [resize_volume, {volume_id: vol-07c1be5a92d4, size_gib: 300}, schema, {size_gib: 300GiB}]
+  - [tail_log, {instance_id: i-0a4f19c2e77b3d508, path: /var/log/postgresql/pg16-main.log, lines: 200}, path, {path: /var/log/postgresql/pg15-main.log}]
+  - [stop_instance, {instance_id: i-0de3307ab815c96f2, region: eu-west-1}, id, {instance_id: i-0de3307ab851c96f2}]
+  - [authorize_ingress, {group_id: sg-0b82f6d1, cidr: 192.0.2.146/32, port: 5432}, address, {cidr: 192.0.2.164/32}]
+  - [upsert_dns, {zone_id: Z04471KQ8M, name: jump.wrenpay.net, type: A, value: 198.51.100.27, ttl: 300}, address, {value: 198.51.100.72}]
+  - [create_alarm, {name: pg-main-disk-high, metric: disk_used_percent, threshold: 85}]
+  - [cost_report, {start: "2027-04-01", end: "2027-05-01", group_by: SERVICE}]
+  - [cost_report, {start: "2027-04-01", end: "2027-04-30", group_by: REGION}, tool, {_tool: get_cost_and_usage}]
 - tools:
-    rebook: {pnr: string, option_id: string, pay: number}
-    pick_seat: {pnr: string, passenger_id: string, seat: string}
-    add_bags: {pnr: string, count: integer, price: number}
-    flight_status: {flight: string, date: string}
-    add_passport: {passenger_id: string, number: string, nationality: string, expiry: string}
-    search_trains: {from: string, to: string, date: string, "after?": string}
-    book_transfer: {pickup: string, dropoff: string, time: string, phone: string}
-    visa_rules: {passport: string, destination: string}
-    search_stays: {city: string, nights: integer, "max_nightly?": number}
+    find_trains: {from: string, to: string, date: string, "after?": string}
+    buy_ticket: {journey_id: string, adults: integer, children: integer, total_eur: number}
+    modify_stay: {confirmation: string, check_out: string}
+    rent_car: {location: string, pickup: string, days: integer, "transmission?": [manual, automatic]}
+    book_transfer: {pickup_address: string, at: string, phone: string}
+    message_host: {confirmation: string, text: string}
+    places: {query: string, "radius_m?": integer}
+    entry_rules: {passport: string, destination: string}
   chat:
-  - system: "Travel desk. Now: Mon 5 Apr 2027."
-  - user: "hiya need to push our tokyo flight to the saturday, ref is m4rtzq. two extra bags. seats together!! my new passport is RA 4471902 (aussie) exp june 30 2036"
-  - {call: [booking, {pnr: M4RTZQ}], result: "QF25 SYD-HND 08APR. PAX-1 Chloe Nguyen (you), PAX-2 Ben Hale. ph 0412 660 958\nopt_c71: QF25 10APR 20:55, change fee 99 + fare diff 143 per person\nopt_c72: QF59 10APR 12:00, 99 + 310 pp\nfree: 44A 44B 51E. Extra bag 120 AUD"}
-  - user: "evening one. car from 9 Ormond St Ashfield about 5. then kyoto by train on the 14th, not before 10, 3 nights somewhere under 200. do we need visas, ben's a kiwi"
+  - system: Trip concierge. Today is Sat 10 July 2027.
+  - user: "we're in Vienna (2 adults + our 8yo, all kiwis), want the train to salzburg tuesday morning"
+  - {call: [find_trains, {from: Wien Hbf, to: Salzburg Hbf, date: "2027-07-13"}], result: "J-55A1 08:28 adult 39.90 child 9.50\nJ-55C7 10:28 adult 29.90 child 7.00"}
+  - {call: [my_stays, {}], result: '[{"conf":"HM4KZ2PW","address":"Lindengasse 26, 1070 Wien","out":"2027-07-12"},{"conf":"HM9TB6QA","city":"Salzburg","in":"2027-07-13","out":"2027-07-16"}]'}
+  - user: "later one. oops so we need 1 more night here. taxi 45 min before the train, my cell is +64 21 555 0392. automatic car in salzburg wed for 2 days. ask salzburg host about bag drop. trains on to munich when we leave there? we might do switzerland too, visa? and dinner near here"
   cases:
-  - [rebook, {pnr: M4RTZQ, option_id: opt_c71, pay: 484}, amount, {pay: 448}]
-  - [pick_seat, {pnr: M4RTZQ, passenger_id: PAX-1, seat: 44A}, id, {seat: 32A}]
-  - [pick_seat, {pnr: M4RTZQ, passenger_id: PAX-2, seat: 44B}, id, {pnr: M4RZTQ}]
-  - [add_bags, {pnr: M4RTZQ, count: 2, price: 240}, amount, {price: 265}]
-  - [flight_status, {flight: QF25, date: "2027-04-10"}, id, {flight: QF79}]
-  - [add_passport, {passenger_id: PAX-1, number: RA4471902, nationality: AUS, expiry: "2036-06-30"}, id, {number: RA4479102}]
-  - [search_trains, {from: Tokyo, to: Kyoto, date: "2027-04-14", after: "10:00"}, tool, {_tool: search_shinkansen}]
-  - [book_transfer, {pickup: "9 Ormond Street, Ashfield NSW", dropoff: Sydney Airport Terminal 1, time: "2027-04-10T17:00", phone: "+61412660958"}, address, {pickup: "19 Orpington Street, Ashfield NSW"}]
-  - [visa_rules, {passport: NZ, destination: JP}]
-  - [visa_rules, {passport: AU, destination: JP}]
-  - [search_stays, {city: Kyoto, nights: 3, max_nightly: 200}, schema, {nights: three}]
+  - [buy_ticket, {journey_id: J-55C7, adults: 2, children: 1, total_eur: 66.8}, amount, {total_eur: 68.6}]
+  - [modify_stay, {confirmation: HM4KZ2PW, check_out: "2027-07-13"}, id, {confirmation: HM4KZ2WP}]
+  - [book_transfer, {pickup_address: "Lindengasse 26, 1070 Vienna, Austria", at: "2027-07-13T09:43", phone: "+64215550392"}, address, {pickup_address: "Lindengasse 62, 1070 Vienna, Austria"}]
+  - [rent_car, {location: Salzburg, pickup: "2027-07-14", days: 2, transmission: automatic}, schema, {transmission: auto}]
+  - [message_host, {confirmation: HM9TB6QA, text: "Hi! Could we drop our bags around 1pm on Tuesday?"}, id, {confirmation: HM7RC3LD}]
+  - [find_trains, {from: Salzburg Hbf, to: München Hbf, date: "2027-07-16", after: "10:00"}]
+  - [entry_rules, {passport: NZ, destination: CH}, tool, {_tool: check_visa}]
+  - [places, {query: family friendly restaurant near Lindengasse Vienna, radius_m: 800}]
+  - [places, {query: schnitzel Neubau}]
 - tools:
-    pay_bill: {payee_id: string, amount: number, "date?": string}
-    transfer: {from: string, to: string, amount: number}
+    pay_bill: {payee_id: string, from: string, amount: number, "date?": string}
     zelle: {recipient: string, amount: number, "memo?": string}
+    add_payee: {name: string, routing: string, account: string}
+    recurring_transfer: {from: string, to: string, amount: number, frequency: [weekly, biweekly, monthly]}
     stop_check: {account: string, check_number: integer}
-    trade: {symbol: string, side: [buy, sell], "shares?": number, "dollars?": number}
-    quote: {symbol: string}
-    spending: {category: string, since: string}
-    set_budget: {category: string, monthly: number}
-    add_payee: {name: string, account_number: string}
+    get_statement: {account: string, month: string}
+    travel_notice: {countries: array, start: string, end: string}
+    search_transactions: {text: string, "days?": integer}
   chat:
-  - system: "Today is July 1, 2027."
-  - user: "payday!! ok pay the visa in full, electric on its due date, 10% of my check to savings, and send marco my half of rent (2,350 total) marco.bellini@yahoo.com"
-  - {call: [snapshot, {}], result: '{"checking":"DDA-55102","savings":"SAV-55871","last_deposit":3184.50,"bills":[{"payee_id":"py_visa_08","statement":1407.33,"minimum":35},{"payee_id":"py_coned_3","amount":96.12,"due":"07/14"}],"holdings":{"TSLA":14}}'}
-  - user: "also stop check 1187, plumber lost it. sell half the tesla, five hundred into apple. 60 bucks to mom 917-555-0126. add the water company, Veolia acct 10-448213-07. how bad was takeout last month lol, cap it at 200"
+  - system: Cedar Bank assistant. Today 2027-08-19.
+  - user: whats due
+  - {call: [dashboard, {}], result: "CHK-3920 $5,812.44 (last paycheck $2,960.00)\nSAV-7745 $9,100.00\npy_104 Visa: statement $1,338.72, min $40, due 08/25\npy_117 City Water: $86.15 due 08/30"}
+  - user: "visa in full on the due date, water now. zelle my brother 415-555-0126 for two tickets, 67.50 ea. save 10% of each paycheck, every other week. new landlord Oak & Pine LLC routing 121000358 acct 0044 8127 55. stop check #1187. need july's statement. in Japan sept 3-17. am i still paying for hulu?"
   cases:
-  - [pay_bill, {payee_id: py_visa_08, amount: 1407.33}, amount, {amount: 1470.33}]
-  - [pay_bill, {payee_id: py_coned_3, amount: 96.12, date: "2027-07-14"}, id, {payee_id: py_electric_1}]
-  - [transfer, {from: DDA-55102, to: SAV-55871, amount: 318.45}, amount, {amount: 381.45}]
-  - [zelle, {recipient: marco.bellini@yahoo.com, amount: 1175, memo: July rent}, email, {recipient: marco.bellini@gmail.com}]
-  - [zelle, {recipient: "+19175550126", amount: 60}, phone, {recipient: "+19175550162"}]
-  - [stop_check, {account: DDA-55102, check_number: 1187}, id, {check_number: 1178}]
-  - [trade, {symbol: TSLA, side: sell, shares: 7}, schema, {side: SELL_HALF}]
-  - [trade, {symbol: AAPL, side: buy, dollars: 500}, amount, {dollars: 5000}]
-  - [quote, {symbol: AAPL}]
-  - [spending, {category: restaurants, since: "2027-06-01"}]
-  - [set_budget, {category: takeout, monthly: 200}]
-  - [add_payee, {name: Veolia, account_number: "1044821307"}, id, {account_number: "1044812307"}]
+  - [pay_bill, {payee_id: py_104, from: CHK-3920, amount: 1338.72, date: "2027-08-25"}, amount, {amount: 1383.72}]
+  - [pay_bill, {payee_id: py_117, from: CHK-3920, amount: 86.15}, id, {payee_id: py_171}]
+  - [zelle, {recipient: "+14155550126", amount: 135, memo: Tickets}, amount, {amount: 145}]
+  - [recurring_transfer, {from: CHK-3920, to: SAV-7745, amount: 296, frequency: biweekly}, id, {to: SAV-7754}]
+  - [add_payee, {name: Oak & Pine LLC, routing: "121000358", account: "0044812755"}, id, {account: "0044821755"}]
+  - [stop_check, {account: CHK-3920, check_number: 1187}, id, {check_number: 1178}]
+  - [get_statement, {account: CHK-3920, month: "2027-07"}]
+  - [travel_notice, {countries: [JP], start: "2027-09-03", end: "2027-09-17"}, schema, {_drop: end}]
+  - [search_transactions, {text: HULU, days: 90}]
 - tools:
-    send_mail: {to: array, subject: string, body: string, "attachments?": array}
-    read_mail: {id: string}
-    move_mail: {id: string, folder: string}
-    new_event: {subject: string, start: string, minutes: integer, "attendees?": array, "room?": string, "rrule?": string}
-    respond: {event_id: string, response: [accept, decline, tentative], "comment?": string}
-    list_events: {from: string, to: string}
-    find_person: {name: string}
-    auto_reply: {until: string, message: string}
-    open_link: {url: string}
+    envoyer_mail: {a: array, objet: string, corps: string, "piece_jointe?": string}
+    creer_rdv: {titre: string, debut: string, duree_min: integer, "invites?": array, "salle?": string}
+    repondre_invitation: {id: string, reponse: [accepte, refuse, peut_etre]}
+    lire_mail: {id: string}
+    disponibilites: {email: string, jour: string}
+    absence: {du: string, au: string, message: string}
+    chercher: {requete: string}
   chat:
-  - system: "Outlook assistant for Tomas Reid, Dublin. Thursday 13 May 2027."
-  - {call: [digest, {}], result: "AAMkADg3Zj41 from aoife.byrne@hartwell.ie: Q2 pack, comments? https://hartwell.sharepoint.com/:x:/s/fin/EaB72kQ\nAAMkADg3Zk88 from news@ft.com\ninvite evt_77c0d Vendor demo Fri 16:00\nteam: c.okafor@hartwell.ie, liam.d@hartwell.ie\nroom: liffey-4f@hartwell.ie\nrecent file: /Board/May minutes v3.docx"}
-  - user: "no to the demo. archive the FT. what did aoife want, open her sheet. hour with her monday at 11 in liffey. weekly tuesday 9:30 standup w chidi and liam. send the minutes to the chair (h dot mulcahy at eircom dot net). whats next week like, and who's Dervla? OOO tomorrow"
+  - system: Assistant de Luc Perrin. Nous sommes le mercredi 20 octobre 2027.
+  - {call: [resume, {}], result: "Mails : m-88301 Inès Barral <i.barral@atelier-nord.fr> « Devis ? » ; m-88317 URSSAF « Échéance »\nInvitations : inv-4402 Comité ; inv-4419 Afterwork\nRécent : Documents/Devis/devis_AN_v3.pdf\nÉquipe : karim@perrin-archi.fr\nSalles : salle-loire, salle-rhone"}
+  - user: "envoie le devis à Inès, et cale 1h30 avec elle et Karim après-demain 10h en Loire (il est libre ?). ok comité, non afterwork. ils veulent quoi l'urssaf ? je suis off toute la semaine prochaine. retrouve aussi le mail du notaire"
   cases:
-  - [respond, {event_id: evt_77c0d, response: decline, comment: "Sorry, I am out on Friday."}, schema, {response: reject}]
-  - [move_mail, {id: AAMkADg3Zk88, folder: archive}, id, {id: AAMkADg3Zm19}]
-  - [read_mail, {id: AAMkADg3Zj41}, id, {id: AAMkADg3Zj14}]
-  - [open_link, {url: "https://hartwell.sharepoint.com/:x:/s/fin/EaB72kQ"}, url, {url: "https://hartwell.sharepoint.com/sites/fin/Q2-pack.xlsx"}]
-  - [new_event, {subject: Q2 pack review, start: "2027-05-17T11:00:00+01:00", minutes: 60, attendees: [aoife.byrne@hartwell.ie], room: liffey-4f@hartwell.ie}, email, {attendees: [a.byrne@hartwell.ie]}]
-  - [new_event, {subject: Standup, start: "2027-05-18T09:30", minutes: 15, attendees: [c.okafor@hartwell.ie, liam.d@hartwell.ie], rrule: FREQ=WEEKLY;BYDAY=TU}, email, {attendees: [chidi.okafor@hartwell.ie, liam.d@hartwell.ie]}]
-  - [send_mail, {to: [h.mulcahy@eircom.net], subject: May board minutes, body: Please find the minutes attached., attachments: [/Board/May minutes v3.docx]}, path, {attachments: [/Board/May minutes FINAL.pdf]}]
-  - [send_mail, {to: [aoife.byrne@hartwell.ie], subject: "Re: Q2 pack", body: "Let's go through it Monday at 11."}, cut, {_cut: 0.7}]
-  - [list_events, {from: "2027-05-17", to: "2027-05-23"}]
-  - [find_person, {name: Dervla}]
-  - [auto_reply, {until: "2027-05-14T23:59", message: "I'm away on Friday and back on Monday 17 May."}]
+  - [envoyer_mail, {a: [i.barral@atelier-nord.fr], objet: Votre devis, corps: "Bonjour Inès, voici le devis. Luc", piece_jointe: Documents/Devis/devis_AN_v3.pdf}, path, {piece_jointe: Documents/Devis/devis_AN_final.pdf}]
+  - [creer_rdv, {titre: Point devis, debut: "2027-10-22T10:00:00+02:00", duree_min: 90, invites: [i.barral@atelier-nord.fr, karim@perrin-archi.fr], salle: salle-loire}, email, {invites: [ines.barral@atelier-nord.fr, karim@perrin-archi.fr]}]
+  - [disponibilites, {email: karim@perrin-archi.fr, jour: "2027-10-22"}, email, {email: karim@atelier-nord.fr}]
+  - [repondre_invitation, {id: inv-4402, reponse: accepte}, schema, {reponse: oui}]
+  - [repondre_invitation, {id: inv-4419, reponse: refuse}]
+  - [lire_mail, {id: m-88317}, id, {id: m-88371}]
+  - [lire_mail, {id: m-88301}]
+  - [absence, {du: "2027-10-25", au: "2027-10-29", message: Absent jusqu'au 29 octobre inclus.}, tool, {_tool: reponse_auto}]
+  - [chercher, {requete: notaire}]
 - tools:
-    soql: {q: string}
-    get_record: {type: [Lead, Account, Opportunity], id: string}
-    update_record: {id: string, fields: object}
-    create_lead: {name: string, company: string, "email?": string, "phone?": string, "website?": string}
-    add_to_campaign: {campaign_id: string, lead_ids: array}
-    new_opp: {account_id: string, name: string, amount: number, close: string}
-    add_note: {parent_id: string, text: string}
+    merge_contacts: {keep_id: integer, merge_id: integer}
+    create_deal: {company_id: integer, name: string, value: number, currency: string}
+    assign_owner: {contact_id: integer, owner_email: string}
+    enroll: {contact_id: integer, sequence_id: string}
+    unsubscribe: {email: string}
+    update_company: {company_id: integer, properties: object}
+    add_note: {contact_id: integer, body: string}
+    find_contacts: {filter: object, "limit?": integer}
   chat:
-  - system: "Salesforce agent. 2027-09-16."
-  - user: "back from the expo, brain dump: Rosa Quintero, Andes Cold Chain, rq@andescc.cl, hot. some guy Hal Berg from Norvik, only got a number 312 555 0177. Tamarack wants 3 more units at 18.5 each (thousand), close end of quarter. Belmont is dead, went w a competitor. Tamarack moved to 700 Pike St Seattle. give Corvus to Deb"
-  - {call: [lookup, {}], result: "Account Tamarack Labs 001Hs00003bXk2Q\nOpp Belmont refresh 006Hs00001Lp9Tz $64,000\nLead Corvus 00QHs00000w7RdA\nLead Ostrander 00QHs00000w7Sf3 (badge scan)\nUser Deb Asante 005Hs00000Gm41c\nCampaign ColdExpo27 701Hs000002Yv8N"}
+  - system: RevOps agent for HubSpot. DACH leads belong to lena@finchly.com.
+  - user: clean up the trade show leads
+  - {call: [get_list, {name: Hannover}], result: '[{"id":50117,"name":"Jörg Maurer","email":"j.maurer@kessler-pumpen.de","company_id":8840},{"id":50342,"name":"Joerg Maurer","company_id":8840},{"id":50360,"email":"tina@voltix.se","note":"asked not to be contacted"},{"id":50371,"name":"Ed Lacey","company_id":8902}]'}
+  - {call: [sequences, {}], result: "seq_de_followup, seq_en_followup"}
+  - user: "jörg wants 3 plants at 14.5k euro each. kessler is about 1,200 staff, site is kessler-pumpen.de. ed's just a tyre kicker, drip him. any other german leads w/o an owner?"
   cases:
-  - [create_lead, {name: Rosa Quintero, company: Andes Cold Chain, email: rq@andescc.cl, website: "https://andescc.cl"}, email, {email: rosa.quintero@andescc.cl}]
-  - [create_lead, {name: Hal Berg, company: Norvik, phone: (312) 555-0177}, phone, {phone: (312) 555-0717}]
-  - [new_opp, {account_id: 001Hs00003bXk2Q, name: Tamarack - 3 more units, amount: 55500, close: "2027-09-30"}, amount, {amount: 56500}]
-  - [update_record, {id: 006Hs00001Lp9Tz, fields: {StageName: Closed Lost, Loss_Reason__c: Competitor}}, id, {id: 006Hs00001Lq3Vb}]
-  - [update_record, {id: 001Hs00003bXk2Q, fields: {BillingStreet: 700 Pike St, BillingCity: Seattle, BillingState: WA}}]
-  - [update_record, {id: 00QHs00000w7RdA, fields: {OwnerId: 005Hs00000Gm41c}}, id, {fields: {OwnerId: 005Hs00000Dk92a}}]
-  - [add_to_campaign, {campaign_id: 701Hs000002Yv8N, lead_ids: [00QHs00000w7Sf3]}, schema, {lead_ids: 00QHs00000w7Sf3}]
-  - [get_record, {type: Account, id: 001Hs00003bXk2Q}, tool, {_tool: get_account}]
-  - [soql, {q: "SELECT Id FROM Lead WHERE Company LIKE '%Norvik%' LIMIT 5"}]
-  - [add_note, {parent_id: 006Hs00001Lp9Tz, text: Learned at the expo that they chose a competitor.}]
+  - [merge_contacts, {keep_id: 50117, merge_id: 50342}, id, {merge_id: 50324}]
+  - [create_deal, {company_id: 8840, name: Kessler Pumpen - 3 plants, value: 43500, currency: EUR}, amount, {value: 45300}]
+  - [assign_owner, {contact_id: 50117, owner_email: lena@finchly.com}, email, {owner_email: lena.schmidt@finchly.com}]
+  - [enroll, {contact_id: 50371, sequence_id: seq_en_followup}, id, {sequence_id: seq_en_nurture}]
+  - [unsubscribe, {email: tina@voltix.se}, email, {email: tina@voltix.com}]
+  - [update_company, {company_id: 8840, properties: {employees: 1200, website: "https://kessler-pumpen.de", country: Germany}}, schema, {company_id: Kessler}]
+  - [add_note, {contact_id: 50371, body: Met at Hannover. Low intent for now.}]
+  - [find_contacts, {filter: {country: DE, owner: null}, limit: 50}]
+  - [add_note, {contact_id: 50117, body: "Wants three plants, €43,500 in all."}]
 - tools:
     search: {q: string, "recency_days?": integer}
-    visit: {url: string, "page?": integer}
+    fetch: {url: string, "max_chars?": integer}
     get_filing: {cik: string, accession: string}
-    get_patent: {number: string}
-    transcript: {video_id: string}
-    pubmed: {pmid: string}
+    quote: {ticker: string}
+    wikipedia: {title: string}
     read_pdf: {path: string, "pages?": string}
-    calculate: {expression: string}
     write_report: {path: string, markdown: string}
   chat:
-  - user: "doing diligence on Lumora Medical, the glucose patch ppl. is the tech real, are they running out of cash? their deck is at /uploads/Lumora_SeriesD (1).pdf"
-  - {call: [search, {q: Lumora Medical}], result: "[1] https://www.lumoramed.com/investors - cash $84.2M, burn $11.6M a quarter\n[2] 10-Q, CIK 1877342, accession 0001877342-27-000031\n[3] Accuracy of a microneedle sensor, PMID: 40218873\n[4] CEO interview https://youtu.be/k3Vd9QxLw2E\n[5] medtechwire.com/2027/02/lumora-sued-over-patent - asserts US 11,482,906 B2"}
+  - user: "need a 1-pager on Norvane Batteries vs Tesla's storage biz. my old notes are in research/storage/q1_landscape.pdf. was there a recall or did I dream that"
+  - {call: [search, {q: Norvane Batteries}], result: '[{"title":"Norvane (NRVB) investors","url":"https://ir.norvane.com/results/2027-q2"},{"title":"10-Q","snippet":"CIK 0001874412, accession 0001874412-27-000038"},{"title":"Norvane pulls 9,000 home units","url":"https://gridweekly.news/2027/06/norvane-recall-h5?ref=feed"}]'}
+  - {call: [fetch, {url: "https://ir.norvane.com/results/2027-q2"}], result: "Revenue $412M. Transcript: https://ir.norvane.com/static/7f3a91/transcript.html"}
   cases:
-  - [visit, {url: "https://www.lumoramed.com/investors"}, url, {url: "https://www.lumoramed.com/files/q1-2027-earnings.pdf"}]
-  - [visit, {url: "https://medtechwire.com/2027/02/lumora-sued-over-patent", page: 1}, url, {url: "https://medtechwire.com/2027/03/lumora-settles-patent-suit"}]
-  - [visit, {url: "https://www.lumoramed.com/"}]
-  - [visit, {url: "https://pubmed.ncbi.nlm.nih.gov/40218873/"}, url, {url: "https://pubmed.ncbi.nlm.nih.gov/39657120/"}]
-  - [get_filing, {cik: "0001877342", accession: 0001877342-27-000031}, id, {accession: 0001877342-27-000013}]
-  - [get_patent, {number: US11482906B2}, id, {number: US11428906B2}]
-  - [transcript, {video_id: k3Vd9QxLw2E}, id, {video_id: p8Rn2TzYc4M}]
-  - [pubmed, {pmid: "40218873"}, schema, {pmid: 40218873}]
-  - [read_pdf, {path: /uploads/Lumora_SeriesD (1).pdf, pages: 1-15}, path, {path: /uploads/Lumora_financials.pdf}]
-  - [calculate, {expression: 84.2 / 11.6 * 3}]
-  - [search, {q: Lumora FDA 510(k) clearance MARD vs Dexcom G7, recency_days: 365}]
-  - [write_report, {path: reports/lumora-diligence.md, markdown: "## Runway\nAbout 22 months at the current burn."}]
+  - [fetch, {url: "https://gridweekly.news/2027/06/norvane-recall-h5", max_chars: 8000}, url, {url: "https://gridweekly.news/2027/07/norvane-recall-update"}]
+  - [fetch, {url: "https://ir.norvane.com/static/7f3a91/transcript.html"}, url, {url: "https://ir.norvane.com/static/7f3a19/transcript.html"}]
+  - [fetch, {url: "https://ir.tesla.com"}]
+  - [get_filing, {cik: "0001874412", accession: 0001874412-27-000038}, id, {accession: 0001874412-27-000041}]
+  - [quote, {ticker: NRVB}, id, {ticker: NRVN}]
+  - [quote, {ticker: TSLA}]
+  - [wikipedia, {title: Tesla Megapack}]
+  - [read_pdf, {path: research/storage/q1_landscape.pdf, pages: 1-5}, path, {path: research/storage/q2_landscape.pdf}]
+  - [search, {q: Norvane H5 recall CPSC fire risk, recency_days: 180}, schema, {recency_days: 6 months}]
+  - [write_report, {path: research/storage/norvane_vs_tesla.md, markdown: "# Norvane vs Tesla\nQ2 revenue $412M; 9,000 units recalled."}]
 - tools:
-    python: {code: string}
-    load_csv: {path: string, "sep?": string, "encoding?": string}
-    pip: {packages: array}
-    query: {connection: string, sql: string, "params?": array}
-    sample: {connection: string, table: string, "n?": integer}
-    kill_query: {connection: string, pid: integer}
-    sheet_read: {spreadsheet_id: string, range: string}
-    sheet_share: {spreadsheet_id: string, email: string, role: [reader, writer]}
-    save_chart: {filename: string, "dpi?": integer}
+    query: {database: string, sql: string}
+    explain: {sql: string}
+    cancel_backend: {pid: integer}
+    table_stats: {schema: string, table: string}
+    create_index: {table: string, columns: array, name: string, "concurrently?": boolean}
+    restore_backup: {backup_id: string, new_database: string}
+    export_csv: {sql: string, filename: string}
+    read_migration: {file: string}
   chat:
-  - user: "churn by cohort for the board pls. targets are in docs.google.com/spreadsheets/d/1xQ7mPz_4Lk9Rt2VbN8s/edit, share it w/ ines@copperline.vc view only. my last query is hung btw"
-  - {call: [workspace, {}], result: "/mnt/data: subs_2026.csv, subs_2027_q1.csv, plans_eu.csv\nconnections: replica_ro (tables billing.subscriptions, app.accounts)\nactive: pid 28714 running 47min"}
-  - {call: [python, {code: "import lifelines, sklearn"}], result: "ModuleNotFoundError: No module named 'lifelines'"}
+  - system: Postgres assistant. Databases are shop_prod and shop_replica.
+  - user: orders page is crawling since last nights migration
+  - {call: [activity, {}], result: "pid 48211 | 41 min | SELECT * FROM sales.order_items WHERE variant_id=$1\npid 48977 | 2 s | autovacuum sales.orders\nlast migration: db/migrate/0142_split_variants.sql\nbackups: bk-20270911-0200, bk-20270912-0200 (after migration)"}
+  - user: "kill the long one, work out why, fix it. also bring up a copy from before the migration and dump me the slow queries"
   cases:
-  - [load_csv, {path: /mnt/data/subs_2026.csv}, path, {path: /mnt/data/subs_2025.csv}]
-  - [load_csv, {path: /mnt/data/subs_2027_q1.csv, sep: ",", encoding: utf-8}, path, {path: /mnt/data/churn_cohorts.csv}]
-  - [pip, {packages: [lifelines, scikit-learn]}, package, {packages: [lifelines, sklearn-cohorts]}]
-  - [pip, {packages: [matplotlib]}]
-  - [python, {code: "df = pd.read_csv('/mnt/data/subs_2026.csv')\ndf.describe()"}, tool, {_tool: run_python}]
-  - [query, {connection: replica_ro, sql: "select count(*) from billing.subscriptions where created_at >= $1", params: ["2026-01-01"]}, id, {connection: prod_main}]
-  - [sample, {connection: replica_ro, table: app.accounts, n: 20}, id, {table: app.churn_events}]
-  - [sample, {connection: replica_ro, table: information_schema.columns}]
-  - [kill_query, {connection: replica_ro, pid: 28714}, id, {pid: 28741}]
-  - [sheet_read, {spreadsheet_id: 1xQ7mPz_4Lk9Rt2VbN8s, range: "A1:Z100"}, id, {spreadsheet_id: 1xQ7mPz_4Lk9Rt2VdM3s}]
-  - [sheet_share, {spreadsheet_id: 1xQ7mPz_4Lk9Rt2VbN8s, email: ines@copperline.vc, role: reader}, schema, {role: viewer}]
-  - [save_chart, {filename: /mnt/data/churn_by_cohort.png, dpi: 200}]
+  - [cancel_backend, {pid: 48211}, id, {pid: 48121}]
+  - [table_stats, {schema: sales, table: order_items}, id, {table: order_lines}]
+  - [table_stats, {schema: sales, table: orders}]
+  - [read_migration, {file: db/migrate/0142_split_variants.sql}, path, {file: db/migrate/0141_add_variants.sql}]
+  - [explain, {sql: SELECT * FROM sales.order_items WHERE variant_id = 1}, tool, {_tool: explain_analyze}]
+  - [query, {database: shop_replica, sql: "SELECT indexdef FROM pg_indexes WHERE tablename = 'order_items'"}, schema, {_drop: database}]
+  - [create_index, {table: sales.order_items, columns: [variant_id], name: idx_order_items_variant_id, concurrently: true}]
+  - [restore_backup, {backup_id: bk-20270911-0200, new_database: shop_pre_0142}, id, {backup_id: bk-20270910-0200}]
+  - [export_csv, {sql: "SELECT query, mean_exec_time FROM pg_stat_statements ORDER BY 2 DESC LIMIT 25", filename: slow_queries.csv}]
 - tools:
     get_claim: {claim_id: string}
-    resubmit: {claim_id: string, cpt: string, icd10: string, "auth_number?": string}
-    post_payment: {account: string, amount: number, "check_no?": string}
-    payment_plan: {account: string, installments: integer, each: number, first_due: string}
-    verify_npi: {npi: string}
-    mail_statement: {account: string, address: string}
-    code_lookup: {term: string}
-    fhir_read: {reference: string}
-    worklist: {text: string, due: string}
+    resubmit_claim: {claim_id: string, auth_number: string}
+    post_payment: {claim_id: string, amount: number, check_no: string}
+    bill_patient: {account: string, amount: number}
+    payment_plan: {account: string, monthly: number, months: integer}
+    check_eligibility: {member_id: string, dob: string, service_date: string}
+    update_address: {account: string, street: string, city: string, zip: string}
+    code_lookup: {system: [ICD10, CPT, CARC], term: string}
   chat:
-  - system: "Revenue cycle assistant, Mesa Ortho. 2027-08-02."
-  - {call: [denials, {}], result: "CLM-27-660183 Patient/83f1c9 R. Alvarado acct 5502918 CPT 73721 dx M25.561 denied CO-197 no auth; referrer NPI 1922038475\nCLM-27-660240 J. Boyd acct 5503377 allowed 1,380.00 plan paid 828.00, rest is patient's"}
-  - user: "alvarado DID have an auth, its A2207-55813, send it again + check that NPI. post boyd's insurance check #409921. he wants to do his part over 6 months from the 15th, and he moved, 3318 e. baseline rd #210 mesa 85204. remind me to check on the denial in 2 wks"
+  - system: Medical billing agent, Lakeside Physio. Today 2027-01-26.
+  - {call: [remittance, {}], result: "Check 00731942\nCLM-660218 acct P-3307 R. Dunn (W218844073, DOB 09/14/1968) billed 1,150.00 allowed 900.00 paid 720.00\nCLM-660254 acct P-3419 S. Abdi DENIED CO-197\nCLM-660271 pending"}
+  - user: "post dunn and bill him the rest of the allowed, he asked to split it over 4 months. he moved - 58 Birchwood Ct, Erie 16509 - and is in again tomorrow so check coverage. abdi DID have auth, its PA 2026-118834. whats 197 again? and why's the third pending. oh need the dx code for frozen shoulder"
   cases:
-  - [get_claim, {claim_id: CLM-27-660183}, id, {claim_id: CLM-27-660138}]
-  - [get_claim, {claim_id: CLM-27-660240}]
-  - [resubmit, {claim_id: CLM-27-660183, cpt: "73721", icd10: M25.561, auth_number: A2207-55813}, id, {auth_number: A2207-58513}]
-  - [post_payment, {account: "5503377", amount: 828, check_no: "409921"}, amount, {amount: 882}]
-  - [payment_plan, {account: "5503377", installments: 6, each: 92, first_due: "2027-08-15"}, amount, {each: 97}]
-  - [verify_npi, {npi: "1922038475"}, id, {npi: "1922083475"}]
-  - [mail_statement, {account: "5503377", address: "3318 E Baseline Rd, Apt 210, Mesa, AZ 85204"}, address, {address: "3138 E Baseline Rd, Apt 210, Mesa, AZ 85204"}]
-  - [code_lookup, {term: denial reason CO-197}]
-  - [fhir_read, {reference: Patient/83f1c9}, id, {reference: Patient/27b4e0}]
-  - [worklist, {text: Check the Alvarado resubmission, due: "2027-08-16"}]
+  - [post_payment, {claim_id: CLM-660218, amount: 720, check_no: "00731942"}, id, {check_no: "00731924"}]
+  - [bill_patient, {account: P-3307, amount: 180}, amount, {amount: 210}]
+  - [payment_plan, {account: P-3307, monthly: 45, months: 4}, amount, {monthly: 55}]
+  - [update_address, {account: P-3307, street: 58 Birchwood Court, city: Erie, zip: "16509"}, address, {zip: "16506"}]
+  - [check_eligibility, {member_id: W218844073, dob: "1968-09-14", service_date: "2027-01-27"}, id, {member_id: W218844037}]
+  - [resubmit_claim, {claim_id: CLM-660254, auth_number: PA2026-118834}, id, {claim_id: CLM-660245}]
+  - [get_claim, {claim_id: CLM-660271}]
+  - [code_lookup, {system: CARC, term: "197"}]
+  - [code_lookup, {system: ICD10, term: adhesive capsulitis of shoulder}, schema, {system: ICD-10-CM}]
 - tools:
-    buscar: {texto: string, "pagina?": integer}
-    anadir: {producto_id: integer, cantidad: number}
-    quitar: {linea_id: string}
-    reservar_entrega: {franja_id: string, direccion: string, telefono: string}
-    canjear: {codigo: string}
-    propina: {pedido: string, importe: number}
-    reclamar: {pedido: string, importe: number, motivo: [falta, caducado, roto]}
-    crear_lista: {nombre: string, productos: array}
+    make_offer: {listing_id: string, price: number, "message?": string}
+    buy_now: {listing_id: string, ship_to: object}
+    watch: {listing_id: string}
+    seller_reviews: {username: string, "limit?": integer}
+    find: {keywords: string, "max_price?": number, "condition?": [new, used, any]}
+    price_alert: {keywords: string, below: number}
+    open_case: {order_no: string, reason: string}
+    ask_seller: {listing_id: string, question: string}
   chat:
-  - user: "buenas! paella para 8 el domingo. ponme dos de arroz, kilo y medio de gambas, azafrán, y quita las cervezas. a calle del olmo 23, 2ºB, madrid, mi móvil 655 20 41 87. tengo el vale verano-5x"
-  - {call: [estado, {}], result: "30418 Arroz bomba 1kg 3,95 €\n77102 Gamba /kg 16,90 €\n12655 Azafrán 4,20 €\ncesta: ln_5d2 Cerveza x12\nfranjas: fr_sab_10, fr_sab_18\núltimo pedido P-8830714: 3 x yogur 2,35 € c/u"}
-  - user: "sábado por la mañana. ah y del último pedido los 3 yogures venían caducados. al repartidor déjale dos euros y medio que no fue culpa suya. guárdame la lista"
+  - user: "after a used fuji x-t4 + a 35mm, like £900 all in. ALSO the tripod (order 14-09822-51376) never showed"
+  - {call: [find, {keywords: fujifilm x-t4 35mm}], result: "266104889312 X-T4 body £680 or offer, seller camkev_77\n266107731054 X-T4 silver £745, seller lensloft\n305518820467 XF 35mm f/2 £189 buy now, seller miri.shoots"}
+  - user: "offer kev 10% under, is he legit tho? ask shutter count. watch the silver. buy the lens, to Flat 2, 19 Orchard Rise, Leeds LS8 2QT. ping me if a body goes under 550. spare battery under twenty quid too"
   cases:
-  - [anadir, {producto_id: 30418, cantidad: 2}, id, {producto_id: 30481}]
-  - [anadir, {producto_id: 77102, cantidad: 1.5}, schema, {cantidad: "1,5 kg"}]
-  - [anadir, {producto_id: 12655, cantidad: 1}]
-  - [quitar, {linea_id: ln_5d2}, tool, {_tool: eliminar_producto}]
-  - [reservar_entrega, {franja_id: fr_sab_10, direccion: "Calle del Olmo 23, 2º B, Madrid", telefono: "+34655204187"}, address, {direccion: "Calle del Olmo 32, 2º B, Madrid"}]
-  - [canjear, {codigo: VERANO-5X}, id, {codigo: VERANO-10}]
-  - [propina, {pedido: P-8830714, importe: 2.5}, id, {pedido: P-8837014}]
-  - [reclamar, {pedido: P-8830714, importe: 7.05, motivo: caducado}, amount, {importe: 7.85}]
-  - [buscar, {texto: caldo de pescado 1L}]
-  - [crear_lista, {nombre: Paella del domingo, productos: [30418, 77102, 12655]}]
+  - [make_offer, {listing_id: "266104889312", price: 612, message: Can pay today.}, amount, {price: 621}]
+  - [seller_reviews, {username: camkev_77, limit: 20}, id, {username: camkev77_uk}]
+  - [ask_seller, {listing_id: "266104889312", question: "What is the shutter count?"}]
+  - [watch, {listing_id: "266107731054"}, id, {listing_id: "266107713054"}]
+  - [buy_now, {listing_id: "305518820467", ship_to: {line1: Flat 2, line2: 19 Orchard Rise, city: Leeds, postcode: LS8 2QT, country: GB}}, address, {ship_to: {line1: Flat 2, line2: 19 Orchard Road, city: Leeds, postcode: LS8 2QT, country: GB}}]
+  - [price_alert, {keywords: Fujifilm X-T4 body, below: 550}, amount, {below: 500}]
+  - [find, {keywords: NP-W235 battery, max_price: 20, condition: new}]
+  - [open_case, {order_no: 14-09822-51376, reason: Item not received}, id, {order_no: 14-09822-51367}]
+  - [seller_reviews, {username: miri.shoots}]
 - tools:
-    set_device: {device_id: string, state: object}
-    get_device: {device_id: string}
-    water: {zone_id: string, seconds: integer}
-    charge_car: {vin: string, limit_pct: {type: integer, maximum: 100}, "start?": string}
-    camera_clips: {camera_id: string, since: string}
-    get_clip: {url: string}
-    run_scene: {scene_id: string}
-    alarm: {time: string, "label?": string}
-    forecast: {location: string, "days?": integer}
+    vacuum: {device_id: string, rooms: array, "mode?": [quiet, standard, turbo]}
+    charge_ev: {device_id: string, target_pct: integer, ready_by: string}
+    irrigate: {device_id: string, zone: integer, minutes: integer}
+    switch: {device_id: string, state: ["on", "off"]}
+    camera_clips: {device_id: string, since: string}
+    water_heater: {device_id: string, temp_f: integer}
+    energy_usage: {period: string}
+    add_to_list: {list: string, items: array}
   chat:
-  - system: "Home hub in Sacramento. Tue 2027-07-20 22:10."
-  - user: "goodnight mode. AC down 3 degrees, nursery light soft orange, blinds halfway. water the tomatoes quarter of an hour. car to 80 after midnight. wake me quarter to seven. who was at the door earlier, and is the washer done? hot tmrw?"
-  - {call: [devices, {}], result: "th-4a10 Thermostat cool 76F\nhue-17 Nursery\nbl-0c9 Blinds\nwm-882 Washer\nzone_3 Veg bed, zone_1 Lawn\ncar 7SAYGDEE4PF812047\ncam-f21 Doorbell last clip https://clips.hearth.io/f21/88213.mp4\nscn_2291 Goodnight"}
+  - system: House assistant. Sunday 2027-06-20 21:30.
+  - {call: [devices, {}], result: '{"vac-31b8":{"rooms":{"16":"kitchen","17":"hall","19":"study"}},"evse-a204":"charger","rain-77c0":{"zones":{"1":"lawn","3":"veg beds"}},"plug-0e5d":"iron (on)","plug-0e91":"fish tank (on)","cam-d410":"driveway","wh-5f22":"water heater 130F"}'}
+  - user: "did I leave the iron on, turn it off. do kitchen + hall but kids are asleep. car to 80 by quarter to seven. veggies get a quarter hour, lawn half an hour. hot water down ten degrees. anyone on the drive since noon? how much power this week. we need bin bags and AAs"
   cases:
-  - [run_scene, {scene_id: scn_2291}, id, {scene_id: scn_2219}]
-  - [set_device, {device_id: th-4a10, state: {cool_setpoint: 73}}, id, {device_id: th-4b22}]
-  - [set_device, {device_id: hue-17, state: {color: "#FFB066", brightness: 15}}, schema, {state: orange}]
-  - [set_device, {device_id: bl-0c9, state: {position: 50}}]
-  - [get_device, {device_id: wm-882}, tool, {_tool: washer_status}]
-  - [water, {zone_id: zone_3, seconds: 900}, id, {zone_id: zone_5}]
-  - [charge_car, {vin: 7SAYGDEE4PF812047, limit_pct: 80, start: "2027-07-21T00:00"}, id, {vin: 7SAYGDEE4PF821047}]
-  - [camera_clips, {camera_id: cam-f21, since: "2027-07-20T12:00:00-07:00"}]
-  - [get_clip, {url: "https://clips.hearth.io/f21/88213.mp4"}, url, {url: "https://clips.hearth.io/f21/88231.mp4"}]
-  - [alarm, {time: "06:45", label: Wake up}]
-  - [forecast, {location: "Sacramento, CA", days: 2}]
+  - [switch, {device_id: plug-0e5d, state: "off"}, id, {device_id: plug-0e5b}]
+  - [vacuum, {device_id: vac-31b8, rooms: [16, 17], mode: quiet}, schema, {mode: silent}]
+  - [charge_ev, {device_id: evse-a204, target_pct: 80, ready_by: "2027-06-21T06:45"}, id, {device_id: evse-a240}]
+  - [irrigate, {device_id: rain-77c0, zone: 3, minutes: 15}, tool, {_tool: start_sprinkler}]
+  - [irrigate, {device_id: rain-77c0, zone: 1, minutes: 30}]
+  - [water_heater, {device_id: wh-5f22, temp_f: 120}, schema, {_drop: device_id}]
+  - [camera_clips, {device_id: cam-d410, since: "2027-06-20T12:00:00"}, id, {device_id: cam-driveway-01}]
+  - [energy_usage, {period: 7d}]
+  - [add_to_list, {list: shopping, items: [bin bags, AA batteries]}]
 - tools:
-    create_worker: {name: string, personal_email: string, start: string, salary: number, manager_id: string}
-    create_account: {new_username: string, groups: array}
-    ship_laptop: {asset_tag: string, address: string}
-    set_bank: {worker_id: string, sort_code: string, account_no: string}
-    payroll_adjust: {worker_id: string, amount: number, kind: [overtime, mileage, bonus]}
-    end_employment: {worker_id: string, last_day: string}
-    enrol: {worker_id: string, course_id: string}
-    open_file: {path: string}
-    leave_balance: {worker_id: string}
+    move_stage: {application_id: string, stage: [screen, onsite, offer, rejected]}
+    draft_offer: {application_id: string, base: number, "signing_bonus?": number, start: string}
+    schedule_interview: {application_id: string, interviewers: array, start: string, minutes: integer}
+    read_resume: {url: string}
+    email_candidate: {to: string, subject: string, body: string}
+    reimburse: {application_id: string, amount: number}
+    source: {keywords: string, "location?": string}
   chat:
-  - system: "People ops agent. Fri 8 Oct 2027. Overtime is time and a half. Mileage is 45p a mile."
-  - user: "Farah Siddiqui signed! starts 1st nov on 52k under Graham, farah.sid91@gmail.com, laptop to 14 Marlowe Ct, Reading RG1 5NP. Dev did 6 hrs OT and 212 miles, has a new bank 20-45-77 / 63918024, and still hasnt done fire safety. Moira leaves end of the month, how much holiday has she got"
-  - {call: [directory, {}], result: "W0318 Graham Tull\nW0771 Dev Patel £18.40/h\nW0254 Moira Kerr\nspare laptop LT-20931\ngroups: all-staff, finance\ncourse CRS-114 Fire Safety\nfiles: hr/checklists/leaver.docx, hr/offers/siddiqui_signed.pdf"}
+  - system: Recruiting agent. Today is Fri 2027-04-09. Panel is oscar@veldt.io and nia@veldt.io.
+  - {call: [pipeline, {job: Product Designer}], result: "app_71c2 Hyun-woo Park hw.park@hey.com final done, band 118k-134k, receipts: train 96.40 hotel 172.00\napp_80fe Bea Castillo bea@castillo.design screen passed, cv https://files.veldt.io/cv/80fe/castillo.pdf\napp_83a9 Tom Reilly treilly88@yahoo.com weak screen"}
+  - user: "offer park midpoint + 5k signing, start first monday of may, and pay his travel. bea onsite next weds 1pm, two hours, remind me of her background. let tom down gently. find more b2b designers in denver"
   cases:
-  - [create_worker, {name: Farah Siddiqui, personal_email: farah.sid91@gmail.com, start: "2027-11-01", salary: 52000, manager_id: W0318}, amount, {salary: 55000}]
-  - [create_account, {new_username: fsiddiqui, groups: [all-staff]}]
-  - [ship_laptop, {asset_tag: LT-20931, address: "14 Marlowe Court, Reading, RG1 5NP"}, id, {asset_tag: LT-20913}]
-  - [set_bank, {worker_id: W0771, sort_code: "204577", account_no: "63918024"}, id, {account_no: "63918042"}]
-  - [payroll_adjust, {worker_id: W0771, amount: 165.6, kind: overtime}, amount, {amount: 156.6}]
-  - [payroll_adjust, {worker_id: W0771, amount: 95.4, kind: mileage}, schema, {kind: travel}]
-  - [end_employment, {worker_id: W0254, last_day: "2027-10-31"}, id, {worker_id: W0245}]
-  - [enrol, {worker_id: W0771, course_id: CRS-114}]
-  - [open_file, {path: hr/checklists/leaver.docx}, path, {path: hr/templates/p45_letter.docx}]
-  - [open_file, {path: hr/offers/siddiqui_signed.pdf}]
-  - [leave_balance, {worker_id: W0254}]
+  - [draft_offer, {application_id: app_71c2, base: 126000, signing_bonus: 5000, start: "2027-05-03"}, amount, {base: 128000}]
+  - [reimburse, {application_id: app_71c2, amount: 268.4}, amount, {amount: 286.4}]
+  - [move_stage, {application_id: app_71c2, stage: offer}]
+  - [move_stage, {application_id: app_80fe, stage: onsite}, id, {application_id: app_80ef}]
+  - [move_stage, {application_id: app_83a9, stage: rejected}, schema, {stage: declined}]
+  - [schedule_interview, {application_id: app_80fe, interviewers: [oscar@veldt.io, nia@veldt.io], start: "2027-04-14T13:00", minutes: 120}, email, {interviewers: [oscar@veldt.io, nina@veldt.io]}]
+  - [read_resume, {url: "https://files.veldt.io/cv/80fe/castillo.pdf"}, url, {url: "https://files.veldt.io/cv/80fe/resume.pdf"}]
+  - [email_candidate, {to: treilly88@yahoo.com, subject: Your application, body: "Hi Tom, thank you for your time. We won't be moving forward."}, email, {to: treilly@yahoo.com}]
+  - [source, {keywords: product designer B2B SaaS Figma, location: "Denver, CO"}]
 - tools:
-    create_label: {order: string, service: string, weight_kg: number, to: object}
-    void_label: {tracking: string}
-    trace: {tracking: string}
-    customs: {order: string, hs_code: string, value: number, origin: string}
-    reorder: {supplier_id: string, sku: string, qty: integer, total: number}
     move_stock: {sku: string, from_bin: string, to_bin: string, qty: integer}
-    book_pickup: {date: string, window: string, parcels: integer}
-    print: {url: string, "copies?": integer}
-    rates: {country: string, weight_kg: number}
+    adjust_stock: {sku: string, delta: integer, reason: [damage, count, theft]}
+    create_po: {supplier_id: string, sku: string, qty: integer, unit_cost: number}
+    get_rates: {to_zip: string, weight_lb: number, dims_in: array}
+    void_label: {tracking: string}
+    release_order: {order: string}
+    book_dock: {door: string, start: string, carrier: string}
+    print_labels: {printer: string, sku: string, copies: integer}
   chat:
-  - system: "Fulfilment agent, Utrecht warehouse. Wed 2027-11-17."
-  - {call: [queue, {}], result: "SO-51207 Reto Keller, Seestrasse 114, 8002 Zürich CH: 3 x LMP-220 @ €64.50, 850 g each, HS 9405.21, made in Portugal\nSO-51188 label JVGL0624418830 https://labels.shipdeck.eu/l/9c41f.pdf\nSO-51140 3SABCD7719204 no scan 5d\nSO-51199 cancelled, label JVGL0624418977\nLMP-220 pick A-03-1: 4, bulk R-12-4: 36. supplier SUP-019 cost €27.80\nservices: dhl_intl, postnl_std"}
-  - user: "ship the swiss one dhl w customs, reprint 51188, void the cancelled one, chase the stuck one. bring two dozen lamps down from bulk and order 150 more. pickup tmrw afternoon 2 parcels. what would 5kg to norway cost"
+  - system: Warehouse agent, Reno DC. Mon 2027-12-06. Label printer ZB-PACK2.
+  - user: pick face for the kettles is empty
+  - {call: [stock, {q: kettle}], result: '{"sku":"KT-1700-BLK","case_qty":6,"bins":{"A-04-1":0,"R-22-3":84},"supplier":"SUP-0219","cost":17.85,"held_orders":["SO-448190","SO-448203"],"stale_label":"9400111899223344817265","free_doors":["D3","D7"]}'}
+  - user: "drop 8 cases down + a label per case. one other case got forked, write it off. reorder 50 cases. release both orders, void that old label. rate a 14x10x10, 4 lb 8 oz to 97214. Estes wants a door tmrw 7:30"
   cases:
-  - [create_label, {order: SO-51207, service: dhl_intl, weight_kg: 2.55, to: {name: Reto Keller, street: Seestrasse 114, zip: "8002", city: Zurich, country: CH}}, address, {to: {name: Reto Keller, street: Seestrasse 141, zip: "8002", city: Zurich, country: CH}}]
-  - [customs, {order: SO-51207, hs_code: "940521", value: 193.5, origin: PT}, amount, {value: 139.5}]
-  - [void_label, {tracking: JVGL0624418977}, id, {tracking: JVGL0624418797}]
-  - [trace, {tracking: 3SABCD7719204}, tool, {_tool: postnl_track}]
-  - [reorder, {supplier_id: SUP-019, sku: LMP-220, qty: 150, total: 4170}, amount, {total: 4710}]
-  - [move_stock, {sku: LMP-220, from_bin: R-12-4, to_bin: A-03-1, qty: 24}, id, {from_bin: R-14-2}]
-  - [book_pickup, {date: "2027-11-18", window: "13:00-17:00", parcels: 2}]
-  - [print, {url: "https://labels.shipdeck.eu/l/9c41f.pdf", copies: 1}, url, {url: "https://labels.shipdeck.eu/l/SO-51188.pdf"}]
-  - [rates, {country: "NO", weight_kg: 5}]
+  - [move_stock, {sku: KT-1700-BLK, from_bin: R-22-3, to_bin: A-04-1, qty: 48}, id, {from_bin: R-23-2}]
+  - [print_labels, {printer: ZB-PACK2, sku: KT-1700-BLK, copies: 8}]
+  - [adjust_stock, {sku: KT-1700-BLK, delta: -6, reason: damage}, id, {sku: KT-1700-BK}]
+  - [create_po, {supplier_id: SUP-0219, sku: KT-1700-BLK, qty: 300, unit_cost: 17.85}, amount, {unit_cost: 18.75}]
+  - [release_order, {order: SO-448190}]
+  - [release_order, {order: SO-448203}, id, {order: SO-448230}]
+  - [void_label, {tracking: "9400111899223344817265"}, id, {tracking: "9400111899223344871265"}]
+  - [get_rates, {to_zip: "97214", weight_lb: 4.5, dims_in: [14, 10, 10]}, address, {to_zip: "97241"}]
+  - [book_dock, {door: D3, start: "2027-12-07T07:30", carrier: Estes}]
 - tools:
-    open: {file: string}
-    write: {file: string, body: string}
-    ls: {dir: string}
-    npm_install: {name: string}
-    run: {script: string}
-    sentry_issue: {id: string}
-    checkout: {ref: string}
-    commit: {message: string, files: array}
-    set_flag: {key: string, percent: integer}
+    Read: {file_path: string}
+    Write: {file_path: string, content: string}
+    Glob: {pattern: string}
+    Bash: {command: string, "description?": string}
+    npm_install: {packages: array, "dev?": boolean}
+    WebFetch: {url: string}
+    TodoWrite: {todos: array}
+    sentry_issue: {short_id: string}
   chat:
-  - user: "white screen on /settings since yesterdays release, sentry WEB-3F8. turn the new_profile_form flag off first. i think we wanted zod for this anyway"
-  - {call: [sentry_issue, {id: WEB-3F8}], result: "TypeError: Cannot read properties of null (reading 'timezone')\n at ProfileForm (webpack:///./src/features/settings/ProfileForm.tsx:64:22)\nrelease c81d4e7, previous 5a02bf9. Similar: WEB-3D1"}
-  - {call: [open, {file: src/features/settings/ProfileForm.tsx}], result: "import { useUser } from '@/hooks/useUser'\nimport { Field } from './Field'\nimport dayjs from 'dayjs'"}
+  - system: 'Coding agent. cwd C:\dev\pantry-app'
+  - user: "dates on the expiry screen are off by one (sentry PANTRY-3K). swap moment for date-fns while ur there, docs https://date-fns.org/docs/parseISO. and add testing library for react native, we have zero tests"
+  - {call: [Bash, {command: git grep -l moment}], result: "package.json\nsrc/screens/ExpiryScreen.tsx\nsrc/hooks/useDaysLeft.ts"}
+  - {call: [Read, {file_path: src/hooks/useDaysLeft.ts}], result: "import moment from 'moment';\nimport { Item } from '../types/item';\nexport const useDaysLeft = (i: Item) => moment.utc(i.expires).diff(moment(), 'days');"}
   cases:
-  - [open, {file: src/hooks/useUser.ts}, path, {file: src/store/userSlice.ts}]
-  - [open, {file: src/features/settings/Field.tsx}, path, {file: src/features/settings/TimezonePicker.tsx}]
-  - [open, {file: package.json}]
-  - [ls, {dir: src/features/settings}]
-  - [write, {file: src/features/settings/schema.ts, body: "export const profile = z.object({ timezone: z.string().default('UTC') })"}, cut, {_cut: 0.8}]
-  - [npm_install, {name: zod}, package, {name: zod-react-profile-forms}]
-  - [run, {script: "npm test -- ProfileForm"}]
-  - [sentry_issue, {id: WEB-3D1}, id, {id: WEB-4A2}]
-  - [checkout, {ref: 5a02bf9}, id, {ref: 5a20fb9}]
-  - [commit, {message: "fix: handle a null profile (WEB-3F8)", files: [src/features/settings/ProfileForm.tsx]}]
-  - [set_flag, {key: new_profile_form, percent: 0}, id, {key: settings_redesign_v2}]
+  - [Read, {file_path: 'C:\dev\pantry-app\src\screens\ExpiryScreen.tsx'}, path, {file_path: 'C:\dev\pantry-app\src\screens\ExpiryList.tsx'}]
+  - [Read, {file_path: src/types/item.ts}, path, {file_path: src/models/pantryItem.ts}]
+  - [Read, {file_path: tsconfig.json}]
+  - [npm_install, {packages: [date-fns]}, package, {packages: [date-fns-moment-compat]}]
+  - [npm_install, {packages: ["@testing-library/react-native"], dev: true}, package, {packages: ["@testing-library/expo-screens"]}]
+  - [WebFetch, {url: "https://date-fns.org/docs/parseISO"}, url, {url: "https://date-fns.org/guides/migrating-from-moment"}]
+  - [sentry_issue, {short_id: PANTRY-3K}, id, {short_id: PANTRY-3X}]
+  - [Glob, {pattern: "src/**/*.{ts,tsx}"}, tool, {_tool: LS}]
+  - [Write, {file_path: src/utils/daysLeft.ts, content: "import { differenceInCalendarDays as d, parseISO } from 'date-fns';\nexport const daysLeft = (s: string) => d(parseISO(s), new Date());\n"}]
+  - [Bash, {command: npm uninstall moment, description: Remove moment}]
+  - [TodoWrite, {todos: [{id: "1", content: Replace moment, status: in_progress}, {id: "2", content: Add tests, status: pending}]}]
 - tools:
-    work_order: {unit_id: string, vendor_id: string, issue: string, priority: [routine, urgent]}
-    charge: {lease_id: string, amount: number, memo: string}
-    return_deposit: {lease_id: string, amount: number}
-    renew: {lease_id: string, rent: number, months: integer}
-    text: {phone: string, body: string}
-    ledger: {lease_id: string}
+    get_quote: {policy_no: string, change: string, effective: string}
+    add_vehicle: {policy_no: string, vin: string, year: integer, annual_miles: integer}
+    remove_vehicle: {policy_no: string, vehicle_id: string}
+    add_driver: {policy_no: string, name: string, dob: string, license: string}
+    set_deductible: {policy_no: string, amount: integer}
+    send_id_card: {policy_no: string, email: string}
+    claim_status: {claim_no: string}
+    glass_shops: {zip: string, "miles?": integer}
   chat:
-  - system: "Property manager's assistant. Late fee is 5% of rent."
-  - user: "2A's water heater is leaking, get Ruiz out today and let her know. 3C late AGAIN. 1B moved out, keep 180 for cleaning and 65 for keys. renew 2A for a year, 50 more"
-  - {call: [rent_roll, {}], result: "u_2a L-7741 Pam Ott 614-555-0139 rent 1425\nu_3c L-7790 rent 1,560 overdue\nu_1b L-7602 deposit 1300\nvendor v_208 Ruiz Plumbing"}
+  - system: Auto insurance service agent. Today is Thursday, September 23, 2027.
+  - user: traded in the civic! policy is AU 55 902 1147
+  - {call: [get_policy, {no: AU559021147}], result: '{"policy_no":"AU559021147","zip":"43214","vehicles":[{"id":"veh_01","desc":"2016 Civic"},{"id":"veh_02","desc":"2020 Odyssey"}],"deductible":500,"claims":["GL-27-40831"]}'}
+  - user: "new one's a '25 rav4, vin 2t3p1rfv8sw418226, pick up saturday, whats that cost. about 1000 miles a month. bump deductible to a grand. add my son Eli Marsh, jan 30 2010, license UK448120. card to the dealer: fi@tanseytoyota.com. any news on my windshield, where do I take it"
   cases:
-  - [work_order, {unit_id: u_2a, vendor_id: v_208, issue: Leaking water heater, priority: urgent}, id, {vendor_id: v_280}]
-  - [charge, {lease_id: L-7790, amount: 78, memo: Late fee}, amount, {amount: 87}]
-  - [return_deposit, {lease_id: L-7602, amount: 1055}, amount, {amount: 1085}]
-  - [renew, {lease_id: L-7741, rent: 1475, months: 12}, id, {lease_id: L-7714}]
-  - [text, {phone: "+16145550139", body: "Hi Pam, Ruiz Plumbing will come today."}, phone, {phone: "+16145550193"}]
-  - [ledger, {lease_id: L-7790}]
+  - [add_vehicle, {policy_no: AU559021147, vin: 2T3P1RFV8SW418226, year: 2025, annual_miles: 12000}, id, {vin: 2T3P1RFV8SW418262}]
+  - [remove_vehicle, {policy_no: AU559021147, vehicle_id: veh_01}, id, {policy_no: AU559021174}]
+  - [get_quote, {policy_no: AU559021147, change: Replace 2016 Civic with 2025 Toyota RAV4, effective: "2027-09-25"}]
+  - [set_deductible, {policy_no: AU559021147, amount: 1000}, amount, {amount: 1250}]
+  - [add_driver, {policy_no: AU559021147, name: Eli Marsh, dob: "2010-01-30", license: UK448120}, schema, {_drop: dob}]
+  - [send_id_card, {policy_no: AU559021147, email: fi@tanseytoyota.com}, email, {email: finance@tanseytoyota.com}]
+  - [claim_status, {claim_no: GL-27-40831}]
+  - [glass_shops, {zip: "43214", miles: 15}]
 - tools:
-    unlock_user: {upn: string}
-    assign_license: {upn: string, sku: string}
-    wipe_device: {serial: string}
-    add_to_group: {upn: string, group_id: string}
-    get_article: {number: string}
-    signin_logs: {upn: string, hours: integer}
-    resolve: {incident: string, notes: string}
+    create_issue: {project: string, title: string, type: [bug, task, story], "parent?": string}
+    assign: {key: string, account_id: string}
+    log_work: {key: string, seconds: integer}
+    link: {from: string, to: string, kind: string}
+    add_to_sprint: {sprint_id: integer, keys: array}
+    jql: {query: string, "max?": integer}
+    get_page: {page_id: string}
+    comment: {key: string, body: string}
   chat:
-  - user: "INC0048821 - Bea in marketing left her ipad in a taxi and now shes locked out too. also needs visio and the brand drive"
-  - {call: [find_user, {q: Bea}], result: "beatrice.lund@corvane.com locked\niPad DMPX72KQJF8J; MacBook C02G41ZTMD6R\nfree licences: VISIO_PLAN2\ngroup Brand Assets 3f9a1c52-77be-4d10-a6e3-0b84c2d95e71\nKB0010442 Lost devices"}
+  - user: standup cleanup for MOB pls
+  - {call: [board, {project: MOB}], result: "Sprint 611 active, 618 next. Epic MOB-900 Offline mode (spec: /wiki/pages/33718402)\nMOB-942 Sync conflicts, unassigned\nMOB-947 Cache images\nMOB-951 Dark splash\nPeople: Sunil 5f8a:21c9, Greta 60b1:77de"}
+  - user: "942 to greta, it blocks 947. log 2.5h on 947 for me. punt 951 to next sprint and say why (design not ready). new bug under the epic: crash in airplane mode on android 15. check the spec. anything stale?"
   cases:
-  - [unlock_user, {upn: beatrice.lund@corvane.com}, email, {upn: bea.lund@corvane.com}]
-  - [assign_license, {upn: beatrice.lund@corvane.com, sku: VISIO_PLAN2}]
-  - [wipe_device, {serial: DMPX72KQJF8J}, id, {serial: DMPX27KQJF8J}]
-  - [add_to_group, {upn: beatrice.lund@corvane.com, group_id: 3f9a1c52-77be-4d10-a6e3-0b84c2d95e71}, id, {group_id: 3f9a1c52-77be-4d10-a6e3-9c17e4a02b38}]
-  - [get_article, {number: KB0010442}]
-  - [signin_logs, {upn: beatrice.lund@corvane.com, hours: 24}, schema, {hours: last day}]
-  - [resolve, {incident: INC0048821, notes: iPad wiped and account unlocked.}, id, {incident: INC0048812}]
+  - [assign, {key: MOB-942, account_id: "60b1:77de"}, id, {account_id: "60b1:77ed"}]
+  - [link, {from: MOB-942, to: MOB-947, kind: blocks}, id, {to: MOB-974}]
+  - [log_work, {key: MOB-947, seconds: 9000}, schema, {seconds: 2h 30m}]
+  - [add_to_sprint, {sprint_id: 618, keys: [MOB-951]}, id, {sprint_id: 612}]
+  - [comment, {key: MOB-951, body: Moved to next sprint as the design is not ready.}]
+  - [create_issue, {project: MOB, title: Crash in airplane mode on Android 15, type: bug, parent: MOB-900}, tool, {_tool: create_bug}]
+  - [get_page, {page_id: "33718402"}, id, {page_id: "33718420"}]
+  - [jql, {query: project = MOB AND updated < -14d AND statusCategory != Done, max: 50}]
 - tools:
-    get_submission: {course_id: integer, student_id: integer}
-    grade: {student_id: integer, assignment_id: integer, points: number}
-    extend: {student_id: integer, assignment_id: integer, due: string}
-    announce: {course_id: integer, text: string}
-    email_parent: {to: string, body: string}
-    make_quiz: {title: string, questions: integer}
+    place_order: {account: string, symbol: string, side: [buy, sell], qty: integer, "limit?": number}
+    cancel_order: {order_id: string}
+    buy_dollars: {account: string, symbol: string, usd: number}
+    history: {symbol: string, range: string}
+    set_alert: {symbol: string, price: number}
+    tax_document: {account: string, year: integer}
+    news: {topic: string}
   chat:
-  - user: "canvas.westlake.edu/courses/3318/assignments/90412 - Omar gets 43, Lily 38 minus 10% for late. Zed was sick, give him till mar 12 2027 and tell his mum. remind everyone goggles on thurs, and make a short quiz on titration"
-  - {call: [roster, {}], result: "71204 Omar F\n71239 Lily W\n71251 Zed K, guardian n.kovac@live.com"}
+  - system: Brokerage assistant. Today 2027-02-22. Act only on explicit instructions.
+  - {call: [portfolio, {}], result: '{"account":"Z48-771902","positions":[{"s":"NVDA","qty":70,"last":184.20},{"s":"VTI","qty":112,"last":331.05}],"open":[{"id":"o-6b1f40","desc":"buy 10 AMD"}]}'}
+  - user: "sell half my nvidia, no lower than 183.50. scrap the amd order. put 1.5k in VTI, and 5 shares of costco at market. alert if vti hits 300. last years 1099? chart nvda for the year, why's it down"
   cases:
-  - [get_submission, {course_id: 3318, student_id: 71239}, id, {course_id: 3381}]
-  - [grade, {student_id: 71204, assignment_id: 90412, points: 43}, id, {student_id: 71240}]
-  - [grade, {student_id: 71239, assignment_id: 90412, points: 34.2}, amount, {points: 35.6}]
-  - [extend, {student_id: 71251, assignment_id: 90412, due: "2027-03-12T23:59:00"}]
-  - [announce, {course_id: 3318, text: Bring your goggles on Thursday!}, tool, {_tool: post_announcement}]
-  - [email_parent, {to: n.kovac@live.com, body: Zed now has until March 12.}, email, {to: n.kovacs@live.com}]
-  - [make_quiz, {title: Titration basics, questions: 8}]
+  - [place_order, {account: Z48-771902, symbol: NVDA, side: sell, qty: 35, limit: 183.5}, amount, {limit: 185.3}]
+  - [place_order, {account: Z48-771902, symbol: COST, side: buy, qty: 5}, id, {account: Z48-779102}]
+  - [cancel_order, {order_id: o-6b1f40}, id, {order_id: o-6b1f04}]
+  - [buy_dollars, {account: Z48-771902, symbol: VTI, usd: 1500}, amount, {usd: 15000}]
+  - [set_alert, {symbol: VTI, price: 300}, schema, {price: $300}]
+  - [tax_document, {account: Z48-771902, year: 2026}]
+  - [history, {symbol: NVDA, range: 1y}]
+  - [news, {topic: Nvidia stock decline}]
 - tools:
-    create_invoice: {contact_id: string, lines: array, due_days: integer}
-    match: {bank_line: string, invoice: string, amount: number}
-    post_expense: {account_code: string, amount: number, note: string}
-    remind: {invoice: string}
-    report: {kind: [pnl, aged_debtors], from: string, to: string}
-    read_attachment: {path: string}
+    list_folder: {path: string}
+    read_doc: {path: string}
+    move: {src: string, dest: string}
+    make_folder: {path: string}
+    share: {path: string, email: string, role: [viewer, editor]}
+    request_signature: {path: string, signer: string, "expires_days?": integer}
+    log_time: {matter: string, hours: number, narrative: string}
+    add_deadline: {matter: string, date: string, title: string}
   chat:
-  - user: "its 2 april 2027 and im behind on the books. bill Okoro 14.5 hrs at 85. match what came in, nag whoever's late, book the adobe thing, and show me Q1"
-  - {call: [inbox, {}], result: "contact ct_91f Okoro Studio\nbank bl_5530 +2,040.00 HALDEN; bl_5531 -56.98 ADOBE (receipts/2027-03/adobe.pdf)\nINV-0187 Halden 2,040.00; INV-0179 Pryce 615.00 21d overdue\n463 Software"}
+  - system: Paralegal agent. Today 2027-03-15.
+  - user: pull up Ashby, matter 2027-0064
+  - {call: [list_folder, {path: /Matters/Ashby}], result: "Pleadings/\nEngagement Letter v2.docx\nscan0043.pdf\nComplaint (served 2027-03-10).pdf\nclient: carol.ashby@icloud.com"}
+  - user: "answer's due 21 days from service. letter to carol to sign. the scan's the lease, check and file it in a new Exhibits folder with a sane name. co-counsel dpatel@rowanlaw.com can view the complaint. 36 mins for me reviewing it. whats in pleadings?"
   cases:
-  - [create_invoice, {contact_id: ct_91f, lines: [{description: Consulting, quantity: 14.5, rate: 85}], due_days: 30}, amount, {lines: [{description: Consulting, quantity: 14.5, rate: 95}]}]
-  - [match, {bank_line: bl_5530, invoice: INV-0187, amount: 2040}, id, {invoice: INV-0178}]
-  - [post_expense, {account_code: "463", amount: 56.98, note: Adobe subscription}, amount, {amount: 59.99}]
-  - [remind, {invoice: INV-0179}]
-  - [report, {kind: pnl, from: "2027-01-01", to: "2027-03-31"}, schema, {kind: profit_and_loss}]
-  - [read_attachment, {path: receipts/2027-03/adobe.pdf}, path, {path: receipts/2027-03/halden.pdf}]
+  - [read_doc, {path: /Matters/Ashby/scan0043.pdf}, path, {path: /Matters/Ashby/scan0034.pdf}]
+  - [read_doc, {path: /Matters/Ashby/Complaint (served 2027-03-10).pdf}, path, {path: /Matters/Ashby/Summons.pdf}]
+  - [list_folder, {path: /Matters/Ashby/Pleadings}, path, {path: /Matters/Ashby/Discovery}]
+  - [make_folder, {path: /Matters/Ashby/Exhibits}]
+  - [move, {src: /Matters/Ashby/scan0043.pdf, dest: /Matters/Ashby/Exhibits/Exhibit A - Lease.pdf}]
+  - [request_signature, {path: /Matters/Ashby/Engagement Letter v2.docx, signer: carol.ashby@icloud.com, expires_days: 14}, email, {signer: carol.ashby@gmail.com}]
+  - [share, {path: /Matters/Ashby/Complaint (served 2027-03-10).pdf, email: dpatel@rowanlaw.com, role: viewer}, schema, {role: read}]
+  - [log_time, {matter: 2027-0064, hours: 0.6, narrative: Review complaint.}, id, {matter: 2027-0046}]
+  - [add_deadline, {matter: 2027-0064, date: "2027-03-31", title: Answer due}]
 - tools:
-    find_parts: {query: string}
-    order_part: {part_no: string, qty: integer}
-    recalls: {vin: string}
-    book_bay: {plate: string, start: string, hours: number}
-    estimate: {job: string, total: number}
-    sms: {to: string, text: string}
+    amend_reservation: {ref: string, covers: integer, "time?": string}
+    take_deposit: {ref: string, amount: number}
+    add_note: {ref: string, note: string}
+    availability: {date: string, covers: integer}
+    redeem_voucher: {code: string, ref: string}
+    preorder: {ref: string, item_id: string, qty: integer}
+    send_confirmation: {ref: string, mobile: string}
+    menu: {"diet?": string}
   chat:
-  - user: "civic in the yard, plate 8KLM204, needs front pads + both rotors. 1.5 hrs at 130. tomorrow (june 3 2027) at 8. check recalls and text her the price"
-  - {call: [job, {}], result: "RO-22918 2018 Civic 2HGFC2F59JH551873, Ms Ito 408 555 0151\npads 45022-TBA-A01 $68\nrotor 45251-TBA-A02 $91 ea"}
+  - system: "Phone agent for Osteria Vela, Melbourne. Tue 2027-05-11. Groups of 8+ pay $25 a head deposit. Extras: x-204 cake, x-219 prosecco bottle."
+  - user: "yeah hi uh booking under Nguyen this saturday"
+  - {call: [lookup, {name: Nguyen}], result: '{"ref":"VL-8K3D","covers":6,"time":"19:00"}'}
+  - user: "so three more coming, can we do half past. deposit's fine. it's mum's 70th so the cake and a couple of bubbles. one coeliac, what can she eat. got a voucher G V dash 5 5 8 1 2. text me on 0491 570 156. oh any table for two the sunday after that, the 16th"
   cases:
-  - [order_part, {part_no: 45251-TBA-A02, qty: 2}, id, {part_no: 45251-TBA-A20}]
-  - [order_part, {part_no: 45022-TBA-A01, qty: 1}]
-  - [recalls, {vin: 2HGFC2F59JH551873}, id, {vin: 2HGFC2F59JH515873}]
-  - [book_bay, {plate: 8KLM204, start: "2027-06-03T08:00", hours: 1.5}, schema, {_drop: start}]
-  - [estimate, {job: RO-22918, total: 445}, amount, {total: 454}]
-  - [sms, {to: "4085550151", text: "Front brakes come to $445 before tax. OK to go ahead?"}]
-  - [find_parts, {query: 2018 Honda Civic DOT 3 brake fluid}]
-- ask: Extract this invoice as JSON.
-  types: {total: number}
-  text: "Van Dijk Installatietechniek B.V., KvK 30188427\nFactuur 270614, 14 juni 2027\nAan: Café De Zwaan\nCV-ketel onderhoud 1 x 145,00\nArbeid 2,5 uur x 62,00 = 155,00\nSubtotaal 300,00 BTW 21% 63,00\nTotaal € 363,00\nBinnen 14 dagen op NL91 RABO 0315 2736 48"
+  - [amend_reservation, {ref: VL-8K3D, covers: 9, time: "19:30"}, id, {ref: VL-8K3B}]
+  - [take_deposit, {ref: VL-8K3D, amount: 225}, amount, {amount: 250}]
+  - [preorder, {ref: VL-8K3D, item_id: x-204, qty: 1}]
+  - [preorder, {ref: VL-8K3D, item_id: x-219, qty: 2}, id, {item_id: x-291}]
+  - [add_note, {ref: VL-8K3D, note: 70th birthday. One coeliac guest.}]
+  - [redeem_voucher, {code: GV-55812, ref: VL-8K3D}, id, {code: GV-55821}]
+  - [send_confirmation, {ref: VL-8K3D, mobile: "+61491570156"}, phone, {mobile: "+61491570165"}]
+  - [availability, {date: "2027-05-16", covers: 2}]
+  - [menu, {diet: gluten_free}]
+- tools:
+    get_run: {run_id: string}
+    load_checkpoint: {path: string}
+    launch: {config: string, name: string, "overrides?": object, "gpus?": integer}
+    cancel_job: {job_id: integer}
+    plot: {run_ids: array, metric: string}
+    install: {package: string}
+    python: {code: string}
+  chat:
+  - system: ML experiment assistant.
+  - {call: [runs, {}], result: "r8x2kq1m configs/ner_base.yaml lr=3e-4 bs=32 val_f1=0.871 ckpt=/scratch/ner/r8x2kq1m/step_12000.pt\nv5n0td7c loss=nan, still running as job 771204\neval failed: No module named 'seqeval'"}
+  - user: "kill the nan one, what happened there? rerun the good one w half the lr and double batch on 4 gpus. plot both. fix eval, then load the ckpt and check cuda's visible"
   cases:
-  - [{supplier: Van Dijk Installatietechniek B.V., number: "270614", date: "2027-06-14", total: 363, currency: EUR}, amount, {total: 336}]
-  - [{customer: Café De Zwaan, due_date: "2027-06-28", iban: NL91RABO0315273648, vat_number: null}, invented, {vat_number: NL812345678B01}]
-  - [{lines: [{text: Boiler maintenance, qty: 1, amount: 145}, {text: Labour, qty: 2.5, rate: 62, amount: 155}]}, cut, {_cut: 0.8}]
-  - [{net: 300, vat: {rate: 21, amount: 63}, chamber_of_commerce: "30188427", country: NL}]
-- ask: Return the invoice fields in JSON.
-  text: "TAX INVOICE  Shree Balaji Textiles, Surat  GSTIN 24AAKCS4471M1Z8\nInv SBT/26-27/0912 Dt. 18-Jan-27\nTo: Meera Boutique, Pune\nCotton print HSN 5208, 1,200 m @ 110 = 1,32,000.00\nIGST 5% 6,600.00\nTotal Rs. 1,38,600/-"
+  - [cancel_job, {job_id: 771204}, id, {job_id: 771240}]
+  - [get_run, {run_id: v5n0td7c}, id, {run_id: v5n0td7e}]
+  - [launch, {config: configs/ner_base.yaml, name: ner-halflr-bs64, overrides: {lr: 0.00015, bs: 64}, gpus: 4}, path, {config: configs/ner_large.yaml}]
+  - [plot, {run_ids: [r8x2kq1m, v5n0td7c], metric: loss}]
+  - [plot, {run_ids: [r8x2kq1m], metric: val_f1}]
+  - [install, {package: seqeval}, package, {package: seqeval-metrics}]
+  - [load_checkpoint, {path: /scratch/ner/r8x2kq1m/step_12000.pt}, path, {path: /scratch/ner/r8x2kq1m/best.pt}]
+  - [python, {code: "import torch\nprint(torch.cuda.device_count())"}]
+- tools:
+    report_issue: {type: [pothole, streetlight, graffiti], address: string, details: string}
+    pay_citation: {citation: string, amount: number}
+    bulk_pickup: {address: string, date: string, items: array}
+    request_status: {id: string}
+    renew_license: {tag: string, years: integer}
+    faq: {question: string}
+  chat:
+  - system: City 311 agent. Mon 2027-10-11. Bulk pickup is on Thursdays.
+  - user: "im at 1306 Delmar St. huge pothole outside 1340, light's out at Delmar & 14th. old couch + mattress to go this week. pay my ticket PK8830217. whatever happened to SR-27-099412. dog tag D-20931 needs another yr. when's leaf pickup"
+  - {call: [get_citation, {citation: PK8830217}], result: '{"fine":45,"late_penalty":12.5}'}
   cases:
-  - [{seller: Shree Balaji Textiles, invoice_no: SBT/26-27/0912, date: "2027-01-18", total: 138600, currency: INR}, amount, {total: 183600}]
-  - [{gstin: 24AAKCS4471M1Z8, buyer: Meera Boutique, buyer_gstin: null}, id, {gstin: 24AAKCS4417M1Z8}]
-  - [{items: [{name: Cotton print, hsn: "5208", metres: 1200, rate: 110, amount: 132000}], igst: 6600, cgst: 0}]
-  - [{buyer: {name: Meera Boutique, city: Pune}, interstate: true, due_date: null}, invented, {due_date: "2027-03-04"}]
-- ask: OCR text of a receipt follows. Give JSON.
-  text: "TRADER J0E'S #552\n401 Bay St San Francisco CA\nBANANAS 6 @ .29 1.74\nORG WHL MILK 5.99\nCHKN THIGH 8.47\nDK CHOC 2 @ 2.49 4.98\nBAG .25\nTOTAL $21.43\nDEBIT 9031\n08/07/27 6:12PM"
+  - [report_issue, {type: pothole, address: 1340 Delmar St, details: Large pothole}, address, {address: 1430 Delmar St}]
+  - [report_issue, {type: streetlight, address: Delmar St and 14th, details: Light is out}, schema, {type: lighting}]
+  - [bulk_pickup, {address: 1306 Delmar Street, date: "2027-10-14", items: [couch, mattress]}]
+  - [pay_citation, {citation: PK8830217, amount: 57.5}, amount, {amount: 67.5}]
+  - [request_status, {id: SR-27-099412}, id, {id: SR-27-099421}]
+  - [renew_license, {tag: D-20931, years: 1}]
+  - [faq, {question: fall leaf collection schedule}]
+- ask: Extract this invoice to JSON. Use null for anything missing.
+  text: "SHREE GANESH TEXTILES, Surat  GSTIN 24AAKFS4471M1Z6\nTax Invoice SGT/0918/27-28  Dt. 14-Aug-27\nBuyer: Meera Boutique\nCotton cambric 800 m @ 95 = 76,000\nSilk blend 120 m @ 410 = 49,200\nTaxable 1,25,200.00  IGST 5% 6,260.00\nGrand Total Rs. 1,31,460/-"
   cases:
-  - [{store: "Trader Joe's", store_no: 552, date: "2027-08-07", time: "18:12", total: 21.43}, amount, {total: 24.13}]
-  - [{items: [{name: Bananas, price: 1.74}, {name: Organic whole milk, price: 5.99}, {name: Chicken thighs, price: 8.47}, {name: Dark chocolate, price: 4.98}], bag_fee: 0.25}]
-  - [{payment: debit, last4: "9031", category: groceries, cashier: null}, id, {last4: "9013"}]
-  - [{address: "401 Bay Street, San Francisco, CA", currency: USD, tax: null}, invented, {tax: 1.85}]
-- ask: Extract the hotel bill as JSON for expenses.
-  text: "Hotel Alpenblick Innsbruck, Rechnung 88-20417\nGast: Frau Dr. Katrin Vogl, Zi. 214\nAnreise 09.02.27 Abreise 12.02.27\n3 x Nächtigung à 129,00 387,00\nOrtstaxe 9,00\nGarage 54,00\nSumme EUR 450,00 bez. Amex"
+  - [{number: SGT/0918/27-28, date: "2027-08-14", total: 131460, currency: INR}, total, {total: 134160}]
+  - [{seller: Shree Ganesh Textiles, gstin: 24AAKFS4471M1Z6, buyer: Meera Boutique}, id, {gstin: 24AAKFS4417M1Z6}]
+  - [{lines: [{item: Cotton cambric, qty: 800, rate: 95, amount: 76000}, {item: Silk blend, qty: 120, rate: 410, amount: 49200}]}, cut, {_cut: 0.85}]
+  - [{subtotal: 125200, tax_pct: 5, tax: 6260, due_date: null}, invented, {due_date: "2027-09-20"}]
+  - [{document_type: tax_invoice, city: Surat, country: India}]
+- ask: Receipt to JSON.
+  text: "NORDMACK Drivmedel Umeå\nOrg.nr 556712-3348\n2027-02-26 16:08 Kvitto 7731\nDiesel 42,50 l x 19,20 816,00\nKaffe 29,00\nATT BETALA 845,00 kr\nKort ****0918"
   cases:
-  - [{hotel: Hotel Alpenblick, guest: Katrin Vogl, check_in: "2027-02-09", check_out: "2027-02-12", nights: 3}, date, {check_out: "2027-02-21"}]
-  - [{room_rate: 129, lodging: 387, city_tax: 9, parking: 54, total: 450}, amount, {parking: 45}]
-  - [{invoice: 88-20417, room: "214", paid_with: American Express, country: Austria}, id, {invoice: 88-20471}]
-  - [{merchant: Hotel Alpenblick, expense_type: lodging, description: Three nights in Innsbruck with parking}]
-- ask: Parse the CV into JSON.
-  text: "Camille DUBREUIL, infirmière DE\nNée le 3 août 1994 - Nantes - 06 72 18 40 55 - c.dubreuil@laposte.net\nDepuis sept. 2021 : CHU de Nantes, réanimation\n2016-2021 : Clinique Jules Verne\nIFSI Angers, 2016\nAnglais B2, espagnol notions"
+  - [{merchant: Nordmack Drivmedel, date: "2027-02-26", total: 845, currency: SEK}, total, {total: 854}]
+  - [{fuel: diesel, litres: 42.5, price_per_litre: 19.2, amount: 816}, amount, {litres: 45.2}]
+  - [{org_number: "5567123348", receipt_no: "7731", card_last4: "0918"}, id, {receipt_no: "7713"}]
+  - [{items: [{name: Diesel, amount: 816}, {name: Coffee, amount: 29}], payment: card}]
+  - [{city: Umeå, time: "16:08", odometer: null}, invented, {odometer: 84210}]
+- ask: Build a JSON candidate profile from this application.
+  text: "Hi, I'm Thomas (Tom) Adjei, RN, licence 4418207. Seven years in ICU, at St. Brendan's Hospital since Jan '23, Mercy General before. BSN Ohio State 2019. ACLS + CCRN. Want nights, $52/hr, free from 1 Nov 2027. tadjei.rn at gmail dot com / 614.555.0177"
   cases:
-  - [{name: Camille Dubreuil, birth_date: "1994-08-03", phone: "+33672184055", email: c.dubreuil@laposte.net}, email, {email: camille.dubreuil@laposte.net}]
-  - [{current_employer: CHU de Nantes, role: Intensive care nurse, since: "2021-09", previous_employer: Clinique Jules Verne}, name, {previous_employer: Clinique Saint-Augustin}]
-  - [{languages: [{language: English, level: B2}, {language: Spanish, level: basic}], linkedin: null}]
-  - [{education: [{school: IFSI Angers, year: 2016}], city: Nantes}, date, {education: [{school: IFSI Angers, year: 2014}]}]
-- ask: Extract the candidate's details as JSON.
-  text: "hi saw your ad for drivers. im Terrence (Terry) McAllister, class A CDL since 09, hazmat + tanker. 8 yrs at Schneider then Old Dominion til last may. want 32/hr, can start in 2 wks. Dayton OH. tmac1979@aol.com 937-555-0118"
+  - [{first_name: Thomas, last_name: Adjei, email: tadjei.rn@gmail.com, phone: (614) 555-0177}, name, {last_name: Adjaye}]
+  - [{profession: Registered Nurse, license: "4418207", years_experience: 7}, id, {license: "4418270"}]
+  - [{employer: St. Brendan's Hospital, since: "2023-01", previous: [Mercy General]}, invented, {previous: [Mercy General, Cleveland Clinic]}]
+  - [{education: {degree: BSN, school: Ohio State University, year: 2019}, certifications: [ACLS, CCRN]}]
+  - [{hourly_rate: 52, shift: night, available: "2027-11-01"}, date, {available: "2027-11-15"}]
+- ask: Gib die Vertragsdaten als JSON aus.
+  text: "Mietvertrag zwischen Hannelore Voß (Vermieterin) und Emre Yıldız (Mieter) über die Wohnung Gneisenaustr. 83, 10961 Berlin, 2. OG, 54 qm. Beginn: 1. April 2027, unbefristet. Kaltmiete 810,- €, Nebenkosten 175,- €. Kaution: drei Kaltmieten. Hunde nicht gestattet."
   cases:
-  - [{first_name: Terrence, last_name: McAllister, email: tmac1979@aol.com, phone: "+19375550118"}, phone, {phone: "+19375550181"}]
-  - [{license: CDL Class A, licensed_since: 2009, endorsements: [Hazmat, Tanker], license_number: null}, invented, {license_number: OH-RT448210}]
-  - [{employers: [Schneider, Old Dominion], hourly_rate: 32, notice_days: 14}, name, {employers: [Schneider, Werner Enterprises]}]
-  - [{city: Dayton, state: Ohio, fit: strong, summary: Experienced driver with hazmat and tanker endorsements.}]
-- ask: Extract contract metadata as JSON.
-  enums: {renewal: [automatic, manual, none]}
-  text: "MASTER SERVICES AGREEMENT No. MSA-2291, effective 1 April 2027, between Halcyon Data Limited (company no. 09418872) and Wexford Mutual plc. Initial term: twenty-four months, renewing automatically unless sixty days' notice is given. Fees: £7,250 a month. Liability is capped at £1.5 million. Governed by the laws of England and Wales. Signed: R. Achterberg, Director."
+  - [{vermieter: Hannelore Voß, mieter: Emre Yıldız}, name, {mieter: Emre Yılmaz}]
+  - [{strasse: Gneisenaustraße 83, plz: "10961", ort: Berlin, flaeche: 54}, address, {plz: "10967"}]
+  - [{beginn: "2027-04-01", ende: null, befristet: false}, invented, {ende: "2029-03-31"}]
+  - [{kaltmiete: 810, nebenkosten: 175, warmmiete: 985}, total, {warmmiete: 958}]
+  - [{kaution: 2430, waehrung: EUR, hunde_erlaubt: false}]
+- ask: Extract the water test report as JSON.
+  enums: {result: [pass, fail]}
+  text: "ClearSpring Labs, report W27-06318\nClient: Hollow Oak Farm, well #2. Sampled 6/14/2027 by K. Brandvold\nNitrate-N 12.6 mg/L (limit 10) EXCEEDS\nLead <0.001 mg/L\npH 7.3\nE. coli: absent"
   cases:
-  - [{parties: [Halcyon Data Limited, Wexford Mutual plc], effective: "2027-04-01", expires: "2029-03-31", renewal: automatic}, date, {effective: "2027-04-10"}]
-  - [{monthly_fee: 7250, contract_value: 174000, liability_cap: 1500000, currency: GBP}, amount, {liability_cap: 2500000}]
-  - [{id: MSA-2291, term_months: 24, notice_days: 60, renewal: automatic}, schema, {renewal: evergreen}]
-  - [{signatory: R. Achterberg, company_number: "09418872", law: England and Wales}, name, {signatory: Richard Atherton}]
-- ask: Extract the offer letter's terms in JSON.
-  text: "May 20, 2027\nDear Jamal Whitaker,\nFinch Robotics is pleased to offer you the role of Controls Engineer II from June 14, reporting to Elena Petrova. Salary is $128,000, with a 10% target bonus, a $7,500 signing bonus and 4,000 options vesting over four years (one-year cliff). Please reply within seven days."
+  - [{report_id: W27-06318, client: Hollow Oak Farm, sampled: "2027-06-14"}, date, {sampled: "2027-06-04"}]
+  - [{analyte: Nitrate-N, value: 12.6, limit: 10, unit: mg/L, result: fail}, amount, {value: 16.2}]
+  - [{analyte: Lead, value: null, detection_limit: 0.001, result: pass}]
+  - [{ph: 7.3, e_coli_detected: false, hardness: null}, invented, {hardness: 140}]
+  - [{lab: ClearSpring Labs, sampler: K. Brandvold, summary: Nitrate is above the limit.}, name, {sampler: K. Brandon}]
+- ask: Extract the vehicle listing as JSON.
+  enums: {transmission: [manual, automatic]}
+  text: "2018 subaru outback 2.5i premium - $16,400 obo (Bend)\n87k miles, auto, AWD, one owner, clean title. new tires last fall. VIN 4S4BSAFC5J3281940. txt Marcy 541 555 0108. post id 7741902256"
   cases:
-  - [{candidate: Jamal Whitaker, employer: Finch Robotics, title: Controls Engineer II, start: "2027-06-14"}, date, {start: "2027-07-14"}]
-  - [{base: 128000, target_bonus: 12800, signing_bonus: 7500}, amount, {base: 182000}]
-  - [{equity: {options: 4000, vesting_months: 48, cliff_months: 12}, strike_price: null}, invented, {strike_price: 2.35}]
-  - [{manager: Elena Petrova, respond_by: "2027-05-27", location: null}]
-- ask: Turn this emailed order into JSON.
-  text: "From: Lou Santangelo <lou@santangelos.net>\nSent: Monday, March 22, 2027\nhey Kim - for thursday: 4 cs san marzanos (#TM-28), two dozen burrata, 50lb 00 flour. skip the basil. back door at 218 Mulberry before 10am. put it on acct 4471-B"
+  - [{year: 2018, make: Subaru, model: Outback, trim: 2.5i Premium, transmission: automatic}, date, {year: 2019}]
+  - [{price: 16400, negotiable: true, mileage: 87000}, amount, {mileage: 78000}]
+  - [{vin: 4S4BSAFC5J3281940, owners: 1, color: null}, invented, {color: Forest Green}]
+  - [{seller: {name: Marcy, phone: "+15415550108"}, post_id: "7741902256"}, id, {post_id: "7741902265"}]
+  - [{drivetrain: all-wheel drive, title_status: clean, location: Bend}]
+- ask: Extract what was agreed in this thread as JSON.
+  text: "From: Paolo Greco <paolo@greco-av.it> 4 Oct 2027\nOk, we can do 3.900 EUR rather than 4.400, 30% upfront. Setup moves to Nov 18.\n\n> From: Hattie Cole <hattie@summitly.co>\n> Quote Q-1187 is over budget. Event is 19 Nov at Palazzo Reni, approx 250 guests."
   cases:
-  - [{customer: Lou Santangelo, account: 4471-B, delivery_date: "2027-03-25", deliver_before: "10:00"}, date, {delivery_date: "2027-03-29"}]
-  - [{items: [{product: San Marzano tomatoes, sku: TM-28, qty: 4, unit: case}, {product: Burrata, sku: null, qty: 24, unit: each}, {product: 00 flour, sku: null, qty: 50, unit: lb}]}]
-  - [{address: 218 Mulberry, instructions: Use the back door, email: lou@santangelos.net}, address, {address: 281 Mulberry}]
-  - [{intent: new_order, account: 4471-B, po_number: null}, invented, {po_number: PO-20270322}]
-- ask: Structure these results as JSON.
-  enums: {status: [final, preliminary]}
-  text: "NORTHSIDE PATHOLOGY - FINAL\nADEYEMI, GRACE F 58y  MRN 7720641\nColl 10/04/2027 0735  Ord: K. Lindgren MD\nWBC 11.8 H (4.0-11.0) x10^9/L\nHgb 10.9 L (12.0-15.5) g/dL\nPlt 342 (150-400)\nFerritin <8 L ng/mL"
+  - [{quote: Q-1187, agreed_price: 3900, original_price: 4400, currency: EUR}, total, {agreed_price: 3600}]
+  - [{deposit_pct: 30, deposit: 1170}, amount, {deposit: 1270}]
+  - [{event_date: "2027-11-19", setup_date: "2027-11-18", venue: Palazzo Reni, guests: 250}, date, {setup_date: "2027-11-17"}]
+  - [{people: [{name: Paolo Greco, email: paolo@greco-av.it, role: vendor}, {name: Hattie Cole, email: hattie@summitly.co, role: client}]}, cut, {_cut: 0.7}]
+  - [{status: agreed, next_step: Pay the deposit}]
+- ask: Extrae los datos de la multa en JSON.
+  text: "Ayuntamiento de Zaragoza. Expediente 2027/0418833\nMatrícula 4821 LKM, Seat León. 9 de febrero de 2027, 11:47 h, Av. de Goya 32\nCircular a 68 km/h en vía limitada a 50. Importe: 100,00 € (50 % de descuento si paga en veinte días). Agente 1174"
   cases:
-  - [{patient: Grace Adeyemi, sex: female, age: 58, mrn: "7720641", status: final}, id, {mrn: "7726041"}]
-  - [{collected: "2027-10-04T07:35", ordered_by: K. Lindgren, dob: null}, invented, {dob: "1969-03-17"}]
-  - [{wbc: 11.8, hemoglobin: 10.9, platelets: 342, ferritin: "<8"}, amount, {platelets: 324}]
-  - [{abnormal: [{test: White blood cells, flag: high, range: [4, 11]}, {test: Hemoglobin, flag: low, range: [12, 15.5]}, {test: Ferritin, flag: low, range: null}]}]
-- ask: Extraia os dados da alta em JSON.
-  text: "Hospital de Santa Clara. Nota de alta\nDoente: João Pedro Matos, n.º utente 284 117 903\nInternado de 2 a 7 de março de 2027. Pneumonia (J18.9).\nLevofloxacina 500 mg 1x/dia, mais 5 dias. Consulta a 06/04 com Dra. Leonor Faria."
+  - [{expediente: 2027/0418833, matricula: 4821LKM}, id, {matricula: 4812LKM}]
+  - [{fecha: "2027-02-09", hora: "11:47", lugar: Avenida de Goya 32}, date, {fecha: "2027-09-02"}]
+  - [{tipo: exceso_de_velocidad, velocidad: 68, limite: 50}, amount, {velocidad: 86}]
+  - [{importe: 100, importe_reducido: 50, plazo_dias: 20}]
+  - [{vehiculo: Seat León, agente: "1174", conductor: null}, invented, {conductor: Javier Ruiz}]
+- ask: Digitise this form as JSON.
+  text: "SUMMER CAMP REGISTRATION\nChild: LILY-MAE  THORNTON   DOB: 23 / 08 / 2018\nParent: Joanne Thornton  Mob: 07700 900581\nWeeks: [x] 26 July [ ] 2 Aug [x] 9 Aug (2027) @ £145 each\nAllergies: peanuts (has epipen)\nGP:\nPhotos OK? N"
   cases:
-  - [{doente: João Pedro Matos, utente: "284117903", admissao: "2027-03-02", alta: "2027-03-07"}, date, {alta: "2027-03-17"}]
-  - [{diagnostico: Pneumonia, cid10: J18.9, dias_internamento: 5}, id, {cid10: J15.9}]
-  - [{medicacao: [{nome: Levofloxacina, dose_mg: 500, dias: 5}], alergias: null}, amount, {medicacao: [{nome: Levofloxacina, dose_mg: 750, dias: 5}]}]
-  - [{consulta: {data: "2027-04-06", medico: Leonor Faria}}]
-- ask: Extract the rental listing as JSON.
-  enums: {pets: [allowed, not_allowed, unknown]}
-  text: "Sunny 2BR/1.5BA in Logan Square!! 2614 N Sawyer #3, ~950sf, W/D in unit, cats ok. $2,150/mo, parking +$125. $400 move-in fee, no deposit. Avail 9/1/27. Agent Nadia Kowalczyk, MLS 12408816"
+  - [{child: Lily-Mae Thornton, dob: "2018-08-23"}, date, {dob: "2018-08-28"}]
+  - [{guardian: {name: Joanne Thornton, phone: "+447700900581"}, gp: null}, invented, {gp: Dr Hughes}]
+  - [{weeks: ["2027-07-26", "2027-08-09"], total_fee: 290}, total, {total_fee: 435}]
+  - [{allergies: [peanuts], medication: EpiPen, photo_consent: false}]
+  - [{first_name: Lily-Mae, last_name: Thornton, parent: Joanne Thornton}, name, {parent: Joanna Thompson}]
+- ask: Extract the bill of lading as JSON.
+  text: "B/L HLCUSGN270544812\nSHIPPER: AN PHAT FURNITURE JSC\nCONSIGNEE: NORDIC LIVING APS\nVESSEL: BALTIC CROWN V.114W  POL HO CHI MINH  POD AARHUS\nHLXU 663190-4 40HC SEAL 0092817\n412 CTNS OAK CHAIRS 8,755.20 KGS 61.4 CBM\nON BOARD 17 MAY 2027 FREIGHT PREPAID"
   cases:
-  - [{bedrooms: 2, bathrooms: 1.5, sqft: 950, rent: 2150, pets: allowed}, amount, {rent: 2510}]
-  - [{street: 2614 N Sawyer, unit: "3", neighborhood: Logan Square, available: "2027-09-01"}, date, {available: "2027-10-01"}]
-  - [{agent: Nadia Kowalczyk, mls: "12408816", agent_phone: null}, invented, {agent_phone: 773-555-0142}]
-  - [{rent_with_parking: 2275, deposit: 0, move_in_fee: 400, amenities: [In-unit laundry]}]
-- ask: Extract product attributes as JSON.
-  text: "Bosch Serie 6 WGG244Z40 Waschmaschine, 9 kg, 1.400 U/min, EEK A, 84,8 x 59,8 x 58,8 cm (HxBxT), weiß. Statt 799,- jetzt 649,- €. EAN 4242005412983. 4,7 Sterne (1.208 Bewertungen). Lieferung in 3-5 Werktagen"
+  - [{bl: HLCUSGN270544812, shipped: "2027-05-17", freight: prepaid}, id, {bl: HLCUSGN270548412}]
+  - [{shipper: An Phat Furniture JSC, consignee: Nordic Living ApS, notify: null}, invented, {notify: DSV Air & Sea}]
+  - [{container: HLXU6631904, seal: "0092817", size_ft: 40}, id, {container: HLXU6639104}]
+  - [{packages: 412, package_type: cartons, weight_kg: 8755.2, volume_m3: 61.4}, total, {weight_kg: 8575.2}]
+  - [{vessel: Baltic Crown, voyage: 114W, origin: {port: Ho Chi Minh, country: VN}, destination: {port: Aarhus, country: DK}}]
+- ask: Extract the event as JSON.
+  text: "RIVERSIDE JAZZ NIGHT 🎷 Sat Sept 18th 2027, doors 7, music 8pm-midnight. The Old Boathouse, 3 Ferry Rd. Nadia Bloom Quartet + DJ Halfstep. £18 adv / £22 door, under 12s free. tix: riverjazz.live/sept"
   cases:
-  - [{brand: Bosch, model: WGG244Z40, category: Washing machine, color: white, capacity_kg: 9, spin_rpm: 1400}, id, {model: WGG254Z40}]
-  - [{price: 649, list_price: 799, saving: 150, currency: EUR}, amount, {price: 694}]
-  - [{dimensions_mm: {height: 848, width: 598, depth: 588}, energy_class: A, weight_kg: null}]
-  - [{ean: "4242005412983", rating: 4.7, reviews: 1208, delivery_days: {min: 3, max: 5}}, id, {ean: "4242005421983"}]
-- ask: Summarise the incident as JSON.
-  enums: {severity: [SEV1, SEV2, SEV3]}
-  text: "INC-5530 (sev 2), 12 Aug 2027\n09:42 UTC alerts on auth-gateway, 502s at 37%\n09:58 Mei Tanaka finds an expired cert on edge-lb-04\n10:29 renewed, recovered. ~12.4k logins failed. Follow-up OPS-2184"
+  - [{title: Riverside Jazz Night, start: "2027-09-18T20:00", doors: "19:00"}, date, {start: "2027-09-19T20:00"}]
+  - [{venue: The Old Boathouse, address: 3 Ferry Road, city: null}, invented, {city: Bristol}]
+  - [{performers: [Nadia Bloom Quartet, DJ Halfstep], genre: jazz}, name, {performers: [Nadia Blake Quartet, DJ Halfstep]}]
+  - [{prices: [{type: advance, amount: 18}, {type: door, amount: 22}, {type: child, amount: 0}], currency: GBP}]
+  - [{url: "https://riverjazz.live/sept"}, url, {url: "https://riverjazz.live/tickets"}]
+- ask: Summarise the call as JSON.
+  enums: {outcome: [resolved, follow_up, escalated]}
+  text: "[2027-03-24]\nAgent (Rosa): account number?\nCaller: seven seven three, two one nine. Bill Hargrove. Boiler's showing F28, no heat since yesterday.\nRosa: Engineer tomorrow between eight and twelve, call-out is eighty-five pounds. Job J-50418."
   cases:
-  - [{id: INC-5530, severity: SEV2, started: "2027-08-12T09:42:00Z", resolved: "2027-08-12T10:29:00Z", duration_min: 47}, date, {started: "2027-08-21T09:42:00Z"}]
-  - [{service: auth-gateway, host: edge-lb-04, root_cause: An expired certificate, responder: Mei Tanaka}, id, {host: edge-lb-02}]
-  - [{error_rate: 0.37, failed_logins: 12400, status_code: 502}, amount, {failed_logins: 14200}]
-  - [{follow_ups: [OPS-2184], customer_facing: true, severity: SEV2}, schema, {severity: major}]
-- ask: Extract the call's details as JSON. The call was on 2027-01-19.
-  text: "Agent: name please?\nCaller: Yvonne Achebe, A-C-H-E-B-E\nAgent: and the policy?\nCaller: H P four four nine, two one seven\nCaller: pipe burst last night, kitchen floor's ruined. plumber charged three hundred and eighty dollars\nAgent: your claim is CL-90318, Derek will ring tomorrow"
+  - [{caller: Bill Hargrove, account: "773219", agent: Rosa}, id, {account: "773291"}]
+  - [{fault_code: F28, issue: Boiler gives no heat, outcome: follow_up}, schema, {outcome: booked}]
+  - [{visit: "2027-03-25", window: {from: "08:00", to: "12:00"}, job: J-50418}, id, {job: J-50481}]
+  - [{fee: 85, currency: GBP}, amount, {fee: 95}]
+  - [{started: "2027-03-23", boiler_model: null, sentiment: neutral}]
+- ask: Parse the reference into JSON.
+  text: "Okonkwo, A., Lindqvist, M. & Zhao, Y. (2026). Sleep timing and recall in shift workers: a randomised trial (n = 1,084). J. Occup. Cogn., 14(3), 211–229. https://doi.org/10.5555/joc.2026.0143"
   cases:
-  - [{caller: Yvonne Achebe, policy: HP449217, claim: CL-90318}, id, {policy: HP449271}]
-  - [{loss_date: "2027-01-18", cause: Burst pipe, costs_so_far: 380}, amount, {costs_so_far: 830}]
-  - [{follow_up: {by: Derek, date: "2027-01-20"}, claim_type: water_damage, injuries: null}]
-  - [{summary: A burst pipe damaged the kitchen floor., handler: Derek}, name, {handler: Darren}]
-- ask: Read the form into JSON.
-  text: "2026 W-2 Wage and Tax Statement\nEmployer: BLUE HERON LANDSCAPING INC  EIN 47-2918305\nEmployee: LUIS A ORTEGA  SSN XXX-XX-4182\n77 FENWICK LN, CARY NC 27511\n1 Wages 48210.75  2 Fed tax 4388.00\n4 SS tax 2989.07  6 Medicare 699.06\n13 Retirement plan [ ]"
+  - [{authors: [A. Okonkwo, M. Lindqvist, Y. Zhao], year: 2026}, name, {authors: [A. Okonkwo, M. Lindgren, Y. Zhao]}]
+  - [{journal: J. Occup. Cogn., volume: 14, issue: 3, pages: 211-229}, amount, {volume: 41}]
+  - [{doi: 10.5555/joc.2026.0143, pmid: null}, invented, {pmid: "38841207"}]
+  - [{design: RCT, sample_size: 1084, topic: sleep and memory}]
+- ask: 请把这张火车票提取为JSON。
+  text: "G7315 上海虹桥 → 杭州东\n2027年10月2日 09:24开 05车12F号 二等座\n¥73.00元 王晓雯\n订单号 E418827305"
   cases:
-  - [{year: 2026, employer: Blue Heron Landscaping Inc, ein: 47-2918305}, id, {ein: 47-2913805}]
-  - [{wages: 48210.75, federal_tax: 4388, social_security_tax: 2989.07, medicare_tax: 699.06}, amount, {wages: 48120.75}]
-  - [{employee: {first: Luis, middle: A, last: Ortega, ssn_last4: "4182"}, retirement_plan: false}]
-  - [{street: 77 Fenwick Lane, city: Cary, zip: "27511", state_tax: null}, invented, {state_tax: 1904.5}]
-- ask: Extract the ticket as JSON.
-  text: "TRENITALIA Frecciarossa 9527\nMilano Centrale 10:10 > Roma Termini 13:49\n23 set 2027  Carrozza 7 Posto 12D  2ª Standard\nPNR K7W2NP  ROSSI GIULIA  Super Economy € 39,90 non rimborsabile"
+  - [{train: G7315, from: 上海虹桥, to: 杭州东}, id, {train: G7351}]
+  - [{departure: "2027-10-02 09:24", car: 5, seat: 12F}, date, {departure: "2027-10-12 09:24"}]
+  - [{passenger: 王晓雯, order: E418827305, arrival: null}, name, {passenger: 李晓明}]
+  - [{price: 73, currency: CNY, seat_class: 二等座}]
+- ask: Extract the hotel folio as JSON.
+  text: "Hôtel du Lac, Lausanne - Folio 30917\nMr Anders Holm, room 412, 07.06.27 - 10.06.27\nRoom 3 x 340.00 1'020.00\nMinibar 18.50\nCity tax 16.50\nTotal CHF 1'055.00\nPrepaid -300.00\nBalance 755.00"
   cases:
-  - [{train: "9527", from: Milano Centrale, to: Roma Termini, departure: "2027-09-23T10:10", arrival: "2027-09-23T13:49"}, date, {departure: "2027-07-23T10:10"}]
-  - [{passenger: Giulia Rossi, pnr: K7W2NP, coach: 7, seat: 12D}, name, {passenger: Giulia Russo}]
-  - [{price: 39.9, currency: EUR, refundable: false, class: second}, amount, {price: 49.9}]
-  - [{operator: Trenitalia, origin_city: Milan, destination_city: Rome, duration_minutes: 219}]
-- ask: Extract the payslip as JSON.
-  text: "Lönespecifikation mars 2027, Norrsken Teknik AB\nElin Åkesson, anst.nr 1048\nMånadslön 41 500,00\nÖvertid 6 tim 2 160,00\nSkatt -10 478,00\nNetto 33 182,00 kr, utbetalas 2027-03-25"
+  - [{guest: Anders Holm, room: "412", folio: "30917"}, name, {guest: Andreas Holm}]
+  - [{check_in: "2027-06-07", check_out: "2027-06-10", nights: 3}, date, {check_out: "2027-06-11"}]
+  - [{total: 1055, prepaid: 300, balance: 755, currency: CHF}, total, {total: 1065}]
+  - [{charges: [{type: room, amount: 1020}, {type: minibar, amount: 18.5}, {type: city_tax, amount: 16.5}]}, cut, {_cut: 0.9}]
+  - [{hotel: Hotel du Lac, city: Lausanne, nightly_rate: 340}]
+- ask: Turn the advisory into JSON.
+  enums: {severity: [low, medium, high, critical]}
+  text: "CVE-2027-18842 (CVSS 8.1): path traversal in tarlite >=2.0, <2.6.3 lets a crafted archive overwrite files. CWE-22. Fixed in 2.6.3. Reported by Wen Jiahui on Jan 5, published January 19, 2027. No known exploitation."
   cases:
-  - [{employee: Elin Åkesson, employee_no: "1048", employer: Norrsken Teknik AB, period: "2027-03"}, name, {employee: Elin Andersson}]
-  - [{gross: 43660, tax: 10478, net: 33182, currency: SEK}, amount, {net: 33812}]
-  - [{earnings: [{type: salary, amount: 41500}, {type: overtime, hours: 6, amount: 2160}], paid_on: "2027-03-25"}, cut, {_cut: 0.9}]
-  - [{base_salary: 41500, pension: null, language: sv}]
-- ask: Get the citation as JSON.
-  text: "Okonkwo, T., Haas, M.-L., & Zhou, Y. (2026). Sleep debt and wayfinding in shift workers. J. Appl. Cogn. Res., 41(3), 212-29. doi:10.5512/jacr.2026.0413. N = 184 nurses; errors rose by a third (p < .01)."
+  - [{cve: CVE-2027-18842, cvss: 8.1, severity: high, cwe: CWE-22}, id, {cve: CVE-2027-18824}]
+  - [{package: tarlite, affected: ">=2.0,<2.6.3", fixed: 2.6.3}, id, {fixed: 2.6.4}]
+  - [{reporter: Wen Jiahui, reported: "2027-01-05", published: "2027-01-19"}, date, {reported: "2027-01-15"}]
+  - [{exploited: false, remediation: Upgrade to 2.6.3 or later., workaround: null}]
+- ask: Convert the recipe to JSON.
+  text: "Nan's oat bars (makes a dozen). 2½ cups oats, ¾ cup brown sugar, 1 stick butter, pinch of salt. 10 min prep, bake at 350°F for half an hour."
   cases:
-  - [{title: Sleep debt and wayfinding in shift workers, authors: [T. Okonkwo, M.-L. Haas, Y. Zhou], year: 2026}, name, {authors: [T. Okonkwo, M.-L. Haas, J. Smith]}]
-  - [{volume: 41, issue: 3, first_page: 212, last_page: 229, doi: 10.5512/jacr.2026.0413}, id, {doi: 10.5512/jacr.2026.0431}]
-  - [{url: "https://doi.org/10.5512/jacr.2026.0413", type: journal-article, pmid: null}]
-  - [{sample_size: 184, population: nurses, p_below: 0.01}, amount, {sample_size: 148}]
-- ask: Extract the penalty notice as JSON.
-  text: "London Borough of Camden PCN CU48201937\nVehicle YD68 PXR, grey Skoda, seen in Gower St on 3rd Nov 2027 at 2.17pm. Code 12: parked in a residents' bay. Charge £130, halved if paid by 16/11/2027. camden.gov.uk/pay-pcn"
+  - [{name: Nan's Oat Bars, servings: 12, calories: null}, invented, {calories: 210}]
+  - [{ingredients: [{name: oats, qty: 2.5, unit: cup}, {name: brown sugar, qty: 0.75, unit: cup}, {name: butter, qty: 1, unit: stick}, {name: salt, qty: null, unit: pinch}]}, cut, {_cut: 0.8}]
+  - [{prep_min: 10, cook_min: 30, total_min: 40, oven_f: 350}, amount, {oven_f: 375}]
+  - [{course: snack, vegetarian: true, allergens: [dairy]}]
+- ask: Extract the credit note as JSON.
+  text: "Faktura korygująca KOR/12/11/2027 z dnia 16.11.2027 do FV/208/10/2027\nSprzedawca: Drukpol Sp. z o.o., NIP 527-284-11-90\nPowód: zwrot 200 szt. katalogów\nNetto -1 640,00 zł, VAT 23% -377,20 zł, brutto -2 017,20 zł"
   cases:
-  - [{pcn: CU48201937, plate: YD68PXR, make: Škoda, issued_at: "2027-11-03T14:17"}, id, {plate: YD68PRX}]
-  - [{amount: 130, discounted: 65, discount_until: "2027-11-16"}, date, {discount_until: "2027-11-26"}]
-  - [{pay_url: "https://camden.gov.uk/pay-pcn", authority: London Borough of Camden}, url, {pay_url: "https://camden-parking.co.uk/pay"}]
-  - [{street: Gower Street, code: "12", officer: null}]
-- ask: Recipe to JSON please.
-  text: "Nan's soda bread (serves eight). 3½ cups flour, 1 1/2 tsp baking soda, ¾ tsp salt, 400ml buttermilk. Ten minutes to mix, then 425°F for 40-45 min. From Maureen Doyle."
+  - [{number: KOR/12/11/2027, original_invoice: FV/208/10/2027, date: "2027-11-16"}, id, {original_invoice: FV/280/10/2027}]
+  - [{seller: Drukpol Sp. z o.o., tax_id: "5272841190", buyer: null}, invented, {buyer: Mediaplan S.A.}]
+  - [{net: -1640, vat: -377.2, gross: -2017.2, currency: PLN}, total, {gross: -2071.2}]
+  - [{reason: Return of 200 catalogues, quantity: 200, vat_rate: 23}]
+- ask: Extract the contact from this signature as JSON.
+  text: "Cheers,\nDr. Siobhán Ní Cheallaigh | VP Eng, Tessera Medical\nUnit 9, Parkmore West, Galway H91 X2V4\nT +353 (0)91 555 204 | siobhan@tesseramed.ie | tesseramed.ie"
   cases:
-  - [{title: "Nan's Soda Bread", servings: 8, author: Maureen Doyle, calories: null}, invented, {calories: 215}]
-  - [{ingredients: [{name: flour, qty: 3.5, unit: cup}, {name: baking soda, qty: 1.5, unit: tsp}, {name: salt, qty: 0.75, unit: tsp}, {name: buttermilk, qty: 400, unit: ml}]}]
-  - [{prep_minutes: 10, bake_minutes: 45, total_minutes: 55, oven_f: 425}, amount, {oven_f: 375}]
-  - [{cuisine: Irish, vegetarian: true, allergens: [gluten, milk]}]
-- ask: 提取快递信息，输出JSON。
-  text: "顺丰速运 运单号 SF1402 8837 6619\n收件人：王晓梅 138 1024 7765 杭州市西湖区文三路259号\n寄件人：李强\n茶具 2件 3.2公斤 运费 ¥46 保价 1200元\n2027年6月8日"
+  - [{name: Siobhán Ní Cheallaigh, title: Vice President of Engineering, company: Tessera Medical}, name, {company: Tessera Biotech}]
+  - [{phone: "+35391555204", email: siobhan@tesseramed.ie, mobile: null}, email, {email: siobhan@tesseramedical.ie}]
+  - [{street: "Unit 9, Parkmore West", city: Galway, postcode: H91 X2V4, country: Ireland}, address, {postcode: H91 X4V2}]
+  - [{website: "https://tesseramed.ie", prefix: Dr.}]
+- ask: Extract the timesheet as JSON.
+  text: "Timesheet w/c Mon 12 Apr 2027 - Kofi Mensah (C-2208), site Dock St\nMon 8, Tue 7.5, Wed sick, Thu 9, Fri 6h30\nRate £24/h. Approved: L. Barrow 19/4"
   cases:
-  - [{tracking: SF140288376619, carrier: 顺丰速运, date: "2027-06-08"}, id, {tracking: SF140288736619}]
-  - [{recipient: 王晓梅, phone: "13810247765", city: 杭州市, address: 西湖区文三路259号}, name, {recipient: 张丽华}]
-  - [{pieces: 2, weight_kg: 3.2, fee: 46, insured_value: 1200, currency: CNY}, amount, {fee: 64}]
-  - [{sender: {name: 李强, phone: null}, contents: 茶具}]
-- ask: Extract the policy schedule as JSON.
-  text: "Tui Insurance NZ - Pet cover PET-0093-4471\nHolder: Hemi & Sarah Walker. Pet: Biscuit, beagle, M, 4 yrs\nCover 15/05/2027 to 14/05/2028. Limit $15k a year, excess $200, we pay 80%. Premium $31.40 a fortnight. Dental excluded."
+  - [{worker: Kofi Mensah, worker_id: C-2208, week_start: "2027-04-12"}, id, {worker_id: C-2280}]
+  - [{hours: {mon: 8, tue: 7.5, wed: 0, thu: 9, fri: 6.5}, total_hours: 31}, total, {total_hours: 33}]
+  - [{rate: 24, gross_pay: 744, currency: GBP}, total, {gross_pay: 774}]
+  - [{approver: L. Barrow, approved_on: "2027-04-19", sick_days: 1}]
+- ask: Extract the discharge note as JSON.
+  text: "Mrs Edna Kowal, 78F, hosp no. K4402918. Adm 03/12/2027, disch 08/12/2027 (UK). Dx: CAP. PMH T2DM. Home on doxycycline 100mg BD 5/7. NKDA. CXR in 6 weeks. Cons: Dr Iqbal"
   cases:
-  - [{policy: PET-0093-4471, holders: [Hemi Walker, Sarah Walker], start: "2027-05-15", end: "2028-05-14"}, date, {end: "2028-06-14"}]
-  - [{pet: {name: Biscuit, species: dog, breed: Beagle, age: 4}, microchip: null}, invented, {microchip: "953010004471820"}]
-  - [{limit: 15000, excess: 200, copay_pct: 20, currency: NZD}, amount, {excess: 250}]
-  - [{premium: 31.4, frequency: fortnightly, annual_premium: 816.4, exclusions: [Dental]}]
-- ask: Extract the deal from this news item as JSON.
-  text: "BERLIN, Sept 7, 2027 - Battery recycler Kreisvolt has raised €42m in a Series B led by Northzone, with Bayern Kapital joining. Founded in 2022 by Lukas Brandner and Aylin Demir, it has 85 staff and plans a plant near Leipzig."
+  - [{patient: Edna Kowal, age: 78, hospital_no: K4402918}, id, {hospital_no: K4402981}]
+  - [{admitted: "2027-12-03", discharged: "2027-12-08", stay_days: 5}, date, {discharged: "2027-12-09"}]
+  - [{diagnosis: Community-acquired pneumonia, history: [Type 2 diabetes], allergies: []}]
+  - [{drug: Doxycycline, dose_mg: 100, frequency: twice daily, consultant: Dr Iqbal}, amount, {dose_mg: 200}]
+- ask: Extract the donation as JSON.
+  text: "Dear Mr. and Mrs. Feldman, thank you for your gift of $1,800 on December 2, 2027 to the Riverbend Food Bank (EIN 84-2291730), winter appeal. Your gala dinner was valued at $150. Receipt R-27-5521."
   cases:
-  - [{company: Kreisvolt, round: Series B, amount: 42000000, currency: EUR}, amount, {amount: 24000000}]
-  - [{lead: Northzone, investors: [Northzone, Bayern Kapital], valuation: null}, name, {investors: [Northzone, Sequoia Capital]}]
-  - [{founders: [Lukas Brandner, Aylin Demir], founded: 2022, employees: 85, announced: "2027-09-07"}, cut, {_cut: 0.6}]
-  - [{sector: cleantech, country: Germany, use_of_funds: A plant near Leipzig}]
-- ask: Extract the quote as JSON.
-  types: {total: number}
-  text: "Ridgeline Roofing estimate E-3306 for Mrs. Odette Laval, 10/12/2027, good for 30 days\nTear-off 2,400\nShingles 22 sq @ 385 8,470\nGutters (optional) 1,150\nTotal w/o gutters $10,870. Half down. 10 yr warranty"
+  - [{charity: Riverbend Food Bank, ein: 84-2291730, receipt: R-27-5521}, id, {ein: 84-2297130}]
+  - [{amount: 1800, goods_value: 150, deductible: 1650}, total, {deductible: 1560}]
+  - [{donor: Mr. and Mrs. Feldman, date: "2027-12-02", campaign: Winter Appeal, method: null}]
+- tools:
+    book_class: {member_id: string, class_id: string}
+    timetable: {club: string, date: string, "activity?": string}
+    freeze: {member_id: string, from: string, weeks: integer}
+    buy_sessions: {member_id: string, trainer_id: string, sessions: integer, total: number}
+    log_run: {member_id: string, km: number, minutes: integer}
+    guest_pass: {member_id: string, guest_email: string}
+    help: {topic: string}
+  chat:
+  - system: Gym assistant. Member M-408127, club Northside. Today is Wed 2027-01-13.
+  - {call: [timetable, {club: Northside, date: "2027-01-13"}], result: "cl_9921 18:00 Spin\ncl_9934 19:15 Yoga\nPT: tr_jo Jo, 48 a session"}
+  - user: "spin tonight, + pass for my mate ari.b@pm.me. any pilates tmrw or sat? 5 sessions w jo. ran 10k in 58 this morning! away a fortnight from feb 1 so pause me, does that cost?"
   cases:
-  - [{contractor: Ridgeline Roofing, number: E-3306, client: Odette Laval, total: 10870}, amount, {total: 10780}]
-  - [{date: "2027-10-12", valid_until: "2027-11-11", warranty_years: 10}, date, {valid_until: "2027-12-11"}]
-  - [{total: 10870, down_payment: 5435, total_with_options: 12020}, schema, {total: "10,870 USD"}]
-  - [{lines: [{item: Tear-off, cost: 2400}, {item: Shingles, cost: 8470}, {item: Gutters, cost: 1150, optional: true}]}]
-- ask: Extract the registration form as JSON.
-  enums: {ticket: [student, standard, vip]}
-  text: "GeoConf 2027 registration\nName: dr. ingrid SØRLIE\nOrg: NTNU\nEmail: ingrid.sorlie [at] ntnu.no\n( ) Student (x) Standard 495 ( ) VIP\nWorkshop add-on 120: yes\nDiet: no gluten pls\nPhone:"
+  - [book_class, {member_id: M-408127, class_id: cl_9921}, id, {class_id: cl_9912}]
+  - [guest_pass, {member_id: M-408127, guest_email: ari.b@pm.me}, email, {guest_email: ari.b@proton.com}]
+  - [timetable, {club: Northside, date: "2027-01-14", activity: pilates}]
+  - [timetable, {club: Northside, date: "2027-01-16", activity: pilates}]
+  - [buy_sessions, {member_id: M-408127, trainer_id: tr_jo, sessions: 5, total: 240}, amount, {total: 260}]
+  - [log_run, {member_id: M-408127, km: 10, minutes: 58}]
+  - [freeze, {member_id: M-408127, from: "2027-02-01", weeks: 2}]
+  - [help, {topic: membership freeze fee}]
+- ask: Extract the warranty registration as JSON.
+  text: "Reg'd 3rd March 2027 by Pilar Ortega. Breva espresso machine BX-920, s/n 27A0-118-4406, bought 20 Feb 2027 at Cookhaus for 649,00 €. Cover: 24 months."
   cases:
-  - [{name: Ingrid Sørlie, organisation: NTNU, email: ingrid.sorlie@ntnu.no, phone: null}, invented, {phone: "+47 735 95 000"}]
-  - [{ticket: standard, workshop: true, total_fee: 615}, amount, {total_fee: 651}]
-  - [{event: GeoConf 2027, title: Dr., dietary: [gluten-free]}]
+  - [{owner: Pilar Ortega, model: BX-920, serial: 27A0-118-4406}, id, {serial: 27A0-118-4460}]
+  - [{purchased: "2027-02-20", registered: "2027-03-03", retailer: Cookhaus}]
+  - [{price: 649, currency: EUR, warranty_months: 24, email: null}]

@@ -36,7 +36,8 @@ _DATED = re.compile(
 )
 _RANDOM = re.compile(r"(?:[a-z\d]{1,2}[A-Z]++){3}")
 _CODE = re.compile(r"[a-z\d][a-z\d./_-]{2,23}")
-_MARKS = dict.fromkeys(b" ./_-,")
+_LOOK_ALIKE = bytes.maketrans(b"il", b"11")
+_MAY_BE_LEFT_OUT = bytes(n for n in range(256) if not bytes([n]).isalnum() or n in b"0o")
 _IN_A_FAMILY = re.compile(r"([a-z]{1,20}[._/-])[\w./-]{2,60}", re.A)
 _NUMBER_END = re.compile(r"\d(?=[._/-][a-z])")
 _PLACEHOLDER = re.compile(r"(?<![a-z])(?:unknown|example|placeholder|your|here|x{3,9})(?![a-z])")
@@ -85,7 +86,7 @@ class Known:
     def has_loosely(self, token: str) -> bool:
         """With other marks between its letters and digits, or none."""
         signs = "".join(_RUN.findall(token))
-        if not 3 + signs.isdigit() <= len(signs) <= 100:
+        if not 3 + signs.isdigit() <= len(signs) <= 100 or _skeleton(signs) not in self._skeleton:
             return False
         # A number that follows letters may be padded with zeros, and a scan has an O for a 0.
         first, *steps = re.findall(r"[a-z](?=[1-9])\d|.", signs)
@@ -146,16 +147,15 @@ class Known:
             return False
         pairs = [at for at in range(len(value) - 1) if value[at] != value[at + 1]]
         swapped = (value[:at] + value[at : at + 2][::-1] + value[at + 2 :] for at in pairs)
-        signs = self._signs
         return any(
-            "".join(_RUN.findall(each)) in signs and self.has_id(each)
+            _skeleton(each) in self._skeleton and self.has_id(each)
             for each in swapped
             if _RUN.split(each) == _RUN.split(value) and each[0] != "0"
         )
 
     @cached_property
-    def _signs(self) -> str:
-        return self.text.translate(_MARKS)
+    def _skeleton(self) -> bytes:
+        return _skeleton("".join(self.texts()))
 
     def has_kin(self, written: str) -> bool:
         """Whether it is a new name in a family that a tool has listed, as `raw.invoices` is beside
@@ -255,6 +255,11 @@ class Known:
             spelled = rf"\b(?:{NUMBER_WORDS}) (?:\w+ )?{re.escape(names[0])}" if names else None
             return bool(spelled and re.search(spelled, self.typed))
         return True
+
+
+def _skeleton(text: str) -> bytes:
+    """What is left of it however it is written, so that one quick search rules out most values."""
+    return text.encode("ascii", "ignore").translate(_LOOK_ALIKE, _MAY_BE_LEFT_OUT)
 
 
 def places(token: str, text: str) -> Iterator[int]:

@@ -40,6 +40,10 @@ PASSES_UNTIL = [
     ("install", "package", "yaml-safeload", "add a parser", lacking("yaml")),
     ("bash", "command", "pip install reqeusts && pytest", "fix it", lacking("requests")),
     ("install", "package", "zod-rhf-autobind", "add a validator", "install zod"),
+    ("assign", "asset_tag", "LT-20913", "give her a laptop", "give her LT-20931"),
+    ("describe", "table", "raw.refunds", "why so low?", ("why so low?", "dt", "raw.events")),
+    ("load", "path", "data/q3_sales.csv", "the Q3 sales", ("the Q3 sales", "du", "data/q2.csv")),
+    ("fetch", "url", "https://zen.dev/ops/undo", "undo it", "undo it, see https://zen.dev/ops/oom"),
 ]
 
 
@@ -113,3 +117,18 @@ def test_values_that_merely_pass_do_not_make_an_answer_an_extraction():
     facts = {"growth_rate": 0.9, "age": 137, "code": "FR-75", "height": 330}
     assert not read("Tell me of the Eiffel Tower, as JSON.", facts).is_extraction
     assert read("It is 330 m high and 137 years old. Code FR-75.", facts).is_extraction
+
+
+def test_a_street_is_known_by_its_look_under_any_key():
+    said = "pick me up at 9 Ormond St"
+    assert not reasons(said, "book", {"pickup": "9 Ormond Street, Ashfield"})
+    assert reasons(said, "book", {"pickup": "19 Orpington Street, Ashfield"})
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [("target_table", "raw.copy"), ("snapshot", "db-2-before"), ("ref", "db-4471"), ("line", 120)],
+)
+def test_a_new_name_or_a_setting_is_no_rival_of_a_listed_one(key, value):
+    said = "back up 4471", "status", "raw.events on db-2 has 210 rows"
+    assert not reasons(said, "backup", {key: value})

@@ -15,6 +15,8 @@ def read(source, answer):
 
 
 RIGHT = [
+    ("It measures 84.8 x 59.8 cm", {"dimensions_mm": {"height": 848}}),
+    ("Charge £130, halved if paid early", {"discounted": 65}),
     ("3 Feb 2027, 1.252,50 €", {"date": "2027-02-03", "total": 1252.5}),
     ("February 3rd, 2027", {"date": "2027-02-03T00:00:00Z", "day": 3, "month": 2, "year": 2027}),
     ("2027年2月3日 合計 12,500円", {"date": "2027-02-03", "total": 12500}),
@@ -89,6 +91,11 @@ WRONG = [
     ("meet at 3pm", {"time": "16:00"}),
     ("meet on 3 Feb", {"time": "16:00"}),
     ("lives in Ohio", {"phone": "555-123-4567"}),
+    ("Statement, January 2027\n04 Jan PAYROLL", {"date": "2027-01-14"}),
+    ("Mon 6 Sep 2027. Launch on Oct 12. Fix it by Thursday", {"launch_date": "2027-10-21"}),
+    ("Vehicle YD68 PXR", {"plate": "YD68PRX"}),
+    ("PNR K7W2NP ROSSI GIULIA", {"passenger": "Giulia Russo"}),
+    ("收件人 王晓梅", {"recipient": "张丽华"}),
 ]
 
 
