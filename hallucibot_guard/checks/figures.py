@@ -42,14 +42,7 @@ _SPELLED = re.compile(
     r"(?: (?:dollars?|euros?|pounds?|bucks)(?: and)? (?P<cents>[a-z]{3,9}(?:-[a-z]{3,5})?))?"
 )
 _TENS = re.compile(r"[a-z]{3,5}ty\b")
-_NAMED = {
-    "half": (0.5, 2),
-    "halve": (2,),
-    "twice": (2,),
-    "double": (2,),
-    "both": (2,),
-    "pair": (2,),
-}
+_NAMED = {"half": (0.5, 2), "twice": (2,), "double": (2,), "both": (2,), "pair": (2,)}
 _NAMED |= {"couple": (2,), "split": (2, 3, 4, 5), "quarter": (0.25, 3, 4), "triple": (3,)}
 _NAMED |= {"annual": (12,), "year": (12,), "week": (7, 52), "fortnight": (14,), "first": (1,)}
 _NAMED |= {"second": (2,), "third": (3,), "fourth": (4,), "fifth": (5,), "a grand": (1000,)}

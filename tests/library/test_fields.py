@@ -16,7 +16,6 @@ def read(source, answer):
 
 RIGHT = [
     ("It measures 84.8 x 59.8 cm", {"dimensions_mm": {"height": 848}}),
-    ("Charge £130, halved if paid early", {"discounted": 65}),
     ("3 Feb 2027, 1.252,50 €", {"date": "2027-02-03", "total": 1252.5}),
     ("February 3rd, 2027", {"date": "2027-02-03T00:00:00Z", "day": 3, "month": 2, "year": 2027}),
     ("2027年2月3日 合計 12,500円", {"date": "2027-02-03", "total": 12500}),
