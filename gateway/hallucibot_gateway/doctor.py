@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import aclosing, closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -35,7 +35,6 @@ from hallucibot_guard.risk.bundle import load_bundle
 from hallucibot_guard.risk.onnx import OnnxScorer
 from hallucibot_guard.serving.drift import drifts
 from hallucibot_guard.serving.rates import RedisWindow
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.tracing import Tracing
 from hallucibot_guard.wire.jsonbody import object_or_empty, objects
 
@@ -43,7 +42,7 @@ SECONDS = 10
 LOW_DISK_MB = 500
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Diagnosis:
     state: Literal["ok", "warn", "FAIL"]
     part: str

@@ -1,6 +1,6 @@
 """From the options of `hallucibot serve` to a server that is ready to run."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +10,12 @@ from hallucibot_gateway.startup import starting
 from hallucibot_guard.config.setup import setup_for_upstream
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.serving.log import Log
-from hallucibot_guard.tools.frozen import frozen
 
 if TYPE_CHECKING:
     import uvicorn
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Plan:
     """It is sent to each worker."""
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from dataclasses import dataclass
 from functools import partial
 
 from starlette.requests import ClientDisconnect, Request
@@ -16,7 +17,6 @@ from hallucibot_gateway.server import CUT_OFF, GONE
 from hallucibot_gateway.services import Services
 from hallucibot_guard.errors import Failure, RequestError, describe_crash
 from hallucibot_guard.serving.flow import Flow, Host
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import FORMATS, MESSAGES
 from hallucibot_guard.wire.jsonbody import requested_model
@@ -39,7 +39,7 @@ async def guarded(wire: WireFormat, call: Call) -> Reply:
     return await flow.response(reply)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Route:
     handle: Callable[[Call], Awaitable[Reply]]
     method: str = "POST"

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from starlette.requests import Request
@@ -26,7 +26,6 @@ from hallucibot_guard.pipeline.sides import ruled
 from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.serving.feedback import take_feedback
 from hallucibot_guard.serving.flow import Flow
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.formats import CHAT, MESSAGES, format_of
@@ -47,7 +46,7 @@ T = TypeVar("T")
 LISTING_SECONDS = 10
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Call:
     """One admitted request."""
 

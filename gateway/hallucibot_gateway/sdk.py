@@ -3,13 +3,13 @@
 import asyncio
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from hallucibot_gateway.upstream import upstream_error
 from hallucibot_guard.config.teams import Upstream
 from hallucibot_guard.errors import MalformedRequestError, RequestError, importing_for
 from hallucibot_guard.llm.bill import Rate, listed_rate, litellm_rate
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire.formats import CHAT, FORMATS
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty
 from hallucibot_guard.wire.litellm_objects import DONE, as_events, as_json
@@ -39,7 +39,7 @@ def import_litellm() -> Any:
     return litellm
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class SdkResponse:
     upstream: Upstream
     status: int

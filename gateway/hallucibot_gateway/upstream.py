@@ -6,6 +6,7 @@ import sys
 import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Protocol
 
@@ -17,7 +18,6 @@ from hallucibot_gateway.dialects import root_url
 from hallucibot_gateway.headers import for_client
 from hallucibot_guard.config.teams import Upstream
 from hallucibot_guard.errors import UpstreamError
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire.reply import EVENT_STREAM, MAX_REPLY_BYTES, Events, RawHeaders, joined
 
 CONNECT_SECONDS = 10
@@ -51,7 +51,7 @@ class UpstreamResponse(Protocol):
     async def aclose(self) -> None: ...
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _HttpResponse:
     upstream: Upstream
     response: aiohttp.ClientResponse

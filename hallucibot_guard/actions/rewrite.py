@@ -16,7 +16,6 @@ from hallucibot_guard.llm.rewording import (
     parse_rewrite,
     rewriter_messages,
 )
-from hallucibot_guard.meaning.guard import changed_meaning, load_word_tables
 from hallucibot_guard.question import marks
 from hallucibot_guard.question.finder import MAX_QUESTION
 from hallucibot_guard.question.follow_up import earlier_turns, may_lack_subject, points_back
@@ -50,6 +49,8 @@ class Rewrite(Action, name="rewrite"):
     def load(self, scorer: Scorer, scored_as: ScoredAs | None) -> None:
         if self.method == "consensus" and scorer.predict(Question("?"), None).disagreement is None:
             raise SettingError("method", "the model bundle does not predict disagreement")
+        from hallucibot_guard.meaning.guard import load_word_tables  # Slow to import.
+
         load_word_tables()
 
     async def run(self, request: Request) -> Forward | Decline:
@@ -97,6 +98,8 @@ class Rewrite(Action, name="rewrite"):
 
 
 def _screened(replies: Sequence[str], request: Request, said: Sequence[str]) -> list[Candidate]:
+    from hallucibot_guard.meaning.guard import changed_meaning
+
     candidates = []
     for text in dict.fromkeys(map(parse_rewrite, replies)):
         if not text:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from hallucibot_guard.audit.entry import Entry, timestamp
 from hallucibot_guard.audit.kinds import MAX_NAME, Kind, decoded
 from hallucibot_guard.audit.store import AuditStore, Clause, Filter, Place, before, place_of
 from hallucibot_guard.audit.tables import ENTRIES, fill_in, records
-from hallucibot_guard.tools.frozen import frozen
 
 PAGE, STRIDE, SEARCH_SECONDS = 50, 50_000, 0.3
 SHORT_ID = 4
@@ -21,7 +20,7 @@ RISK_BINS, LATENCY_SAMPLE, KINDS_AT_ONCE = 10, 5000, 5000
 _NEWEST_FIRST = (records.c.time.desc(), records.c.id.desc())
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Page:
     entries: list[Entry]
     next: Place | None

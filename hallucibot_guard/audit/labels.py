@@ -1,7 +1,7 @@
 """Whether answers were right, as a person or a grader said. Our own verdicts are never labels."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, Literal
@@ -14,7 +14,6 @@ from hallucibot_guard.audit.kinds import was_helped
 from hallucibot_guard.audit.record import latest
 from hallucibot_guard.audit.store import BATCH, AuditStore, Filter
 from hallucibot_guard.audit.tables import insert_into, labels, records
-from hallucibot_guard.tools.frozen import frozen
 
 Source = Literal["feedback", "import", "console", "random", "flagged"]
 """The last two are the review queue's: drawn from all answers, or from those that were flagged."""
@@ -51,7 +50,7 @@ class GivenLabel(BaseModel):
         return {"id": row.get("id") or row.get("completion_id") or "", "wrong": said.pop()}
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Labelled:
     entry: Entry
     wrong: bool

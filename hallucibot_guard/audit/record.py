@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from hallucibot_guard.errors import Stage
-from hallucibot_guard.tools.frozen import frozen
 
 SCHEMA_VERSION = 4
 UNKNOWN = "unknown"
@@ -21,7 +21,7 @@ SIDECAR_ROUTE = "/beta/litellm_basic_guardrail_api"
 """Its records hold a call id of the client's choice as `completion_id`, which proves nothing."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Candidate:
     text: str | None
     risk: float | None = None

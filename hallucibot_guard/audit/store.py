@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from operator import itemgetter
 from pathlib import Path
@@ -36,7 +36,6 @@ from hallucibot_guard.audit.tables import (
     records,
 )
 from hallucibot_guard.errors import EntryRejectedError, InputError, StoreError
-from hallucibot_guard.tools.frozen import frozen
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 Clause = sa.ColumnElement[bool]
@@ -48,7 +47,7 @@ place_of = itemgetter("time", "id")
 _PLACE = sa.tuple_(records.c.time, records.c.id)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Filter:
     team: str | None = None
     user: str | None = None

@@ -13,14 +13,13 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.risk.calibration import Fit
 from hallucibot_guard.risk.scoring import Scoring, ScoringPool
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.tools.yamlfile import YamlFile
 
 OPEN_TEAM = "default"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Upstream:
     name: str
     settings: UpstreamSettings

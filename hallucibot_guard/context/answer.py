@@ -1,13 +1,12 @@
 """An answer as checks see it, what they find, and what a reaction can make of it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure, StageError
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.exchange import Exchange
@@ -36,7 +35,7 @@ class Answer:
         return self._sources()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Doubt:
     text: str
     """A sentence or a citation of the answer."""
@@ -59,7 +58,7 @@ class Doubt:
         object.__setattr__(self, "pointer", self.pointer and well_formed(self.pointer[:1000]))
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Support:
     text: str
     """A sentence of the answer."""
@@ -67,7 +66,7 @@ class Support:
     """The id of the passage that supports it, or else the source's number."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Finding:
     score: float
     """From 0 to 1. Higher is worse."""
@@ -83,7 +82,7 @@ class Finding:
             raise TypeError("a finding's `doubted` holds Doubt objects")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """A finding held against the policy's threshold, or the reason why there is none."""
 
@@ -104,26 +103,26 @@ class Verdict:
         return bool(self.finding.doubted) if least is None else self.finding.score >= least
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Keep:
     """Deliver the answer as it is."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Append:
     """Deliver it with a paragraph more. JSON and tool calls are left as they are."""
 
     text: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Replace:
     """Deliver this text in its place."""
 
     text: str
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Retry:
     """Ask once more, and check that answer too."""
 
@@ -133,7 +132,7 @@ class Retry:
 Response = Keep | Append | Replace | Retry | Refuse
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Attempt:
     """One request that was sent, its answer as far as it came, and what became of that."""
 
@@ -142,7 +141,7 @@ class Attempt:
     sent: Forward
     upstream: str | None
     verdicts: tuple[Verdict, ...] = ()
-    completion: Completion = Completion()
+    completion: Completion = Completion()  # noqa: RUF009 - it is frozen
     remarks: tuple[Remark, ...] = ()
     complaint: str = ""
     """For a reaction. It ends the sentence "This answer …"."""

@@ -1,6 +1,7 @@
 """A request as features see it, and what an action can make of it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from cachetools import TTLCache
@@ -14,7 +15,6 @@ from hallucibot_guard.question.types import Passage, Question
 from hallucibot_guard.retrieval.retriever import Lookups, Retriever
 from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.risk.scoring import Scoring, ScoringPool
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import Regex
 from hallucibot_guard.wire.prompt import Prompt
 
@@ -22,7 +22,7 @@ Remark = Failure | str
 """For the record: a failure, or a note."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Resources:
     """What all requests share. Checks by a model have a queue of their own, so that the quick
     ones never wait for it."""
@@ -36,7 +36,7 @@ class Resources:
     """What each model has lately refused or ignored, such as `n`."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Request:
     prompt: Prompt
     question: Question
@@ -53,7 +53,7 @@ class Request:
     """Of a tool turn that a rule may cover: the score of its question."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Forward:
     """Send this prompt. The other fields tell the checks and the record what was put into it."""
 
@@ -68,7 +68,7 @@ class Forward:
     """Appended to an answer that a person reads, whichever attempt gives it."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Refuse:
     """Give no answer: a 400 error, or a 200 assistant message for chat UIs."""
 
@@ -76,7 +76,7 @@ class Refuse:
     reply: Literal["error", "message"] = "error"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Decline:
     """There was nothing useful to do, so `otherwise` applies. The reason is always recorded."""
 

@@ -4,6 +4,7 @@ The pairs' tokens lie end to end, so that padding costs nothing outside attentio
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,6 @@ from hallucibot_guard.inference.batches import Batches
 from hallucibot_guard.inference.device import CPU, Device
 from hallucibot_guard.inference.session import new_session
 from hallucibot_guard.inference.text_model import MAX_GAP, PROBE, read_tokenizer
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 
 GRAPH = "model.onnx"
@@ -29,21 +29,21 @@ Mark = tuple[int, int, int]
 """Where some words start and end, and which kind they are. A later mark covers an earlier."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Pair:
     premise: str
     claim: str
     marks: tuple[Mark, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Packed:
     inputs: dict[str, NDArray[Any]]
     outputs: list[tuple[int, list[tuple[int, int]]]]
     """For each pair, its row of the output, and the characters of the tokens in the next rows."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _Tokens:
     """Of one pair."""
 
@@ -102,7 +102,7 @@ def _bucket(distance: NDArray[Any]) -> NDArray[np.int64]:
     return np.asarray(np.clip(found + BUCKETS, 0, 2 * BUCKETS - 1), np.int64)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Judgement:
     against: float
     """The log-odds that the premise does not support the claim."""

@@ -3,6 +3,7 @@
 import ctypes
 import sys
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +12,6 @@ from typing import Any, Literal, Protocol, TypeVar
 from numpy.typing import NDArray
 
 from hallucibot_guard.errors import DeviceError
-from hallucibot_guard.tools.frozen import frozen
 
 GpuLibrary = Literal["auto", "onnxruntime", "torch"]
 INSTALL = "In a clone, run: scripts/install-gpu"
@@ -23,14 +23,14 @@ class Runner(Protocol):
         """The graph's first output. `recurring` says that these shapes will come again."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Placement:
     where: str = "cpu"
     passed_over: str | None = None
     """Why `auto` did not use a GPU that is there."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Device:
     kind: Literal["auto", "cpu", "cuda"] = "cpu"
     backend: GpuLibrary = "auto"

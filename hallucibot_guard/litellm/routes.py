@@ -1,10 +1,10 @@
 """LiteLLM's routes: those that we guard, those that write no answer, and all others."""
 
 import re
+from dataclasses import dataclass
 
 from hallucibot_guard.context.features import Action, Reaction
 from hallucibot_guard.policy.load import Policy
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT, FORMATS
@@ -65,7 +65,7 @@ def acts(policy: Policy) -> bool:
     return policy.settings.mode == "enforce" and any(each.name != "pass" for each in steps)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Unguarded:
     """What may pass unseen. A route that LiteLLM adds later is in no list, and is refused."""
 

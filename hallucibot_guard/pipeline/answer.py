@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hallucibot_guard.context.answer import (
@@ -22,7 +22,6 @@ from hallucibot_guard.errors import Failure, NotApplicableError, StageError, Unc
 from hallucibot_guard.pipeline.binding import within_baseline
 from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import CheckStep, ReactionStep, chain_of
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.calls import ToolCall
 from hallucibot_guard.wire.completion import Completion
@@ -36,12 +35,12 @@ Spend = Callable[[str, float, float], Awaitable[bool]]
 """Counts an answer's score towards a check's budget, and says whether it is within that share."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Unfinished(Verdict):
     """Of a check that applied, and could not read or judge the answer."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Measured(Verdict):
     raw_score: float | None = None
     """Of a check that weighs the answer: its score before the team's calibration."""

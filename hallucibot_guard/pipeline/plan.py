@@ -1,6 +1,7 @@
 """The checks that one request gets."""
 
 import random
+from dataclasses import dataclass
 from typing import Literal
 
 from hallucibot_guard.audit.record import NOT_SAMPLED
@@ -10,12 +11,11 @@ from hallucibot_guard.context.request import Request
 from hallucibot_guard.pipeline.binding import Side
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import CheckStep, OnError, Rule
-from hallucibot_guard.tools.frozen import frozen
 
 _LAXEST_FIRST = ("pass", None, "block")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Plan:
     checks: tuple[CheckStep, ...] = ()
     unsampled: tuple[Verdict, ...] = ()

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -22,7 +22,6 @@ from hallucibot_guard.question.types import Question
 from hallucibot_guard.retrieval.retriever import Lookups
 from hallucibot_guard.risk.scorer import Scope, Score
 from hallucibot_guard.risk.scoring import Scoring
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.prompt import Prompt
 
@@ -32,14 +31,14 @@ INLINE_CHARACTERS, INLINE_PARTS = 32_000, 200
 INLINE_MATCHING = 4000
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Ruling:
     signals: Signals
     decision: Decision
     remarks: tuple[Failure, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Acted:
     action: str
     result: Forward | Refuse | None

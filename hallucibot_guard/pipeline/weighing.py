@@ -1,5 +1,6 @@
 """The risk of an answer that a program already holds."""
 
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from hallucibot_guard.context.answer import Attempt, Doubt
@@ -8,14 +9,13 @@ from hallucibot_guard.errors import InputError
 from hallucibot_guard.pipeline.answer import check
 from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import CheckStep
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.completion import Completion, Reader, completion_of
 from hallucibot_guard.wire.formats import CHAT, MESSAGES
 from hallucibot_guard.wire.jsonbody import dump_body
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Weighing:
     answer_risk: float | None
     """The chance that the answer is wrong. None when `skipped` says why there is none."""

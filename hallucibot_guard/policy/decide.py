@@ -1,7 +1,7 @@
 """The decision. It is pure, so live traffic, policy tests and `explain` cannot differ."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,6 @@ from hallucibot_guard.context.features import Condition, Signal
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import NO_RULE, Rule
 from hallucibot_guard.policy.values import NOT_MEASURED, Signals
-from hallucibot_guard.tools.frozen import frozen
 
 Obstacle = Literal["fails", "unscored", "broken", "unmeasured"]
 ONLY_WHEN_NAMED = ("tool_turn", "background")
@@ -27,7 +26,7 @@ class Trial(NamedTuple):
         return bool(self.unmeasured)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Decision:
     rule: Rule | None = None
     fails_closed: bool = False

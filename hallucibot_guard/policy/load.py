@@ -15,7 +15,6 @@ from hallucibot_guard.policy.registry import Registry
 from hallucibot_guard.policy.schema import OnError, PolicyFile, PolicySettings, Rule, chain_of
 from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.risk.scoring import ScoredAs
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.schema import Location, nearest
 from hallucibot_guard.tools.yamlfile import YamlFile, YamlReader, located
 
@@ -24,7 +23,7 @@ MAX_EXTENDS = 10
 _COMMENT = re.compile(r"(?:^|\s)#")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Layer:
     """One file of a policy."""
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from hallucibot_guard.question import marks
 from hallucibot_guard.question.marks import asks, marked_sources, without_lead_in
 from hallucibot_guard.question.setting import is_own_story
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import Regex
 
 HARNESS_TAGS = (
@@ -44,7 +43,7 @@ _MAY_BE_A_CHOICE, _MAY_END_A_SENTENCE = re.compile(r"[.):\]][ \t]"), re.compile(
 _BREAKS = (re.compile(r"\n[ \t\r]*\n"), re.compile(r"\n"), _SENTENCE_BREAK)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Region:
     """The part of `whole` that may still be the question, and what was set aside so far."""
 

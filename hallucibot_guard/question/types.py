@@ -1,17 +1,16 @@
 """What was asked, apart from how a client wrapped it, and the passages that may answer it."""
 
 from collections.abc import Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import normalised
 
 Scenario = Literal["abstractive", "extractive", "multiple_choice"]
 SkipReason = Literal["not_factual", "no_question", "language", "tool_turn", "background", "error"]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Span:
     """Where a question stands: a slice of one turn's `as_sent`."""
 
@@ -20,7 +19,7 @@ class Span:
     end: int
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Question:
     text: str
     scenario: Scenario = "abstractive"
@@ -38,7 +37,7 @@ class Question:
         return replace(self, text=self.standalone, standalone=None) if self.standalone else self
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Turn:
     """One message, whatever its wire format. Parts that are not text are left out."""
 
@@ -67,7 +66,7 @@ def last_user_turn(turns: Sequence[Turn]) -> int | None:
     return next((i for i in reversed(range(len(turns))) if turns[i].role == "user"), None)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Passage:
     id: str
     text: str

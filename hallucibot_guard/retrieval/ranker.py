@@ -10,8 +10,6 @@ from functools import cache
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from hallucibot_guard.meaning.words import folded
 from hallucibot_guard.question.types import Passage
@@ -108,6 +106,9 @@ class Speller:
         return _SPELLED.sub(lambda word: better.get(word[0].lower()) or word[0], text)
 
     def _nearest(self, word: str) -> str | None:
+        from rapidfuzz import process  # Slow to import.
+        from rapidfuzz.distance import OSA
+
         known, slips = self._by_initial.get(word[0], []), 1 if len(word) < 8 else 2
         found = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
         return found[0] if found else None

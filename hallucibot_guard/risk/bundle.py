@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from pydantic import BaseModel, ValidationError
 
 from hallucibot_guard.errors import BundleError
 from hallucibot_guard.question.types import Scenario
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.schema import describe
 
 FORMAT_VERSION = 2
@@ -64,7 +63,7 @@ class Manifest(BaseModel, frozen=True):
     """The checksum of the fact-seeking head. It moves no risk, so it is no part of the id."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Bundle:
     manifest: Manifest
     graph: bytes = field(repr=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import Any
 
@@ -14,7 +15,6 @@ from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from hallucibot_guard.question.types import Question, Scenario
 from hallucibot_guard.risk.cues import MAX_SOURCE_CHARACTERS, Lexicon, cues, for_each_word
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 
 Words = tuple[list[str], list[list[int]]]
@@ -73,7 +73,7 @@ class WordReader:
         return words, tokens
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Encoded:
     """One question, as a static reader takes it."""
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from hallucibot_guard.question.types import Question, Scenario, SkipReason
 from hallucibot_guard.risk.encoding import bounded
-from hallucibot_guard.tools.frozen import frozen
 
 # Not a TeX command, nor a part of an identifier.
 _WORD = re.compile(r"(?<![\\\w])[^\W\d_]+")
@@ -46,7 +45,7 @@ def is_foreign(text: str) -> bool:
     return foreign >= max(1.7 + 1.3 * english, 0.2 * len(words))
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Prediction:
     risk: float
     factual: float | None
@@ -69,7 +68,7 @@ class Scorer(Protocol):
     def predict(self, question: Question, model: str | None) -> Prediction: ...
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Score:
     scenario: Scenario
     skipped: SkipReason | None = None

@@ -2,7 +2,6 @@
 
 import re
 
-from hallucibot_guard.checks.sureness.words import declines
 from hallucibot_guard.wire.completion import Completion
 
 OPENING_CHARACTERS = 600
@@ -31,6 +30,8 @@ _STATEMENTS = re.compile(
 
 def is_declined(completion: Completion) -> bool:
     """An answer that opens by saying that it does not know has not answered, whatever follows."""
+    from hallucibot_guard.checks.sureness.words import declines  # Slow to import.
+
     start = completion.choices[0].lstrip()[:OPENING_CHARACTERS].replace("\u2019", "'")
     start = _STATEMENTS.sub("never ", start)
     first = _SENTENCE_END.split(start, 1)[0]

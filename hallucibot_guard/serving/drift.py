@@ -1,16 +1,16 @@
 """Whether live scores still look like those that a calibration was fitted on."""
 
+from dataclasses import dataclass
 from itertools import islice
 
 from hallucibot_guard.audit.store import AuditStore, Filter
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.risk.calibration import exact_name
-from hallucibot_guard.tools.frozen import frozen
 
 WINDOW, LEAST, LIMIT = 1000, 200, 0.25
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Drift:
     team: str
     model: str

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -34,7 +34,6 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.serving.delivery import Delivery
 from hallucibot_guard.serving.ledger import Ledger, unaudited
 from hallucibot_guard.serving.runtime import Runtime
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import matches_any
 from hallucibot_guard.wire.prompt import Prompt
 from hallucibot_guard.wire.reply import (
@@ -42,7 +41,7 @@ from hallucibot_guard.wire.reply import (
 )
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Host:
     """A program that runs flows. It owns authentication and disconnects."""
 

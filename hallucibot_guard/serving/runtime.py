@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -23,7 +24,6 @@ from hallucibot_guard.serving.log import Log, request_line
 from hallucibot_guard.serving.metrics import Metrics
 from hallucibot_guard.serving.rates import Rates
 from hallucibot_guard.serving.webhook import LOOK_SECONDS, Webhook
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.tracing import Tracing
 
 PRUNE_SECONDS, DELIVER_SECONDS, DRIFT_SECONDS = 3600, 0.5, 60
@@ -32,7 +32,7 @@ MAX_WAITING = 10_000
 T = TypeVar("T")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Version:
     """Of the config and its policies."""
 
@@ -42,7 +42,7 @@ class Version:
     """The hash of each team's policy."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class RefusedEdit:
     error: str
     time: str

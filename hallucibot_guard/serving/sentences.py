@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from hallucibot_guard.checks.claims import settled
@@ -11,7 +11,6 @@ from hallucibot_guard.context.answer import Append, Attempt, Verdict
 from hallucibot_guard.pipeline import answer as answering
 from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import chain_of
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.completion import Reader
 from hallucibot_guard.wire.format import Progress
@@ -23,7 +22,7 @@ MAX_CHARACTERS = 30_000
 _MAY_END = re.compile(r"[^\w ,'-]")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _Held:
     event: bytes
     text: str

@@ -1,20 +1,19 @@
 """Users' globs and regular expressions, which run in time linear in the text."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
 import re2
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import normalised
 
 # A class of every script's letters is over a thousand times the size of ASCII's.
 MAX_MEMORY = 64 << 20
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Regex:
     source: str
     compiled: Any = field(compare=False, repr=False)

@@ -8,10 +8,10 @@ begins or ends. Each atom of the expression then also takes the character on eit
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise
 
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import Regex, compile_regex
 from hallucibot_guard.tools.text import as_seen, normalised
 
@@ -56,7 +56,7 @@ class WordSearch:
         return (seen != written or self._seen != self._written) and self._seen.finds(seen)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class _Search:
     loose: Regex
     """Without the boundaries. Most texts fail it, and then need no gaps."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
 from hallucibot_guard.errors import ConfigError, InputError, SettingError, cause_of
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.schema import Location, Model, dotted, problems
 from hallucibot_guard.tools.text import decode_file, read_file
 
@@ -32,7 +31,7 @@ _KEY_LIKE = re.compile(
 _QUOTED = re.compile(r"""\s(?!'(?:\\?.|<[a-z ]+>)')['"].*""", re.S)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class YamlFile:
     path: Path
     text: str = field(repr=False)

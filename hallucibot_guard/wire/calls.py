@@ -5,14 +5,13 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.jsonbody import Json
 
 MAX_CALLS, MAX_CHARACTERS = 1000, 2_000_000
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class ToolCall:
     id: str
     name: str

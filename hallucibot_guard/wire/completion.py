@@ -5,11 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import chain, repeat
 
 from hallucibot_guard.errors import NotApplicableError, UncheckableError, UpstreamError
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.calls import Calls, ToolCall
@@ -45,7 +44,7 @@ _ADDED_UP = (
 )
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Completion:
     choices: tuple[str, ...] = ("",)
     """What the user reads of each choice: no reasoning, and no tool traffic."""

@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.question.types import Passage, Turn
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire.calls import piece_of
 from hallucibot_guard.wire.format import text_parts
 from hallucibot_guard.wire.jsonbody import Json, object_or_empty, objects
@@ -30,7 +29,7 @@ _KEPT_UPSTREAM = ("previous_response_id", "conversation", "prompt", "cached_cont
 _SEARCHES = ("query", "q", "queries", "question", "search", "search_query", "keywords")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Step:
     """An earlier call, and its result."""
 

@@ -1,15 +1,14 @@
 """A request to a generating route, whatever its API."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from hallucibot_guard.question.types import Turn
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire.format import WireFormat, found_in
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, dump_body, objects, parse_body, requested_model
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Prompt:
     format: WireFormat
     model: str

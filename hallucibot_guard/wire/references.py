@@ -5,9 +5,9 @@ Fields are known by how they are named, so that one which a provider adds tomorr
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, Literal
 
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.jsonbody import Json
 
@@ -30,7 +30,7 @@ DATA = frozenset(
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|-")
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Reference:
     kind: Literal["reply", "stored", "model"]
     param: str

@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from hallucibot_guard.errors import RequestError
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.wire.format import NO_USAGE, Usage, WireFormat
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, dump_body
@@ -18,7 +17,7 @@ RawHeaders = list[tuple[bytes, bytes]]
 Events = AsyncGenerator[bytes, None]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Reply:
     status: int
     headers: RawHeaders = field(default_factory=list)

@@ -6,13 +6,13 @@ JSON becomes sentences, since tools return it, some answers are in it, and NLI m
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from hallucibot_guard.errors import NotApplicableError, UncheckableError
 from hallucibot_guard.question.finder import find_question
 from hallucibot_guard.question.pasted import pasted_in
 from hallucibot_guard.question.types import Passage, Turn
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.patterns import Regex
 from hallucibot_guard.tools.text import normalised
 from hallucibot_guard.wire.jsonbody import Json
@@ -80,7 +80,7 @@ def _spoken(value: Any) -> str:
     return "unknown" if value is None else value if isinstance(value, str) else json.dumps(value)
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Sources:
     documents: tuple[str, ...]
     """Retrieved, pasted in, or returned by tools."""

@@ -23,4 +23,5 @@ def test_a_gateway_without_checks_loads_nothing_that_it_does_not_use(tmp_path, u
     assert not loaded & {
         *("fastapi", "scipy", "bm25s", "jsonschema", "sqlalchemy.dialects.postgresql"),
         *("hallucibot_gateway.console.routes", "hallucibot_guard.checks.grounding"),
+        *("rapidfuzz", "hallucibot_guard.meaning.guard", "hallucibot_guard.checks.sureness.words"),
     }

@@ -1,6 +1,7 @@
 """The words that an answer offers, each with the cues that tell whether it carries the facts."""
 
 import re
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import count, pairwise
 from operator import itemgetter
@@ -13,7 +14,6 @@ from numpy.typing import NDArray
 from hallucibot_guard.meaning.vocabulary import FUNCTION, LIGHT
 from hallucibot_guard.risk.cues import english
 from hallucibot_guard.risk.encoding import bounded
-from hallucibot_guard.tools.frozen import frozen
 from hallucibot_guard.tools.text import well_formed
 
 Span = tuple[int, int]
@@ -92,7 +92,7 @@ _WANTS = (
 )
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Words:
     spans: list[Span]
     cues: Floats

@@ -6,6 +6,7 @@ shapes, and leaves a list of steps whose every tensor is on the device.
 
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
@@ -18,7 +19,6 @@ from torch.nn import functional
 
 from hallucibot_guard.errors import DeviceError
 from hallucibot_guard.inference.graphs import constants
-from hallucibot_guard.tools.frozen import frozen
 
 Numbers = list[int]
 HOST_FROM = dict.fromkeys(("ConstantOfShape", "Range"), 0) | dict.fromkeys(
@@ -170,7 +170,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Step:
     function: Callable[..., Any]
     arguments: list[Any]
