@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from hallucibot_guard.checks.assertion import asserting
 from hallucibot_guard.checks.evidence import Evidence, synonyms
 from hallucibot_guard.checks.premises import Reading
-from hallucibot_guard.checks.values import Value, is_sum, values_of, worked_out
+from hallucibot_guard.checks.values import Value, is_sum, scale_of, values_of, worked_out
 from hallucibot_guard.inference.claim_model import Mark
 from hallucibot_guard.meaning.words import thesaurus
 from hallucibot_guard.retrieval.ranker import term_weights, terms_of
@@ -53,11 +53,14 @@ class Known:
         self._theirs = list(values_of(asked))
         self._values: list[list[Value]] = []
         self._written: dict[float, dict[str, Value]] = defaultdict(dict)
+        scales: dict[int, float] = {}
         for unit in evidence.units:
             go_on()
-            self._values.append(
-                list({(v.kind, v.amount): v for v in values_of(unit.text)}.values())
-            )
+            values = [*values_of(unit.text)]
+            if k := scale_of(unit.text) or scales.get(unit.source):
+                scales[unit.source], bare = k, [v for v in values if not v.kind]
+                values += [replace(v, amount=k * v.amount, figure=k * v.figure) for v in bare]
+            self._values.append(list({(v.kind, v.amount): v for v in values}.values()))
             for value in self._values[-1]:
                 self._written[value.figure][value.kind] = value
 

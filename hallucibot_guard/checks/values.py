@@ -106,6 +106,11 @@ _VALUE = re.compile(
     r"(?:per cent|[%$\u20ac\u00a3]|[a-z\u00b5]{1,14})\b| ?[%$\u20ac\u00a3])|)",
     re.I,
 )
+_IN_BULK = re.compile(
+    r"(?:[$\u20ac\u00a3]|\b(?:USD|EUR|GBP) ?)['\u2019]?(?P<short>000s?|k|m|bn)\b(?![,.]\d)"
+    r"|(?:\bin (?:\S{1,3} )?|\()(?P<long>thousand|million|billion)s\b",
+    re.I,
+)
 _ROUGHLY = re.compile(
     r"(?:about|around|roughly|approximately|nearly|almost|over|under|than|some|close to|~) ?$", re.I
 )
@@ -167,6 +172,12 @@ def conversions(figure: float, unit: str) -> Iterator[float]:
     """The same measure in each other unit of its kind."""
     kind, own = _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s")) or ("", 1)
     return (figure * own / size for size in _MEASURES.get(kind, {}).values() if size != own)
+
+
+def scale_of(text: str) -> float | None:
+    """What a heading such as "in thousands" says that the bare figures after it count."""
+    found = _IN_BULK.search(text)
+    return _SCALES.get((found["short"] or found["long"]).lower(), 1e3) if found else None
 
 
 def values_of(text: str) -> Iterator[Value]:
