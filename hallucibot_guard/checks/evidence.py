@@ -18,6 +18,8 @@ CONTEXT, SYNONYM, AGAIN, BESIDE = 0.2, 0.4, 0.3, 0.25
 """Weights: a word from around the claim, a synonym, one already covered, and one next door."""
 
 _WRAPPED = re.compile(r"(?<=[a-z,]) ?\r?\n(?=[a-z]+[ ,.][a-z ])")
+_FIELD = re.compile(r'"(\w{1,100})": ?(?:"([^"\\]{0,200})")?')
+_JOINT = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,8 @@ class Evidence:
             for each in statements(_WRAPPED.sub(" ", well_formed(source))):
                 go_on()
                 text = each.own if each.own[-1] in ".!?:;," else f"{each.own}."
-                terms, place = frozenset(terms_of(text)), len(self.units)
+                terms = frozenset(terms_of(text)) | frozenset(terms_of(_JOINT.sub(" ", text)))
+                text, place = _FIELD.sub(_spelled, text), len(self.units)
                 words = max(len(text.split()), len(text) // 7)
                 self.units.append(Unit(number, text, terms, words, lead if each.lead else heading))
                 for term in terms:
@@ -121,6 +124,11 @@ class Evidence:
         units = self.units
         near = (n for n in (place - step, place + step) if 0 <= n < len(units))
         return [n for n in near if units[n].source == units[place].source]
+
+
+def _spelled(field: re.Match[str]) -> str:
+    """A field of JSON that stands in other text, as in an agent's log. Quotes cost many tokens."""
+    return f"{_JOINT.sub(' ', field[1])}: {field[2] or ''}"
 
 
 def synonyms(word: str) -> list[str]:

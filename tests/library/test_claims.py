@@ -123,3 +123,11 @@ def test_values_are_compared_as_values(source, asked, claim, standing):
 def test_what_users_said_of_themselves_is_kept_from_earlier_turns():
     said = ["I have taken 4 days. Is the canteen open?", "How many are left?"]
     assert as_asked(said[-1], said) == "I have taken 4 days. How many are left?"
+
+
+def test_a_field_in_an_agents_log_is_found_by_the_words_of_its_name():
+    log = 'tool: look\nresult: {"ok": true}\ntool: refund\nresult: {"receipt_emailedTo": "Ana"}'
+    evidence = Evidence([log])
+    (place,) = evidence.best("A receipt was emailed.", "", words=10)
+    assert evidence.text([place]) == "result: {receipt emailed To: Ana}."
+    assert "receipt_emailedto" in evidence
