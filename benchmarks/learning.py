@@ -14,7 +14,7 @@ import numpy as np
 
 from hallucibot_guard.risk.calibration import features, profile_for
 from hallucibot_guard.risk.onnx import OnnxScorer
-from hallucibot_training.learning.from_audit import figures, refit
+from hallucibot_training.learning.refit import figures, refit
 from hallucibot_training.outcomes import data_files, read_outcomes
 
 data, bundle, names, *rest = sys.argv[1:]

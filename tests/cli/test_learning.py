@@ -13,7 +13,7 @@ from hallucibot_guard.audit.labels import put_labels
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Profile
-from hallucibot_training.learning.from_audit import refit
+from hallucibot_training.learning.refit import refit
 from hallucibot_training.learning.thresholds import Traffic, at_most
 from hallucibot_training.metrics import auroc, sigmoid
 from support.gateway import (
