@@ -23,6 +23,7 @@ from hallucibot_training.checker.reader import from_nli
 from hallucibot_training.checker.recipe import CheckerRecipe, Stage
 from hallucibot_training.checker.rows import Datasets, Labelled
 from hallucibot_training.checker.teaching import teach
+from hallucibot_training.checker.written import written_rows
 from hallucibot_training.files import write_whole
 
 RATE = 3e-5
@@ -46,6 +47,7 @@ def train_stage(
         supported = labels_of(model.config.id2label).supported
         reader, pieces = from_nli(model, tokenizer.backend_tokenizer.to_str(), supported)
     write_whole(folder / TOKENIZER, pieces)
+    rows = [*rows, *written_rows()] if stage.written else rows
     most = recipe.max_steps and recipe.max_steps * recipe.batch_size
     taught = islice(epochs(rows, mixed_in, stage, recipe.seed), most)
     rate, checkpoint = recipe.learning_rate or RATE, folder / "steps.pt"

@@ -23,6 +23,8 @@ class Stage(Schema):
     """The most to take of each dataset."""
     mixed_in: dict[Name, Count] = Field(default_factory=dict)
     """For `chat`: more datasets, and how many of each one's sources every epoch draws afresh."""
+    written: bool = False
+    """For `chat`: also train on the model-written answers that come with this package."""
 
 
 class CheckerRecipe(Schema):

@@ -1,10 +1,11 @@
-# The bundled checker. Each epoch takes about an hour of one core.
+# The bundled checker. Each epoch takes about six hours of one core.
 method: chat
 stages:
   - data: chat_*
-    epochs: 3
+    written: true
+    epochs: 2
     mixed_in:
-      {usb: 180, summedits: 50, qa_feedback: 160, defacto: 220, expertqa: 120, wice: 40, lss: 50, q2: 30}
+      {usb: 440, summedits: 120, qa_feedback: 390, defacto: 540, expertqa: 290, wice: 100, lss: 120, q2: 70}
 leave_out: [chat_languages]
 learning_rate: 0.00005
 batch_size: 5
