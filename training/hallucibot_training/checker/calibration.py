@@ -16,7 +16,7 @@ STRENGTH = 3.0
 """In rows: what the data must outweigh to move a weight from where it starts."""
 # Labelled answers are reworded on purpose, and their labels often overlook a new name or number.
 # Fitted freely, the cues would let a changed one pass, and a wrong sum.
-LEAST = {"number": 1.3, "name": 0.8, "words": 0.7, "workable": 1.1}
+LEAST = {"number": 1.3, "name": 0.8, "words": 0.7, "workable": 1.45}
 
 Measured = tuple[str, list[dict[str, float]], bool]
 """An answer's dataset, each of its claims' measures, and whether it is inconsistent."""
