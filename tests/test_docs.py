@@ -20,6 +20,7 @@ from hallucibot_gateway.cli.commands import app
 from hallucibot_gateway.demo.processes import free_port
 from hallucibot_guard.audit.record import FIELDS
 from hallucibot_guard.config.schema import Config
+from hallucibot_guard.retrieval.embedder import Embedder
 from support.sureness import answering, tokens
 
 ROOT = Path(__file__).parents[1]
@@ -36,9 +37,14 @@ def file_name(text):
     return named and named[1]
 
 
+def needs_a_download(text):
+    return bool(re.search(r"subject:|type: pgvector", text))
+
+
 def every(language):
+    slow = [pytest.mark.slow]
     return [
-        pytest.param(page, text, id=f"{page.stem}-{number}")
+        pytest.param(page, text, id=f"{page.stem}-{number}", marks=slow * needs_a_download(text))
         for page in PAGES
         for number, (_, text) in enumerate(blocks(page, language), 1)
     ]
@@ -58,6 +64,8 @@ def test_each_yaml_block_loads(page, text, cli, monkeypatch):
         ours = [key for key in data["guardrails"][0]["litellm_params"] if "hallucibot" in key]
         assert all(key in plugin for key in ours)
         return
+    if needs_a_download(text):
+        Embedder(download=True)
     plugins = {file_name(code): code for _, code in blocks(page, "python") if file_name(code)}
     for name, code in plugins.items():
         Path(name).write_text(code, "utf-8")

@@ -8,7 +8,6 @@ import pytest
 
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.setup import read_config
-from hallucibot_guard.errors import InputError
 from hallucibot_guard.retrieval.embedder import Embedder
 from support.gateway import chat
 from support.records import entry
@@ -26,10 +25,7 @@ def handbook():
 
 @pytest.fixture
 def fetched():
-    try:
-        Embedder()
-    except InputError as error:
-        pytest.skip(str(error))
+    Embedder(download=True)
 
 
 def store(*entries):
@@ -97,6 +93,7 @@ def test_gaps_count_only_what_the_documents_failed_to_answer(cli):
     assert "No unanswered question" in cli("audit", "gaps", "--team", "b").err
 
 
+@pytest.mark.slow
 def test_explain_gives_the_reasons_for_a_subject(cli, handbook, fetched):
     shown = cli("policy", "explain", "assistant", LEAVE, "--documents", handbook).out
     assert "The subject is ours" in shown and "leave.md#1" in shown
@@ -104,6 +101,7 @@ def test_explain_gives_the_reasons_for_a_subject(cli, handbook, fetched):
     assert "The subject is general" in shown and "go to the LLM: 0." in shown
 
 
+@pytest.mark.slow
 def test_gaps_are_grouped_by_meaning(cli, fetched):
     pets = ["Can I bring my dog to the office?", "Are pets allowed at work?", "Dogs in the office?"]
     parking = ["Where can I park my car?", "Is there a parking garage?"]
