@@ -20,7 +20,7 @@ from hallucibot_gateway.cli.commands import app
 from hallucibot_gateway.demo.processes import free_port
 from hallucibot_guard.audit.record import FIELDS
 from hallucibot_guard.config.schema import Config
-from hallucibot_guard.retrieval.embedder import Embedder
+from hallucibot_guard.retrieval import fetch_models
 from support.sureness import answering, tokens
 
 ROOT = Path(__file__).parents[1]
@@ -65,7 +65,7 @@ def test_each_yaml_block_loads(page, text, cli, monkeypatch):
         assert all(key in plugin for key in ours)
         return
     if needs_a_download(text):
-        Embedder(download=True)
+        fetch_models()
     plugins = {file_name(code): code for _, code in blocks(page, "python") if file_name(code)}
     for name, code in plugins.items():
         Path(name).write_text(code, "utf-8")

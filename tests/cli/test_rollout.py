@@ -8,7 +8,7 @@ import pytest
 
 from hallucibot_guard.audit.store import AuditStore
 from hallucibot_guard.config.setup import read_config
-from hallucibot_guard.retrieval.embedder import Embedder
+from hallucibot_guard.retrieval import fetch_models
 from support.gateway import chat
 from support.records import entry
 
@@ -25,7 +25,7 @@ def handbook():
 
 @pytest.fixture
 def fetched():
-    Embedder(download=True)
+    fetch_models()
 
 
 def store(*entries):

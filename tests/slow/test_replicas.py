@@ -73,7 +73,7 @@ def test_one_of_two_replicas_is_killed_under_load(tmp_path, upstream, database, 
     assert statuses.keys() <= {200, 429, 502} and statuses[502] <= 8
     assert LIMIT - statuses[502] <= statuses[200] <= len(upstream.requests) <= LIMIT
     assert all(1 <= int(r.headers["retry-after"]) <= 60 for r in replies if r.status_code == 429)
-    assert all('"status": 200' in (tmp_path / n / "output.log").read_text() for n in "ab")
+    assert all('"status":200' in (tmp_path / n / "output.log").read_text() for n in "ab")
     stored = [json.loads(line)["id"] for line in run_command("audit", "export").stdout.splitlines()]
     answered = {r.headers["x-hallucibot-id"] for r in replies if r.status_code != 502}
     assert answered <= set(stored) and len(stored) == len(set(stored))
