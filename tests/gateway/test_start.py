@@ -21,7 +21,7 @@ def test_a_gateway_without_checks_loads_nothing_that_it_does_not_use(tmp_path, u
     loaded = set(subprocess.check_output(command, text=True).split())
     assert "hallucibot_gateway.proxy" in loaded
     assert not loaded & {
-        *("fastapi", "scipy", "bm25s", "jsonschema", "sqlalchemy.dialects.postgresql"),
+        *("aiohttp", "fastapi", "scipy", "bm25s", "jsonschema", "sqlalchemy.dialects.postgresql"),
         *("hallucibot_gateway.console.routes", "hallucibot_guard.checks.grounding"),
         *("rapidfuzz", "hallucibot_guard.meaning.guard", "hallucibot_guard.checks.sureness.words"),
     }
