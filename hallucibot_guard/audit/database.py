@@ -2,8 +2,6 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +32,7 @@ _MIGRATION_LOCK = 0x68616C6C
 _VERSION = sa.Table(
     "alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True)
 )
+_OF_A_STORE = (SQLAlchemyError, sqlite3.Error, OSError, ImportError, OverflowError)
 _WAITING_WILL_NOT_MEND = re.compile("authentication|password|does not exist|unable to open|pg_hba")
 # PostgreSQL's codes for a value of the wrong type, and one too large for an index.
 _UNFIT_STATES = ("42804", "54000")
@@ -89,21 +88,31 @@ def _engine(address: str, *, create: bool) -> sa.Engine:
         )
 
 
-@contextmanager
-def store_errors(url: sa.URL) -> Iterator[None]:
-    try:
-        yield
-    except (SQLAlchemyError, sqlite3.Error, OSError, ImportError, OverflowError) as error:
-        if isinstance(error, ImportError) and url.get_driver_name() == "psycopg":
-            raise MissingExtraError("An audit store on PostgreSQL", "postgres") from None
-        cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
-        place = url.set(query={}).render_as_string(hide_password=True)
-        kind = StoreError
-        if isinstance(error, DataError | IntegrityError | OverflowError) or _is_unfit(error):
-            kind = EntryRejectedError
-        elif isinstance(error, OperationalError) and not _WAITING_WILL_NOT_MEND.search(cause):
-            kind = StoreAwayError
-        raise kind(f"the audit store {place}: {cause}") from None
+class store_errors:
+    """Turns the errors of a database and its driver into ours."""
+
+    def __init__(self, url: sa.URL) -> None:
+        self._url = url
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if error and isinstance(error, _OF_A_STORE):
+            raise _as_ours(error, self._url) from None
+
+
+def _as_ours(error: Exception, url: sa.URL) -> Exception:
+    if isinstance(error, ImportError) and url.get_driver_name() == "psycopg":
+        return MissingExtraError("An audit store on PostgreSQL", "postgres")
+    cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
+    place = url.set(query={}).render_as_string(hide_password=True)
+    kind = StoreError
+    if isinstance(error, DataError | IntegrityError | OverflowError) or _is_unfit(error):
+        kind = EntryRejectedError
+    elif isinstance(error, OperationalError) and not _WAITING_WILL_NOT_MEND.search(cause):
+        kind = StoreAwayError
+    return kind(f"the audit store {place}: {cause}")
 
 
 def _is_unfit(error: Exception) -> bool:

@@ -7,6 +7,7 @@ import os
 import sqlite3
 import time
 from contextlib import closing, suppress
+from operator import attrgetter
 from pathlib import Path
 
 from hallucibot_guard.errors import StoreAwayError
@@ -15,6 +16,7 @@ BESIDE = ("-wal", "-shm")
 SETTLE_SECONDS = 1
 # No store is smaller than its first page.
 LEAST_BYTES = 4096
+_identity = attrgetter("st_dev", "st_ino")
 
 
 class SqliteFiles:
@@ -26,13 +28,20 @@ class SqliteFiles:
         self._connection.execute("PRAGMA schema_version").fetchall()
         self._paths = [path.absolute(), *(Path(f"{path.resolve()}{end}") for end in BESIDE)]
         self._inodes = list(map(_inode, self._paths))
+        # Each commit looks at these. Where SQLite cannot keep its journal, there is only one.
+        self._known = {
+            bytes(path): inode
+            for path, inode in zip(self._paths, self._inodes, strict=True)
+            if inode
+        }
 
     def are_in_place(self) -> bool:
-        with suppress(OSError):
-            own = self._paths[0].stat()
-            inodes = [(own.st_dev, own.st_ino), *map(_inode, self._paths[1:])]
-            return own.st_size >= LEAST_BYTES and inodes == self._inodes
-        return False
+        try:
+            found = list(map(os.stat, self._known))
+        except OSError:
+            return False
+        is_same = [*map(_identity, found)] == [*self._known.values()]
+        return is_same and self._inodes[0] is not None and found[0].st_size >= LEAST_BYTES
 
     def sync(self) -> None:
         """Commits reach the disk. Closing the journal is safe, since it holds no locks."""

@@ -172,7 +172,7 @@ class AuditStore:
 
     def close(self) -> None:
         if self._opened:
-            self._opened[0].dispose()
+            self._opened[1].close()
         if self._files:
             self._files.close()
         self._opened = self._files = None
@@ -300,8 +300,8 @@ class AuditStore:
         with self._opening, store_errors(self._parsed):
             if self._opened and self._files and not self._files.are_in_place():
                 self._lose(f"the audit store {path} was deleted, moved or replaced")
-                engine, files, self._opened, self._files = self._opened[0], self._files, None, None
-                engine.dispose()
+                upsert, files, self._opened, self._files = self._opened[1], self._files, None, None
+                upsert.close()
                 files.abandon()
             if self._opened is None:
                 if self.gone and self.is_sqlite:

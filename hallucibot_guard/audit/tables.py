@@ -4,7 +4,9 @@ A change to a table needs a migration.
 """
 
 import hashlib
+import math
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -113,7 +115,11 @@ records = sa.Table(
     sa.Column("guard_ms", sa.Double),
     *(sa.Column(name, sa.Text) for name in ("kind", "tags")),
     sa.Column("readable", sa.Boolean),
-    sa.Index("records_by_question", "question_key", "time"),
+    sa.Index(
+        "records_by_question",
+        *("question_key", "time"),
+        sqlite_where=sa.text("question_key IS NOT NULL"),
+    ),
     sa.Index(
         "records_by_time",
         *("time", "id", "team", "action", "decided", "rule", "risk"),
@@ -124,13 +130,12 @@ records = sa.Table(
         "records_to_review", "id", "team", "time", "tags", "readable", sqlite_where=IS_READABLE
     ),
     sa.Index("records_by_team", "team", "time", "id"),
-    sa.Index("records_by_user", "user", "time", "id"),
     sa.Index("records_with_other_users", "time", "id", sqlite_where=_HAS_OTHER_USERS),
     *(
         sa.Index(
-            f"records_by_{name}", name, "time", "id", sqlite_where=sa.text(f"{name} IS NOT NULL")
+            f"records_by_{name}", name, "time", "id", sqlite_where=sa.text(f'"{name}" IS NOT NULL')
         )
-        for name in ("key_owner", "session_id")
+        for name in ("user", "key_owner", "session_id")
     ),
     sa.Index("records_by_completion", "completion_id"),
 )
@@ -259,32 +264,51 @@ def user_hash(receipt_id: str, user: str) -> str:
 
 
 class _Direct:
-    """A statement for SQLite's own driver. SQLAlchemy's work on it takes longer than the insert."""
+    """A statement for SQLite's own driver, on a connection that it keeps. SQLAlchemy's work on
+    either takes longer than the insert."""
 
     def __init__(self, statement: Any, engine: sa.Engine) -> None:
-        dialect, self._engine = engine.dialect, engine
-        compiled = statement.compile(dialect=dialect)
+        self._engine, compiled = engine, statement.compile(dialect=engine.dialect)
         self._sql, self._in_order = str(compiled), itemgetter(*compiled.positiontup)
-        self._time: Any = records.c.time.type.dialect_impl(dialect).bind_processor(dialect)
+        self._lock = threading.RLock()
+        self._kept: Any = None
 
     def commit(self, rows: Sequence[Row]) -> None:
-        values, pooled = list(map(self._values, rows)), self._engine.raw_connection()
-        connection: Any = pooled.dbapi_connection
-        try:
-            with connection:
-                connection.executemany(self._sql, values)
-        except sqlite3.Error as error:
-            raise DBAPIError.instance(None, None, error, sqlite3.Error) from None
-        finally:
-            pooled.close()
+        values = list(map(self._values, rows))
+        with self._lock:
+            if self._kept is None:
+                self._kept = self._engine.raw_connection()
+                self._kept.dbapi_connection.isolation_level = None
+            connection = self._kept.dbapi_connection
+            try:
+                if len(values) == 1:
+                    connection.execute(self._sql, values[0])
+                else:
+                    connection.execute("BEGIN")
+                    connection.executemany(self._sql, values)
+                    connection.execute("COMMIT")
+            except BaseException as error:
+                self.close()
+                if isinstance(error, sqlite3.Error):
+                    raise DBAPIError.instance(None, None, error, sqlite3.Error) from None
+                raise
 
-    def _values(self, row: Row) -> Sequence[Any]:
-        stored = row | {"time": self._time(row["time"])}
-        stored.update(zip(_AS_JSON, map(ascii_json, map(row.__getitem__, _AS_JSON)), strict=True))
+    def close(self) -> None:
+        """What it has not committed is rolled back."""
+        with self._lock:
+            if kept := self._kept:
+                self._kept = None
+                kept.invalidate()
+
+    def _values(self, row: Row) -> list[Any]:
+        moment = timestamp(datetime.fromisoformat(row["time"]).astimezone(UTC))
+        stored = row | {"time": moment[:-1].replace("T", " ")}
+        for name in _AS_JSON:
+            stored[name] = "[]" if row[name] == [] else ascii_json(row[name])
         for name in _JSON_OR_NULL:
             stored[name] = None if row[name] is None else ascii_json(row[name])
-        found: Sequence[Any] = self._in_order(stored)
-        return found
+        # SQLite stores NaN as NULL. For each None, the driver would search for an adapter.
+        return [math.nan if value is None else value for value in self._in_order(stored)]
 
 
 class Upsert:
@@ -301,8 +325,7 @@ class Upsert:
 
     def write(self, entries: Sequence[Entry]) -> None:
         """In one transaction."""
-        texts = [entry for entry in entries if POLICY_FILES in entry]
-        rows = _rows([entry for entry in entries if POLICY_FILES not in entry])
+        texts, rows = _texts_and_rows(entries)
         if self._direct and rows and not texts:
             self._direct.commit(self._unerased(rows, self._engine.connect))
             return
@@ -313,6 +336,12 @@ class Upsert:
                 connection.execute(self._upsert, rows)
             elif not entries:
                 connection.execute(records.delete().where(sa.false()))  # Can it be written at all?
+
+    def close(self) -> None:
+        """With every other connection of its engine."""
+        if self._direct:
+            self._direct.close()
+        self._engine.dispose()
 
     def _unerased(
         self, rows: list[Row], connect: Callable[[], AbstractContextManager[sa.Connection]]
@@ -328,19 +357,18 @@ class Upsert:
         return rows
 
 
-def _rows(entries: Sequence[Entry]) -> list[Row]:
-    """The latest for each id. In one order, so that two writers of them cannot deadlock."""
-    now, latest = time.time_ns(), dict[str, Row]()
+def _texts_and_rows(entries: Sequence[Entry]) -> tuple[list[Entry], list[Row]]:
+    """The rows are the latest for each id, in one order, so that two writers cannot deadlock."""
+    now, texts, latest = time.time_ns(), [], {}
     for entry in entries:
-        row = latest[entry["id"]] = {
-            **_OLDER_SCHEMAS,
-            "revision": now,
-            **entry,
-            "verdict": overall(entry["verdicts"]) if entry["verdicts"] else None,
-            "guard_ms": _delay(entry["timings_ms"] or {}),
-        }
+        if POLICY_FILES in entry:
+            texts.append(entry)
+            continue
+        row = latest[entry["id"]] = {**_OLDER_SCHEMAS, "revision": now, **entry}
+        row["verdict"] = overall(entry["verdicts"]) if entry["verdicts"] else None
+        row["guard_ms"] = _delay(entry["timings_ms"] or {})
         row.update(summaries(row))
-    return [latest[record_id] for record_id in sorted(latest)]
+    return texts, list(map(latest.__getitem__, sorted(latest)))
 
 
 def fitted(entry: Entry) -> Entry:

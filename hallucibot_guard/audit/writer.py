@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from operator import itemgetter
 from typing import Any, Protocol
 
 from hallucibot_guard.audit.entry import Entry
@@ -16,7 +17,9 @@ from hallucibot_guard.tools.gathering import gather_more
 
 WORTH_A_COMMIT, MAX_BATCH = 16, 500
 PATIENCE_SECONDS = 0.5
+_Batch = list[tuple[Entry, asyncio.Future[str | None]]]
 _Work = tuple[asyncio.Future[Any], Callable[[], Any]]
+_entry = itemgetter(0)
 
 
 class AuditSink(Protocol):
@@ -32,8 +35,10 @@ class AuditWriter:
 
     def __init__(self, sink: AuditSink, spool: Spool | None = None) -> None:
         self._sink, self._spool = sink, spool
-        self._waiting: list[tuple[Entry, asyncio.Future[str | None]]] = []
-        self._flusher: asyncio.Task[None] | None = None
+        self._waiting: _Batch = []
+        self._step: asyncio.Future[None] | None = None
+        """What the entries wait for: more of them, the sink or the spool."""
+        self._is_crowded = False
         self._work = queue.SimpleQueue[_Work | None]()
         self.outage: str | None = None
         """Why the sink is not being written to."""
@@ -46,9 +51,9 @@ class AuditWriter:
     async def save(self, entry: Entry) -> None:
         """Returns once it is in the sink or spool, where it goes even if the caller leaves."""
         done: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
-        self._waiting.append((Entry({**entry, "revision": time.time_ns()}), done))
-        if self._flusher is None or self._flusher.done():
-            self._flusher = asyncio.create_task(self._flush())
+        self._waiting.append((Entry(entry | {"revision": time.time_ns()}), done))
+        if self._step is None or self._step.get_loop().is_closed():
+            self._go_on()
         if failure := await done:
             raise StoreError(failure)
 
@@ -73,41 +78,57 @@ class AuditWriter:
                 self.failure = None
 
     async def close(self) -> None:
-        if self._flusher:
-            await self._flusher
+        while self._step:
+            await asyncio.wait([self._step])
         await asyncio.wait([last := asyncio.create_task(self.deliver())], timeout=3)
         last.cancel()
         self._work.put(None)
 
-    async def _flush(self) -> None:
-        while self._waiting:
-            await gather_more(self._waiting, WORTH_A_COMMIT)
-            batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
-            entries, failure = [entry for entry, _ in batch], None
-            try:
-                await self._commit(entries)
-            except Exception as error:  # noqa: BLE001 - no caller may be left waiting
-                failure = str(error) if isinstance(error, StoreError) else type(error).__name__
-            self.failure, self._unkept = failure, entries if failure else []
-            for _, done in batch:
-                if not done.done():
-                    done.set_result(failure)
+    def _go_on(self) -> None:
+        """Only after a shared commit is it worth waiting for company."""
+        if self._is_crowded:
+            self._step = asyncio.create_task(gather_more(self._waiting, WORTH_A_COMMIT))
+            self._step.add_done_callback(self._commit)
+        else:
+            self._commit()
 
-    async def _commit(self, entries: list[Entry]) -> None:
+    def _commit(self, _: object = None) -> None:
         """A write that we gave up on may still land. The sink keeps one record for each id."""
-        if self._spool is None:
-            await self._in_thread(partial(self._sink.write, entries))
+        batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+        if self._spool and self.outage:
+            self._put_aside(batch, self._spool)
             return
-        if not self.outage:
-            try:
-                async with asyncio.timeout(PATIENCE_SECONDS):
-                    await self._in_thread(partial(self._sink.write, entries))
-                    return
-            except TimeoutError:
-                self.outage = f"the audit store took more than {PATIENCE_SECONDS} s"
-            except StoreError as error:
-                self.outage = str(error)
-        await asyncio.to_thread(self._spool.append, entries)
+        self._step = step = self._in_thread(partial(self._sink.write, [*map(_entry, batch)]))
+        timer = step.get_loop().call_later(PATIENCE_SECONDS, step.cancel) if self._spool else None
+        step.add_done_callback(partial(self._after_the_sink, batch, timer))
+
+    def _after_the_sink(
+        self, batch: _Batch, timer: asyncio.TimerHandle | None, step: "asyncio.Future[None]"
+    ) -> None:
+        if timer:
+            timer.cancel()
+        if self._spool and (step.cancelled() or isinstance(step.exception(), StoreError)):
+            too_slow = f"the audit store took more than {PATIENCE_SECONDS} s"
+            self.outage = too_slow if step.cancelled() else str(step.exception())
+            self._put_aside(batch, self._spool)
+        else:
+            self._settle(batch, step)
+
+    def _put_aside(self, batch: _Batch, spool: Spool) -> None:
+        self._step = asyncio.create_task(asyncio.to_thread(spool.append, [*map(_entry, batch)]))
+        self._step.add_done_callback(partial(self._settle, batch))
+
+    def _settle(self, batch: _Batch, step: "asyncio.Future[None]") -> None:
+        failure = None
+        if error := asyncio.CancelledError() if step.cancelled() else step.exception():
+            failure = str(error) if isinstance(error, StoreError) else type(error).__name__
+        self.failure, self._unkept = failure, [*map(_entry, batch)] if failure else []
+        for _, done in batch:
+            if not done.done():
+                done.set_result(failure)
+        self._step, self._is_crowded = None, len(batch) > 1 or bool(self._waiting)
+        if self._waiting:
+            self._go_on()
 
     def _deliver_one_file(self) -> int:
         if not (self._spool and (path := self._spool.oldest())):

@@ -100,10 +100,10 @@ CREATE TABLE records (
 	PRIMARY KEY (id)
 );
 INSERT INTO "records" VALUES(4,'44444444444444444444444444444444','2026-03-01 00:00:00.000000','a','zoë',NULL,0,NULL,NULL,'enforce','risky',NULL,'pass','escalate',NULL,200,'complete',NULL,NULL,NULL,NULL,'abstractive',NULL,'{}',NULL,NULL,'m','strong','main',NULL,NULL,'[]','[]','{}',0,'{}','Who won?',NULL,'[]','Ann.','{}',NULL,'[]','[{"model_used":"m","upstream":"main","completion_id":"c-m","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Bob.","samples":["Cy."]},{"model_used":"strong","upstream":"main","completion_id":"c-strong","retriever":null,"passage_ids":[],"usage":{"total_tokens":7},"answer":"Ann."}]','["u-17"]',0.25,1,'team','[{"rule":"trial","action":"block","from":"team"}]','{"policy":"next.yaml","policy_hash":"ab12","mode":"enforce","rule":null,"decided":"pass"}',NULL,0.002,'web','ann','s-1','["escalate"]',NULL,'[{"id":"c1","name":"refund","arguments":"{\"order\": 7}"}]','[{"name":"1","kind":"tool","text":"Ann won."}]','[]','{"how":"added","text":"Check this."}',1798618492004953516,NULL,0.0,'["a","escalate",null,0,"risky","team","pass",["escalate"],[],[["trial","team",["block"],false]],"pass",null,"would",0,0,0,0,0]','|+escalate|?block|#trial|flagged|',1);
-CREATE INDEX records_by_user ON records (user, time, id);
+CREATE INDEX records_by_user ON records (user, time, id) WHERE "user" IS NOT NULL;
 CREATE INDEX records_by_key_owner ON records (key_owner, time, id) WHERE key_owner IS NOT NULL;
 CREATE INDEX records_by_completion ON records (completion_id);
-CREATE INDEX records_by_question ON records (question_key, time);
+CREATE INDEX records_by_question ON records (question_key, time) WHERE question_key IS NOT NULL;
 CREATE INDEX records_with_other_users ON records (time, id) WHERE CAST(other_users AS TEXT) <> '[]';
 CREATE INDEX records_by_session_id ON records (session_id, time, id) WHERE session_id IS NOT NULL;
 CREATE INDEX records_by_team ON records (team, time, id);

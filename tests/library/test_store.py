@@ -103,11 +103,45 @@ def test_a_store_of_every_schema_keeps_every_value(version):
     assert contents({name: ",".join(rows[0]) for name, rows in before.items()}) == before
 
 
+@pytest.mark.parametrize("version", [None, *range(1, SCHEMA_VERSION + 1)])
+def test_indexes_leave_out_the_records_without_a_value_and_are_still_used(version):
+    if version:
+        with closing(sqlite3.connect("audit.db")) as database:
+            schema = Path(__file__).with_name(f"audit_schema_{version}.sql")
+            database.executescript(schema.read_text())
+    AuditStore(URL).close()
+    with closing(sqlite3.connect("audit.db")) as database:
+        partial = {row[1] for row in database.execute("PRAGMA index_list(records)") if row[4]}
+        for column, index in (("user", "records_by_user"), ("question_key", "records_by_question")):
+            query = f"EXPLAIN QUERY PLAN SELECT * FROM records WHERE {column} = ? ORDER BY time"
+            assert index in partial and index in str(database.execute(query, ["a"]).fetchall())
+
+
+@pytest.mark.parametrize("count", [1, 3])
+@pytest.mark.parametrize("microsecond", [0, 120])
+def test_a_row_is_stored_with_nulls_and_the_time_that_queries_compare(count, microsecond):
+    moment = datetime(2026, 3, 1, 9, 30, 0, microsecond, UTC)
+    with closing(AuditStore(URL)) as store:
+        store.write(entries(count, time=moment))
+    with closing(sqlite3.connect("audit.db")) as database:
+        query = "SELECT time, typeof(user), typeof(risk), typeof(delivered), verdicts FROM records"
+        row = (f"2026-03-01 09:30:00.{microsecond:06}", "null", "null", "null", "[]")
+        assert database.execute(query).fetchall() == [row] * count
+
+
+def test_entries_that_are_written_together_are_kept_or_refused_together():
+    store, (good, bad, later) = AuditStore(URL), entries(3)
+    with pytest.raises(StoreError):
+        store.write([good | {"id": "a"}, bad | {"id": "b", "schema_version": None}])
+    store.write([later])
+    assert [entry["id"] for entry in store.search(Filter())] == [later["id"]]
+
+
 def test_postgresql_gets_the_same_tables(database):
     with open_database(database.url, create=True).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
         partial = "SELECT count(*) FROM pg_indexes WHERE indexdef LIKE '%.records % WHERE %'"
-        assert connection.scalar(text(partial)) == 4
+        assert connection.scalar(text(partial)) == 6
 
 
 def test_waiting_records_are_synced_with_their_folder(monkeypatch):

@@ -37,8 +37,9 @@ def upgrade() -> None:
     _index("by_kind", "kind time extra_tokens extra_cost guard_ms risk")
     _index("to_review", "id team time tags readable", "readable")
     _index("with_other_users", "time id", "CAST(other_users AS TEXT) <> '[]'")
-    for name in ("key_owner", "session_id"):
-        _index(f"by_{name}", f"{name} time id", f"{name} IS NOT NULL")
+    op.drop_index("records_by_user", "records")
+    for name in ("user", "key_owner", "session_id"):
+        _index(f"by_{name}", f"{name} time id", f'"{name}" IS NOT NULL')
 
 
 def _index(name: str, columns: str, only: str | None = None) -> None:
