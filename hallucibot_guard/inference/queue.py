@@ -124,7 +124,8 @@ class Batcher(Generic[T, R]):
     """Runs whatever is waiting as one batch. There is no timer, so a lone item waits for nothing.
 
     An `inline` one works on the event loop. That suits a batch of about a millisecond, where a
-    hop to a thread would cost a lone item more than its own work does.
+    hop to a thread would cost a lone item more than its own work does. Unless the last batch was
+    shared, it runs the first item of each turn of the loop on the spot.
     """
 
     def __init__(
@@ -132,9 +133,20 @@ class Batcher(Generic[T, R]):
     ) -> None:
         self._queue, self._run, self._size, self._inline = queue, run, size, inline
         self._lines: dict[object, tuple[_Line[tuple[T, asyncio.Future[R], float]], object]] = {}
+        self._is_crowded = self._has_run_this_turn = False
 
     async def submit(self, item: T) -> R:
-        return await self._queue.admit(partial(self._line_up, item), timed=not self._inline)
+        waits = not self._inline or self._is_crowded or self._has_run_this_turn or self._lines
+        start = self._line_up if waits else self._run_alone
+        return await self._queue.admit(partial(start, item), timed=not self._inline)
+
+    async def _run_alone(self, item: T) -> R:
+        self._has_run_this_turn = True
+        asyncio.get_running_loop().call_soon(self._begin_turn)
+        return self._run([item])[0]
+
+    def _begin_turn(self) -> None:
+        self._has_run_this_turn = False
 
     def _line_up(self, item: T) -> "asyncio.Future[R]":
         loop = asyncio.get_running_loop()
@@ -150,7 +162,7 @@ class Batcher(Generic[T, R]):
             while waiting:
                 await gather_more(waiting, self._size)
                 taken = [waiting.popleft() for _ in range(min(len(waiting), self._size))]
-                now = loop.time()
+                now, self._is_crowded = loop.time(), len(taken) > 1
                 for _, done, deadline in taken:
                     if deadline < now and not done.done():
                         done.set_exception(TimeoutError())

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 from dataclasses import replace
 
 import pytest
@@ -64,13 +65,32 @@ def test_whatever_waits_forms_a_batch_and_one_failure_stays_alone():
     scorer, questions = OnnxScorer(), [Question(f"Who won race {n}?") for n in range(10)]
     sizes = watched(scorer, failing=questions[3])
     scores = scored_together(scorer, questions)
-    assert sizes[0] == 10 and str(scores.pop(3)) == "the scorer raised ValueError"
+    assert sizes[:2] == [1, 9] and str(scores.pop(3)) == "the scorer raised ValueError"
     assert all(0 < score.risk < 1 for score in scores)
 
 
 def test_the_queue_is_bounded(scorer):
     scores = scored_together(scorer, [Question(EASY)] * 10, queue=4)
-    assert [isinstance(score, StageError) for score in scores] == [False] * 4 + [True] * 6
+    # The first is scored on the spot, and never waits.
+    assert [isinstance(score, StageError) for score in scores] == [False] * 5 + [True] * 5
+
+
+def test_a_question_waits_for_others_only_after_a_shared_batch():
+    scorer, numbers = OnnxScorer(), itertools.count()
+    sizes, pool = watched(scorer), ScoringPool(scorer, threads=None, queue=100, timeout=10)
+
+    async def run():
+        for count in (5, 5, 1, 5):
+            questions = [Question(f"Who won race {next(numbers)}?") for _ in range(count)]
+            await asyncio.gather(*(pool.predict(question, None) for question in questions))
+
+    asyncio.run(run())
+    assert sizes == [1, 4, 5, 1, 1, 4]
+
+
+def test_a_lone_failure_is_named_without_its_message():
+    watched(scorer := OnnxScorer(), failing=Question(EASY))
+    assert str(scored_together(scorer, [Question(EASY)])[0]) == "the scorer raised ValueError"
 
 
 def test_the_cache_is_bounded_and_tells_every_input_apart(scorer):
