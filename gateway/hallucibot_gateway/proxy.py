@@ -13,7 +13,7 @@ from hallucibot_gateway import admission, routes
 from hallucibot_gateway.backend import UpstreamBackend
 from hallucibot_gateway.dialects import client_route
 from hallucibot_gateway.routes import Call
-from hallucibot_gateway.server import CUT_OFF, GONE
+from hallucibot_gateway.server import CUT_OFF, GONE, SEND_WHOLE
 from hallucibot_gateway.services import Services
 from hallucibot_guard.errors import Failure, RequestError, describe_crash
 from hallucibot_guard.serving.flow import Flow, Host
@@ -78,13 +78,14 @@ class Proxy:
             try:
                 route, call = await self._admit(flow, request, path, key)
             except RequestError as error:
-                await _deliver(flow, await flow.refuse(error), send)
+                await _deliver(flow, await flow.refuse(error), scope, send)
             except ClientDisconnect:
                 if late := scope.get(CUT_OFF):
                     await flow.refuse(late)
             else:
                 try:
-                    await _while_connected(request, partial(_serve, route, call, send))
+                    with _WhileConnected(request):
+                        await _serve(route, call, send)
                 finally:
                     for stream in call.backend.streams:
                         await stream.aclose()
@@ -101,7 +102,7 @@ class Proxy:
         flow.note(team=team, key_name=named and named.name, key_tags=named.tags if named else ())
         if setup.is_open:
             admission.refuse_other_sites(request.headers)
-        route = _route(request.method, path)
+        route = _route(request.scope["method"], path)
         await flow.admit(team, admission.end_user(request, team), stored=route.stored)
         body = await admission.read_body(request, setup.config.limits.max_body_mb)
         backend = UpstreamBackend(self._services, setup, team, request, path, key)
@@ -114,13 +115,16 @@ async def _serve(route: Route, call: Call, send: Send) -> None:
         reply = await route.handle(call)
     except Exception as error:  # noqa: BLE001 - the client still gets a reply and a record
         reply = await call.flow.refuse(error)
-    await _deliver(call.flow, reply, send)
+    await _deliver(call.flow, reply, call.request.scope, send)
 
 
-async def _deliver(flow: Flow, reply: Reply, send: Send) -> None:
+async def _deliver(flow: Flow, reply: Reply, scope: Scope, send: Send) -> None:
     headers = reply.headers + flow.headers()
     if not reply.events:
         headers.append((b"content-length", b"%d" % len(reply.body)))
+        send_whole = len(reply.body) <= WRITE_BYTES and scope.get(SEND_WHOLE)
+        if send_whole and send_whole(scope, reply.status, headers, reply.body):
+            return
     await send({"type": "http.response.start", "status": reply.status, "headers": headers})
     if reply.events:
         async with aclosing(reply.events) as events:
@@ -134,28 +138,28 @@ async def _deliver(flow: Flow, reply: Reply, send: Send) -> None:
     await send({"type": "http.response.body", "body": reply.body[last:]})
 
 
-async def _while_connected(request: Request, work: Callable[[], Awaitable[None]]) -> None:
-    """Whatever stage the work has reached, it stops when the client leaves."""
+class _WhileConnected:
+    """Whatever stage the work in it has reached, that stops when the client leaves."""
 
-    def stop(_: object) -> None:
-        if is_working:
-            deadline.reschedule(0)
+    def __init__(self, request: Request) -> None:
+        # Our own server says when it does, which spares each request a task.
+        self._own = request.scope.get(GONE)
+        self._gone = self._own or asyncio.create_task(_departure(request))
+        self._task, self._has_left = asyncio.current_task(), False
 
-    # Our own server says when it does, which spares each request a task.
-    own, is_working = request.scope.get(GONE), True
-    gone = own or asyncio.create_task(_departure(request))
-    gone.add_done_callback(stop)
-    try:
-        async with asyncio.timeout(None) as deadline:
-            await work()
-    except TimeoutError:
-        if not deadline.expired():
-            raise
-    finally:
-        is_working = False
-        gone.remove_done_callback(stop)
-        if not own:
-            gone.cancel()
+    def __enter__(self) -> None:
+        self._gone.add_done_callback(self._stop)
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+        task, self._task = self._task, None
+        self._gone.remove_done_callback(self._stop)
+        if not self._own:
+            self._gone.cancel()
+        is_our_doing = task is not None and self._has_left and not task.uncancel()
+        return is_our_doing and kind is asyncio.CancelledError
+
+    def _stop(self, _: object) -> None:
+        self._has_left = self._task is not None and self._task.cancel()
 
 
 async def _departure(request: Request) -> None:

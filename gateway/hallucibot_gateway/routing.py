@@ -19,6 +19,7 @@ from hallucibot_gateway.admission import response_of
 from hallucibot_gateway.console.access import Link
 from hallucibot_gateway.proxy import Proxy
 from hallucibot_gateway.reload import Reloader
+from hallucibot_gateway.server import SEND_WHOLE
 from hallucibot_gateway.services import Services
 from hallucibot_guard.config import keys
 from hallucibot_guard.errors import RequestError
@@ -56,6 +57,7 @@ class Gateway(Starlette):
             with suppress(asyncio.CancelledError):
                 await self._proxy(scope, receive, send)
         else:
+            scope.pop(SEND_WHOLE, None)  # Middleware must see each reply.
             await super().__call__(scope, receive, send)
 
     @asynccontextmanager

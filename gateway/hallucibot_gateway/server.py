@@ -3,15 +3,17 @@
 import asyncio
 import logging
 import math
+import re
+from itertools import chain
 from typing import Any, Literal
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Scope
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from hallucibot_guard.errors import RequestError
 from hallucibot_guard.serving.log import without_quotes
-from hallucibot_guard.wire.reply import error_reply
+from hallucibot_guard.wire.reply import RawHeaders, error_reply
 
 MAX_HEAD_BYTES = 256 << 10
 # A request gets a second more for each so many bytes that have arrived.
@@ -20,33 +22,12 @@ CUT_OFF = "hallucibot.cut_off"
 """In a request's scope: the error with which its client was sent away."""
 GONE = "hallucibot.gone"
 """In a request's scope: a future that is done once its connection has closed."""
+SEND_WHOLE = "hallucibot.send_whole"
+"""In a request's scope: its connection's `send_whole`."""
 DRAIN_SECONDS = 25
 # Longer than the 60 s for which common load balancers keep an idle connection.
 KEEP_ALIVE_SECONDS = 75
-
-
-class _HeldHead:
-    """Stands in for a response's transport, so that its head and body leave in one packet."""
-
-    def __init__(self, cycle: Any) -> None:
-        self._cycle, self._transport, self._head = cycle, cycle.transport, b""
-        self.is_closing = self._transport.is_closing
-
-    def write(self, data: bytes) -> None:
-        if self._head:
-            self._release(data)
-        else:
-            self._head = data
-            asyncio.get_running_loop().call_soon(self._release)
-
-    def close(self) -> None:
-        self._release()
-        self._transport.close()
-
-    def _release(self, more: bytes = b"") -> None:
-        self._cycle.transport, head, self._head = self._transport, self._head, b""
-        if head and not self.is_closing():
-            self._transport.write(head + more)
+_CONTROL = re.compile(rb"[\x00-\x08\x0a-\x1f\x7f]")
 
 
 class Connection(HttpToolsProtocol):
@@ -80,13 +61,12 @@ class Connection(HttpToolsProtocol):
     def on_message_begin(self) -> None:
         super().on_message_begin()
         self._reading, self._since = "head", self.loop.time()
-        self.scope[GONE] = self._gone  # type: ignore[literal-required]
+        scope: Any = self.scope
+        scope[GONE], scope[SEND_WHOLE] = self._gone, self.send_whole
 
     def on_headers_complete(self) -> None:
         self._reading = "body"
         super().on_headers_complete()
-        if self.cycle and self.cycle.scope is self.scope:
-            self.cycle.transport = _HeldHead(self.cycle)  # type: ignore[assignment]
 
     def on_message_complete(self) -> None:
         self._reading, self._since, self._received = None, self.loop.time(), 0
@@ -97,6 +77,24 @@ class Connection(HttpToolsProtocol):
     def resume_writing(self) -> None:
         self._unsent = 0
         super().resume_writing()
+
+    def send_whole(self, scope: Scope, status: int, headers: RawHeaders, body: bytes) -> bool:
+        """A reply in one packet, where ASGI would send two. `headers` give its length, and none is
+        `connection`. False means that nothing was sent, as the case is one for uvicorn."""
+        cycle = self.cycle
+        is_usual = cycle.scope is scope and cycle.keep_alive and scope["method"] != "HEAD"
+        if not is_usual or cycle.disconnected or self.flow.write_paused:
+            return False
+        if _CONTROL.search(b"".join(chain(*headers))):
+            return False
+        lines = b"\r\n".join(map(b": ".join, cycle.default_headers + headers))
+        if not self.transport.is_closing():
+            self.transport.write(b"".join((STATUS_LINE[status], lines, b"\r\n\r\n", body)))
+        cycle.response_started = cycle.response_complete = True
+        cycle.waiting_for_100_continue = False
+        cycle.message_event.set()
+        self.on_response_complete()
+        return True
 
     def _look(self) -> None:
         now, unsent = self.loop.time(), self.transport.get_write_buffer_size()

@@ -1,3 +1,4 @@
+import json
 import socket
 import time
 
@@ -41,6 +42,26 @@ def test_a_slow_upstream_and_an_idle_connection_are_not_the_clients_fault(gatewa
             connection.sendall(b"HEAD /healthz HTTP/1.1\r\nhost: x\r\n\r\n")
             assert connection.recv(1000).startswith(b"HTTP/1.1 200")
             time.sleep(pause)
+
+
+def test_pipelined_replies_keep_their_order_and_the_last_may_close(gateway):
+    body = json.dumps(chat()).encode()
+    usual = b"%scontent-length: %d\r\n\r\n%s" % (HEAD, len(body), body)
+    headless = HEAD.replace(b"POST", b"HEAD") + b"\r\n"
+    last = usual.replace(b"host: x", b"host: x\r\nconnection: close")
+    replies = answer_to(gateway, usual + headless + usual + last).split(b"HTTP/1.1 ")[1:]
+    assert [reply[:3] for reply in replies] == [b"200", b"405", b"200", b"200"]
+    assert replies[1].endswith(b"\r\n\r\n") and b"connection: close" in replies[3]
+
+
+def test_a_whole_reply_arrives_in_one_piece_and_its_connection_stays_open(gateway):
+    body = json.dumps(chat()).encode()
+    with socket.create_connection(("127.0.0.1", gateway.port), timeout=10) as connection:
+        for _ in range(2):
+            connection.sendall(b"%scontent-length: %d\r\n\r\n%s" % (HEAD, len(body), body))
+            head, _, reply = connection.recv(10_000).partition(b"\r\n\r\n")
+            assert json.loads(reply)["id"] == "chatcmpl-up"
+            assert b"\r\ndate: " in head and b"\r\ncontent-length: %d" % len(reply) in head
 
 
 def test_a_client_that_stops_reading_is_dropped(gateway, upstream):
