@@ -1,6 +1,8 @@
 """What `/metrics` shows. No label takes a value that a client chooses."""
 
 import os
+import threading
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,7 +13,7 @@ from hallucibot_guard.audit.entry import Entry
 from hallucibot_guard.audit.record import latest, overall
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
-MAX_TEAMS = 500
+MAX_TEAMS, MAX_UNCOUNTED = 500, 64
 _TENTHS = tuple(n / 10 for n in range(1, 11))
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
@@ -21,6 +23,8 @@ class Metrics:
         self._registry = CollectorRegistry()
         self._teams: set[str] = set()
         self._children: dict[tuple[object, ...], Any] = {}
+        self.in_flight = 0
+        self._uncounted, self._counting = deque[Entry](), threading.Lock()
         self._requests = self._counter("requests", "Requests, by what was done", "team", "action")
         self._decisions = self._counter(
             "decisions", "What policies chose, in shadow mode too", "team", "rule", "decided"
@@ -45,14 +49,14 @@ class Metrics:
         self._risk = self._histogram("risk", "Scores", "team", _TENTHS)
         self._answer_risk = self._histogram("answer_risk", "Of answers", "team", _TENTHS)
         self._stages = self._histogram("stage_seconds", "Time in each stage", "stage", _SECONDS)
-        self.open = self._gauge("open_requests", "Requests and streams in flight", "livesum")
+        self._open = self._gauge("open_requests", "Requests and streams in flight", "livesum")
         self.tasks = self._gauge("tasks", "Tasks on the event loop", "livesum")
         self.waiting = self._gauge("audit_waiting_bytes", "Records on disk", "livemostrecent")
         self._refused = self._gauge("config_refused", "1 while an edit is not in force", "livemax")
         self.drift = self._gauge(
             "drift", "Stability index against the calibration", "livemostrecent", "team", "model"
         )
-        for gauge in (self.open, self._refused):  # A worker may have the number of an earlier one.
+        for gauge in (self._open, self._refused):  # A worker may have an earlier one's number.
             gauge.set(0)
 
     def expect(self, teams: Iterable[str]) -> None:
@@ -64,6 +68,19 @@ class Metrics:
                 self._child(self._answers, team, result)
 
     def count(self, entry: Entry) -> None:
+        """Requests are counted many at a time, so that few of them wait for it."""
+        self._uncounted.append(entry)
+        if len(self._uncounted) >= MAX_UNCOUNTED:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """Other workers see only what has been counted."""
+        with self._counting:
+            while self._uncounted:
+                self._count(self._uncounted.popleft())
+            self._open.set(self.in_flight)
+
+    def _count(self, entry: Entry) -> None:
         team, of = self._bounded(entry["team"] or ""), self._child
         of(self._requests, team, entry["action"]).inc()
         of(self._responses, team, f"{(entry['status'] or 0) // 100}xx").inc()
@@ -97,6 +114,7 @@ class Metrics:
 
     def collect(self) -> list[Metric]:
         """With several workers, the sum over all of them. LiteLLM's own may be in that folder."""
+        self.catch_up()
         if not os.environ.get(SHARED_FOLDER):
             return list(self._registry.collect())
         MultiProcessCollector(registry := CollectorRegistry())  # type: ignore[no-untyped-call]

@@ -63,7 +63,6 @@ class Runtime:
         self.metrics = Metrics()
         self.rates = Rates(config.limits.redis, shared, self.metrics, self.log)
         self._webhook = Webhook(self.metrics, self.log, shared)
-        self._in_flight = 0
         self.drifts: list[Drift] = []
         self._told: str | None = None
         self.refused_edit: RefusedEdit | None = None
@@ -112,8 +111,7 @@ class Runtime:
         return "the audit store is gone, and records wait on disk" if self.store.gone else None
 
     def open(self) -> None:
-        self._in_flight += 1
-        self.metrics.open.inc()
+        self.metrics.in_flight += 1
 
     async def save(self, entry: Entry) -> None:
         """Raises StoreError when it can be kept neither in the store nor on disk."""
@@ -124,8 +122,7 @@ class Runtime:
                 self.unstored[entry["team"], entry["completion_id"]] = True
 
     def finish(self, entry: Entry) -> None:
-        self._in_flight -= 1
-        self.metrics.open.dec()
+        self.metrics.in_flight -= 1
         self.metrics.count(entry)
         self.log.write("info", "request", **request_line(entry))
 
@@ -169,9 +166,10 @@ class Runtime:
     async def aclose(self) -> None:
         # Requests that outlasted the drain have been cancelled, and are writing their records.
         for _ in range(100 * LAST_RECORDS_SECONDS):
-            if not self._in_flight:
+            if not self.metrics.in_flight:
                 break
             await asyncio.sleep(0.01)
+        self.metrics.catch_up()
         await self.guard.aclose()
         await self.writer.close()
         if not self.writer.outage:
@@ -190,6 +188,7 @@ class Runtime:
 
     async def _report(self) -> None:
         """Apart from delivering, which waits for as long as a database hangs."""
+        self.metrics.catch_up()
         if (outage := self.writer.outage) and not self._told:
             self.log.write("error", "audit_waiting", error=outage, folder=str(self.spool.folder))
         self._told = outage

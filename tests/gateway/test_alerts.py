@@ -13,7 +13,7 @@ from hallucibot_guard.errors import ConfigError
 from hallucibot_guard.serving import runtime, webhook
 from hallucibot_guard.serving.alerts import Rules
 from hallucibot_guard.serving.log import Log
-from hallucibot_guard.serving.metrics import Metrics
+from hallucibot_guard.serving.metrics import MAX_UNCOUNTED, Metrics
 from support.gateway import BLOCK, RISKY, chat, eventually, when_risky, write_config
 from support.upstream import hanging, replying
 
@@ -158,3 +158,13 @@ def test_a_bad_setting_is_named_and_not_quoted(tmp_path, upstream, alerts, cause
     with pytest.raises(ConfigError, match=cause) as raised:
         load_setup(write_config(tmp_path, upstream, alerts=alerts))
     assert "T0KEN" not in json.dumps(str(raised.value))
+
+
+def test_requests_that_are_not_yet_counted_show_as_soon_as_metrics_are_read():
+    metrics = Metrics()
+    metrics.in_flight = 2
+    for _ in range(MAX_UNCOUNTED + 3):
+        metrics.count(AuditRecord(team="a", action="pass")._asdict())
+    shown = metrics.render().decode()
+    assert f'requests_total{{action="pass",team="a"}} {MAX_UNCOUNTED + 3}.0' in shown
+    assert "hallucibot_open_requests 2.0" in shown
