@@ -142,7 +142,7 @@ class UpstreamBackend(Backend):
             allowed = headers.QUERY + more if path == self.path else ("api-version",)
             pairs = headers.query_for_upstream(query, allowed).split("&")
             query = "&".join(each for each in pairs if not self._holds_key(unquote_plus(each)))
-        if self._leaves_azure(upstream):
+        if query and self._leaves_azure(upstream):
             query = dialects.without_api_version(query)
         given = self.client.scope["headers"] if path == self.path else []
         relayed = [

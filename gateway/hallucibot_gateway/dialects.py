@@ -1,6 +1,7 @@
 """How each protocol spells a route and a key."""
 
 import re
+from functools import lru_cache, partial
 from urllib.parse import parse_qsl, quote, urlencode
 
 from hallucibot_guard.config.schema import UpstreamSettings
@@ -13,6 +14,7 @@ Headers = list[tuple[str, str]]
 _AZURE_CLIENT = re.compile(r"(?:/v1)?/openai(?:/v1|/deployments/([^/]+))?(/.*)", re.S)
 _AZURE_BASE = re.compile(r"(?:/openai(?:/deployments/([^/]+))?)?(?:/v1)?$")
 _BY_DEPLOYMENT = ("/chat/completions", "/embeddings")
+_quoted = lru_cache(maxsize=64)(partial(quote, safe="/:@"))
 
 
 def client_route(path: str) -> tuple[str, str | None]:
@@ -29,7 +31,7 @@ def root_url(settings: UpstreamSettings) -> str:
 
 def target(settings: UpstreamSettings, path: str, model: str, query: str = "") -> str:
     """What follows the root URL, percent-encoded."""
-    path = quote(path, safe="/:@")
+    path = _quoted(path)
     if settings.protocol == "azure":
         return _azure_target(settings, path, model, query)
     return f"{path}?{query}" if query else path

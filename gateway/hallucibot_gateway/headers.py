@@ -37,9 +37,11 @@ _OURS = OUR_PREFIX.encode()
 
 def for_upstream(headers: RawHeaders, allowed: tuple[str, ...]) -> list[tuple[str, str]]:
     """`allowed` holds globs."""
-    kept = ((name.decode("latin-1"), value) for name, value in _without(headers, _NOT_SENT_UP))
-    is_allowed = _matcher(allowed)
-    return [(name, value.decode(errors="replace")) for name, value in kept if is_allowed(name)]
+    is_allowed, kept = _matcher(allowed), []
+    for raw_name, value in _without(headers, _NOT_SENT_UP):
+        if is_allowed(name := raw_name.decode("latin-1")):
+            kept.append((name, value.decode(errors="replace")))
+    return kept
 
 
 def query_for_upstream(query: str, allowed: tuple[str, ...]) -> str:
@@ -58,7 +60,8 @@ def _matcher(globs: tuple[str, ...]) -> Callable[[str], object]:
 
 
 def _without(headers: Iterable[tuple[bytes, bytes]], names: frozenset[bytes]) -> RawHeaders:
-    kept, listed = [], set[bytes]()
+    kept: RawHeaders = []
+    listed: set[bytes] = set()
     for given, value in headers:
         if (name := given.lower()) == b"connection":
             listed.update(map(bytes.strip, value.lower().split(b",")))

@@ -8,10 +8,11 @@ from operator import itemgetter
 from threading import Lock
 from typing import Annotated, Any, Literal, NewType
 
+import orjson
 from cachetools import TTLCache, cached
 from pydantic import Field, field_validator
 
-from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, without_text
+from hallucibot_guard.audit.record import UNKNOWN, AuditRecord, VerdictRow, without_text
 from hallucibot_guard.audit.redaction import KINDS, Kind, redacted
 from hallucibot_guard.audit.values import storable, storable_text
 from hallucibot_guard.tools.schema import Schema
@@ -37,6 +38,7 @@ _FROM_OUTSIDE = (
     *("team", "status", "usage", "extra_tokens", "extra_cost", "risk", "factual", "raw_outputs"),
     *("trials", "candidate_decision", "baseline_decision"),
 )
+_HARMLESS = frozenset({None, "pass", UNKNOWN})
 
 
 class Retention(Schema):
@@ -77,36 +79,48 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         values["question"] = values["rewritten_question"] = None
         values["candidates"] = _blanked(values["candidates"], "text")
         values["passages"] = []
-        values["attempts"] = [{**attempt, "passages": []} for attempt in record.attempts]
+        values["attempts"] = list(map(_without_passages, record.attempts))
     if not (keep and retention.answers):
-        values |= _without_answer(values)
+        values = _without_answer(values)
         values["verdicts"] = list(map(without_text, record.verdicts))
-        values["attempts"] = [attempt | _without_answer(attempt) for attempt in values["attempts"]]
+        values["attempts"] = list(map(_without_answer, values["attempts"]))
         values["delivered"] = record.delivered and {**record.delivered, "text": None}
 
     masked = [secret for secret in secrets if len(secret) >= MIN_SECRET]
-    for names, limit, kinds in (
-        (_TEXTS, MAX_TEXT, retention.redact),
-        (_REMARKS, MAX_LABEL, retention.redact),
-        (_NAMES, MAX_LABEL, ()),
-    ):
+    for names, limit in ((_TEXTS, MAX_TEXT), (_REMARKS, MAX_LABEL)):
         for name in filter(values.get, names):
-            values[name] = storable(values[name], partial(_clean, masked, limit, kinds))
+            values[name] = storable(values[name], partial(_clean, masked, limit, retention.redact))
+    for name in filter(values.get, _NAMES):
+        if not _is_plain_label(values[name], masked):
+            values[name] = storable(values[name], partial(_clean, masked, MAX_LABEL, ()))
     for name in filter(values.get, _FROM_OUTSIDE):
         values[name] = storable(values[name])
     return Entry(values)
 
 
+def _is_plain_label(value: object, secrets: list[str]) -> bool:
+    if type(value) is not str or len(value) > MAX_LABEL:
+        return False
+    return value.isascii() and value.isprintable() and not any(map(value.__contains__, secrets))
+
+
 def _is_flagged(record: AuditRecord) -> bool:
     decided = {record.decided, *map(itemgetter("action"), record.trials)}
     decided.add(record.candidate_decision["decided"] if record.candidate_decision else None)
-    checked = any(each["verdict"] == "fail" or "acted" in each for each in record.verdicts)
-    return checked or not decided <= {None, "pass", UNKNOWN}
+    return any(map(_has_failed, record.verdicts)) or not decided <= _HARMLESS
+
+
+def _has_failed(verdict: VerdictRow) -> bool:
+    return verdict["verdict"] == "fail" or "acted" in verdict
+
+
+def _without_passages(attempt: dict[str, Any]) -> dict[str, Any]:
+    return attempt | {"passages": []}
 
 
 def _without_answer(attempt: dict[str, Any]) -> dict[str, Any]:
     """The names and the counts stay, so that a reader sees what there was."""
-    return {
+    return attempt | {
         "answer": None,
         "calls": _blanked(attempt.get("calls"), "arguments"),
         "sources": _blanked(attempt.get("sources"), "text"),
@@ -125,6 +139,8 @@ def as_label(text: str) -> str:
 
 
 def timestamp(moment: datetime) -> str:
+    if moment.microsecond and moment.tzinfo is UTC:  # The same text, and sooner.
+        return orjson.dumps(moment, option=orjson.OPT_UTC_Z)[1:-1].decode()
     return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
@@ -145,8 +161,6 @@ def _clean(secrets: list[str], limit: int, kinds: Collection[Kind], value: str, 
         text = text.replace(secret, "[key]")
     if kinds and key not in ("id", "source") and key not in _NAMES:
         text = (_redacted_once if len(text) > MAX_LABEL else redacted)(text, kinds)
-    elif len(value) <= limit and text.isascii() and text.isprintable():
-        return text
     if len(value) > read:  # So could the first cut, and masks may have pulled that into view.
         text = f"{text[:-100]}…"
     text = storable_text(text)

@@ -63,6 +63,16 @@ class Team:
         in_force = (each for each in self.binding if each.settings.mode == "enforce")
         return frozenset[str]().union(*(policy.models for policy in in_force))
 
+    @cached_property
+    def shadow_sample(self) -> float:
+        """The share of its requests for which shadow mode looks things up and checks answers."""
+        settings = (policy.settings for policy in self.binding)
+        return max((each.shadow_sample for each in settings if each.mode == "shadow"), default=0)
+
+    @cached_property
+    def is_enforced(self) -> bool:
+        return any(policy.settings.mode == "enforce" for policy in self.binding)
+
     def key_given(self, key: str) -> TeamKey | None:
         """What the config says of one of its keys."""
         return self._keys.get(keys.digest(key))

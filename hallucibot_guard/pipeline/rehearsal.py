@@ -19,10 +19,14 @@ def _is_rehearsed(side: Side, *, is_sampled: bool) -> bool:
 
 
 def is_due(sides: Sequence[Side], *, is_sampled: bool) -> bool:
-    waits = (
-        side.ruling.decision.is_open for side in sides if _is_rehearsed(side, is_sampled=is_sampled)
-    )
-    return is_sampled or any(waits) or any(_checking(sides, is_sampled=False))
+    if is_sampled:
+        return True
+    for side in sides:
+        decision = side.ruling.decision
+        has_more = (decision.awaits or decision.trials) and _is_rehearsed(side, is_sampled=False)
+        if has_more and (decision.is_open or any(_checking([side], is_sampled=False))):
+            return True
+    return False
 
 
 async def looked_up(sides: Sequence[Side], trace: Trace, *, is_sampled: bool) -> tuple[Side, ...]:

@@ -4,7 +4,6 @@ import asyncio
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 from typing import Any
 
 from hallucibot_guard.audit.record import Candidate
@@ -77,7 +76,7 @@ async def read(
         question = await asyncio.to_thread(find, prompt, team, given)
     else:
         question = find(prompt, team, given)
-    scoring, remarks = team.scoring(resources.scoring, prompt.model), list[Failure]()
+    scoring, remarks = team.scoring(resources.scoring, prompt.model), []
     try:
         score = await scoring.score(question, scope or team.policy.settings.score)
     except StageError as error:
@@ -109,10 +108,12 @@ def signals_of(request: Request, caller: Mapping[str, Any] | None = None) -> Sig
 
 def _is_long(prompt: Prompt, given: GivenQuestion | None) -> bool:
     """It is told from the first few parts, however many there are."""
-    own = (part for turn in prompt.turns for part in chain([""], turn.parts, turn.attached))
-    parts = chain(own, [given.context or ""], given.choices or ()) if given else own
-    first = list(islice(parts, INLINE_PARTS))
-    return len(first) == INLINE_PARTS or sum(map(len, first)) > INLINE_CHARACTERS
+    parts = [given.context or "", *(given.choices or ())[:INLINE_PARTS]] if given else []
+    for turn in prompt.turns:
+        parts += ("", *turn.parts[:INLINE_PARTS], *turn.attached[:INLINE_PARTS])
+        if len(parts) >= INLINE_PARTS:
+            return True
+    return sum(map(len, parts)) > INLINE_CHARACTERS
 
 
 def request_of(
@@ -151,7 +152,8 @@ async def judge(
     """Decides, and measures a signal whenever the decision waits for it. A shadow rule looks
     something up only when it `is_late`, so that no reply waits for it."""
     signals = known or signals_of(request)
-    remarks, size = list[Failure](), max(len(signals.question), len(signals.typed or ""))
+    size = max(len(signals.question), len(signals.typed or ""))
+    remarks: list[Failure] = []
     while True:
         if policy.reads_words and size > INLINE_MATCHING:
             decision = await asyncio.to_thread(decide, signals, policy)
@@ -178,7 +180,9 @@ async def judge(
 
 async def act(request: Request, decision: Decision, policy: Policy, trace: Trace) -> Acted:
     """Takes the rule's action, then each `otherwise`, until one applies."""
-    rule, remarks, candidates = decision.rule, list[Remark](), list[Candidate]()
+    if (rule := decision.rule) is None:
+        return untouched(request.prompt)
+    remarks, candidates = list[Remark](), list[Candidate]()
     for _, step in chain_of(rule):
         # A task that was let through is not cut short, nor its question reworded at each turn.
         if decision.is_carried and not step.feature.is_rehearsed:

@@ -66,14 +66,13 @@ async def ruled(
     found: list[Side] = []
     for side in sides:
         may = side.is_enforced if looks_up is None else looks_up
-        judge = partial(
-            asking.judge, side.request, side.policy, trace, looks_up=may, is_late=is_late
-        )
-        ruling = await judge(asking.signals_of(side.request, caller))
+        origin, policy, request, _ = side
+        judge = partial(asking.judge, request, policy, trace, looks_up=may, is_late=is_late)
+        ruling = await judge(asking.signals_of(request, caller))
         for signals in as_moved(found[0], side._replace(ruling=ruling)) if found else ():
             moved = await judge(signals)
             ruling = replace(firmer(ruling, moved), remarks=ruling.remarks + moved.remarks)
-        found.append(side._replace(ruling=ruling))
+        found.append(Side(origin, policy, request, ruling))
     return tuple(found)
 
 
@@ -107,5 +106,5 @@ def plan_of(sides: Sequence[Side]) -> Plan:
             if side.request is not sides[0].request:
                 own = replace(own, baseline_request=side.request)
             plan = own if plan is NO_CHECKS else own + plan
-    bound = next((side for side in sides[1:] if side.is_enforced), None)
-    return replace(plan, baseline=bound) if bound and plan.checks else plan
+    bound = next((side for side in sides[1:] if side.is_enforced), None) if plan.checks else None
+    return replace(plan, baseline=bound) if bound else plan

@@ -83,9 +83,10 @@ def decide(signals: Signals, policy: Policy) -> Decision:
 
 
 def _first_match(signals: Signals, policy: Policy, rules: Sequence[Rule]) -> Decision:
-    matched, awaits, unmeasured, trials = None, None, list[Signal](), list[Trial]()
+    matched, awaits, fails_closed = None, None, False
+    unmeasured: list[Signal] = []
+    trials: list[Trial] = []
     needed_a_score: list[Rule | None] = []
-    fails_closed = False
     for rule in rules:
         found = obstacles(rule, signals, policy)
         kinds = set(found.values())

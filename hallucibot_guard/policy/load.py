@@ -43,7 +43,7 @@ class Policy:
     binds: bool = False
     """It is a baseline, which no client gets round by imitating a tool turn or a title request."""
 
-    @property
+    @cached_property
     def finder_options(self) -> dict[str, Any]:
         settings = self.settings
         is_set = "honour_background" in settings.model_fields_set

@@ -1,7 +1,6 @@
 """The values that a rule's conditions are held against."""
 
 from collections.abc import Sequence
-from copy import copy
 from itertools import filterfalse
 from typing import Annotated, Any, Self
 
@@ -72,7 +71,7 @@ class Signals(Described):
         tags: Sequence[str] = (),
     ) -> "Signals":
         # A copy of a blank one takes a fifth of the time of `model_construct`.
-        vars(made := copy(_BLANK)).update(
+        vars(made := _BLANK.__copy__()).update(
             risk=score.risk,
             scenario=score.scenario,
             skipped=score.skipped,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from pydantic import BaseModel, field_validator
@@ -40,6 +41,7 @@ MAX_SEARCHED = 2_000_000
 _ONE_SENTENCE = re.compile(r"\w[^\n<:.!?)\]]{0,500}[.!?]*")
 _KEYWORD = re.compile(r"(?!wh|does|have|were|many|much|about|th[aei])\b\w{4,}")
 _OF_A_DOCUMENT = re.compile(r"\b(?:above|(?:the|this) (?:document|text|article|passage))\b", re.I)
+_role = attrgetter("role")
 
 
 def find_question(
@@ -50,19 +52,22 @@ def find_question(
     grounded: bool = False,
 ) -> Question:
     """Only the last question counts, so an earlier blocked one does not spoil a chat."""
-    last = last_user_turn(turns)
-    is_tool_turn = any(turn.role == "tool" for turn in turns[last or 0 :])
+    last, roles = last_user_turn(turns), list(map(_role, turns))
+    is_tool_turn = "tool" in roles[last or 0 :]
     if last is None:
         return Question("", skipped="tool_turn" if is_tool_turn else "no_question", typed="")
 
     index, region, later = _asking_turn(turns, last, patterns)
     message, text = _searched(turns[index]), region.text
-    own = [*region.sources, *later, *(d for t in turns[index : last + 1] for d in _attached(t))]
-    exchanges, earlier = _history(turns[:index], patterns, text)
-    whole = standalone(text, exchanges)
-    if earlier and not own and (whole or not exchanges or _is_about(text, earlier)):
-        own = earlier
-    sources = [*_system_sources(turns, whole or text), *own]
+    own, whole = [*region.sources, *later], None
+    for turn in turns[index : last + 1]:
+        own += _attached(turn) if turn.attached else ()
+    if index:
+        exchanges, earlier = _history(turns[:index], patterns, text)
+        whole = standalone(text, exchanges)
+        if earlier and not own and (whole or not exchanges or _is_about(text, earlier)):
+            own = earlier
+    sources = [*_system_sources(turns, whole or text), *own] if "system" in roles else own
 
     skipped: SkipReason | None = None
     if is_tool_turn:
@@ -76,8 +81,10 @@ def find_question(
     sent, span = turns[index].as_sent, None
     # An agent's block in the middle of the question would be lost in a rewrite.
     if text == message[region.start : region.end] and len(sent) <= MAX_SEARCHED:
-        offsets = region.start, region.end
-        span = Span(index, *(n if sent == message else original_offset(sent, n) for n in offsets))
+        start, end = region.start, region.end
+        if sent != message:
+            start, end = original_offset(sent, start), original_offset(sent, end)
+        span = Span(index, start, end)
     typed = [
         _typed(turns[n], region if n == index else _unwrap(turns[n], patterns), skipped)
         for n in unanswered(turns, last)
@@ -127,7 +134,8 @@ def _asking_turn(
     turns: Sequence[Turn], last: int, patterns: Sequence[Regex]
 ) -> tuple[int, Region, list[str]]:
     """A document, or an agent's notes, may follow the question in a message of its own."""
-    final, documents = None, list[str]()
+    final = None
+    documents: list[str] = []
     for index in range(last, max(-1, last - MAX_TURNS), -1):
         if turns[index].role != "user":
             break

@@ -63,7 +63,10 @@ def scenario_of(*, has_sources: bool, has_choices: bool) -> Scenario:
 
 
 def last_user_turn(turns: Sequence[Turn]) -> int | None:
-    return next((i for i in reversed(range(len(turns))) if turns[i].role == "user"), None)
+    for index in range(len(turns) - 1, -1, -1):
+        if turns[index].role == "user":
+            return index
+    return None
 
 
 @dataclass(frozen=True, slots=True)

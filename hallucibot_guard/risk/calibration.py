@@ -59,13 +59,14 @@ def with_head(raw: Mapping[str, float]) -> Mapping[str, float]:
 
 
 def calibrated(raw: Mapping[str, float], manifest: Manifest, model: str | None) -> Prediction:
-    outputs = with_head(raw)
-    logits = {name: platt.logit(outputs[name]) for name, platt in manifest.calibration.items()}
+    outputs, shift, chances = with_head(raw), 0.0, {}
     if profile := profile_name(model, manifest.profiles):
-        shift = manifest.profiles[profile].logit(raw) - logits["risk"]
-        logits |= {name: logits[name] + shift for name in logits.keys() & {"risk", "any_wrong"}}
-    # Rounded here, so that the figure that people see is the one that rules compare.
-    chances = {name: round(sigmoid(logit), 4) for name, logit in logits.items()}
+        typical = manifest.calibration["risk"].logit(raw["risk"])
+        shift = manifest.profiles[profile].logit(raw) - typical
+    for name, platt in manifest.calibration.items():
+        logit = platt.logit(outputs[name]) + shift * (name in ("risk", "any_wrong"))
+        # Rounded here, so that the figure that people see is the one that rules compare.
+        chances[name] = round(sigmoid(logit), 4)
     risk, factual, any_wrong = chances["risk"], chances.get("factual"), chances.get("any_wrong")
     # Teams' fits weigh the graph's own outputs, which a new head must not move.
     (of_the_graph := dict(raw)).pop(HEAD, None)

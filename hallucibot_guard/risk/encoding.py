@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -150,7 +149,6 @@ class CueEncoder(QuestionEncoder):
     ) -> None:
         super().__init__(tokenizer, tags, max_tokens)
         self._lexicon, self._words = lexicon, WordReader(tokenizer)
-        self._rarities = for_each_word(self._rarity_of)
         self._tag_ids = {scenario: self._ids(f"{tag}:") for scenario, tag in tags.items()}
 
     def encode(self, question: Question) -> list[int]:
@@ -171,15 +169,14 @@ class CueEncoder(QuestionEncoder):
         text = plain(bounded(question.text))
         words, tokens = self._words.read(text)
         zipfs, tag = self._lexicon.zipfs(words), self._tag_ids[question.scenario]
-        ids, levels = [*chain(tag, *tokens)], self._rarities(words)
-        rarity = [*chain(repeat(0, len(tag)), *map(repeat, levels, map(len, tokens)))]
+        ids, rarity = [*tag], [0] * len(tag)
+        for word, zipf, pieces in zip(words, zipfs, tokens, strict=True):
+            ids += pieces
+            rarity += [1 + int(2 * zipf) if word.isalpha() else NOT_A_WORD] * len(pieces)
         choices = _choices(question)
         found = cues(text, words, zipfs, choices, _sources(question), self._lexicon)
         choice_ids = [self._ids(choice)[:CHOICE_TOKENS] for choice in choices]
         return Encoded(self._ends(ids), self._ends(rarity), choice_ids, found)
-
-    def _rarity_of(self, word: str) -> int:
-        return 1 + int(2 * self._lexicon.zipfs([word])[0]) if word.isalpha() else NOT_A_WORD
 
     def _ids(self, text: str) -> list[int]:
         return [token for tokens in self._words.read(text)[1] for token in tokens]
@@ -192,7 +189,9 @@ def read_parts(question: Question) -> list[str]:
 
 
 def _choices(question: Question) -> list[str]:
-    given = question.choices[:MAX_CHOICES] if question.scenario == "multiple_choice" else ()
+    if question.scenario != "multiple_choice":
+        return []
+    given = question.choices[:MAX_CHOICES]
     return [well_formed(choice[:CHOICE_CHARACTERS]).lower().strip() for choice in given]
 
 
@@ -207,5 +206,6 @@ def plain(text: str) -> str:
     lower = " ".join(text.lower().replace("\u2019", "'").split())
     is_polite = "please" in lower or "pls" in lower or "kindly" in lower
     bare = " ".join(_PLEASE.sub(" ", lower).split()) if is_polite else lower
-    bare = _OPENING.sub("", bare.lstrip(":, ").rstrip(_CLOSING_MARKS), count=1)
+    bare = bare.lstrip(":, ").rstrip(_CLOSING_MARKS)
+    bare = bare[opening.end() :] if (opening := _OPENING.match(bare)) else bare
     return (_THANKS.sub("", bare) if "thank" in bare else bare).rstrip(_CLOSING_MARKS) or lower

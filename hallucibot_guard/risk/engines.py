@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
@@ -59,7 +58,7 @@ class FusedEngine:
         self._graph, self._encoder = FusedGraph(self.session, graph), encoder
 
     def logits(self, questions: Sequence[Question]) -> Rows:
-        rows = [self._encoder.encoded(question) for question in questions]
+        rows = list(map(self._encoder.encoded, questions))
         return in_batches(rows, lambda row: bool(row.choices), self.batch, self._graph.logits)
 
 
@@ -102,26 +101,31 @@ def cpu_engine(bundle: Bundle, encoder: QuestionEncoder) -> PlainEngine | FusedE
 
 class FusedGraph:
     def __init__(self, session: Any, graph: bytes) -> None:
-        self.session = session
+        self.session, self._outputs = session, [session.get_outputs()[0].name]
         place = json.loads(session.get_modelmeta().custom_metadata_map[LAYOUT])
         size = math.prod(place["shape"])
         self._codes = np.frombuffer(graph, np.int8, size, place["offset"]).reshape(place["shape"])
         self._alone = lru_cache(maxsize=None)(lambda length: _layout([length]))
 
     def logits(self, rows: Sequence[Encoded]) -> list[list[float]]:
-        lengths = [len(row.ids) for row in rows]
-        has_choices = any(row.choices for row in rows)
+        lengths, ids, rarity, cues, has_choices = [], [], [], [], False
+        for row in rows:
+            lengths.append(len(row.ids))
+            ids += row.ids
+            rarity += row.rarity
+            cues.append(row.cues)
+            has_choices |= bool(row.choices)
         inputs = {
             **(self._alone(lengths[0]) if len(rows) == 1 else _layout(lengths)),
             "codes": self._codes,
-            "ids": np.fromiter(chain(*[row.ids for row in rows]), np.int64),
-            "rarity": np.fromiter(chain(*[row.rarity for row in rows]), np.int64),
-            "cues": np.array([row.cues for row in rows], np.float32),
+            "ids": np.array(ids, np.int64),
+            "rarity": np.array(rarity, np.int64),
+            "cues": np.array(cues, np.float32),
             "choice_ids": choice_table(rows)
             if has_choices
             else np.empty((len(rows), 0, 0), np.int64),
         }
-        found: list[list[float]] = self.session.run(None, inputs)[0].tolist()
+        found: list[list[float]] = self.session.run(self._outputs, inputs)[0].tolist()
         return found
 
 

@@ -63,23 +63,27 @@ class OnnxScorer:
 
     def raw_many(self, questions: Sequence[Question]) -> list[dict[str, float]]:
         rows = self._cached(questions) if self._cache.maxsize else self.engine.logits(questions)
-        raws = [dict(zip(self.manifest.outputs, row, strict=True)) for row in rows]
-        if self._head:
-            for question, raw in zip(questions, raws, strict=True):
+        raws = []
+        for question, row in zip(questions, rows, strict=True):
+            raws.append(raw := dict(zip(self.manifest.outputs, row, strict=True)))
+            if self._head:
                 raw[HEAD] = self._head.logit(question.text, raw["factual"])
         return raws
 
     def _cached(self, questions: Sequence[Question]) -> Sequence[Sequence[float]]:
         """The cache holds digests, and no text."""
-        asked = [(_digest(question), question) for question in questions]
+        keys, rows, new = list(map(_digest, questions)), {}, {}
         with self._lock:
-            rows = {key: row for key, _ in asked if (row := self._cache.get(key))}
-        if new := {key: question for key, question in asked if key not in rows}:
-            fresh = dict(zip(new, self.engine.logits(list(new.values())), strict=True))
-            with self._lock:
-                self._cache.update({key: array("d", row) for key, row in fresh.items()})
-            rows |= fresh
-        return [rows[key] for key, _ in asked]
+            for key, question in zip(keys, questions, strict=True):
+                if key in self._cache:
+                    rows[key] = self._cache[key]
+                else:
+                    new[key] = question
+        fresh = self.engine.logits(list(new.values())) if new else []
+        with self._lock:
+            for key, row in zip(new, fresh, strict=True):
+                rows[key] = self._cache[key] = array("d", row)
+        return list(map(rows.__getitem__, keys))
 
     def _chances(self, engine: Engine) -> list[float]:
         raws = (

@@ -43,7 +43,7 @@ def of_the_decision(history: History) -> dict[str, Any]:
 def _leading(history: History) -> Side:
     """Whose rule acted on the request or its answer, or else whose decision was the stricter."""
     own, *others = history.sides
-    bound = next((each for each in others if each.is_enforced), None)
+    bound = next((each for each in others if each.is_enforced), None) if others else None
     if bound is None:
         return own
     if bound.ruling.decision.rule and any(each.fails_closed for each in history.attempts):

@@ -191,13 +191,11 @@ class Flow(Ledger):
         own = await policies.own_side(prompt, team, self.guard.resources, backend, trace)
         self.note(request=None if team.policy.settings.mode == "off" else own.request)
         sides = await policies.decided(own, team, self._caller(), trace)
-        shadows = [side.policy.settings for side in sides if side.origin != "candidate"]
-        share = max((each.shadow_sample for each in shadows if each.mode == "shadow"), default=0)
-        self._is_sampled = random.random() < share
+        self._is_sampled = random.random() < team.shadow_sample
         self._rehearses = rehearsal.is_due(sides, is_sampled=self._is_sampled)
         request = self.history.request or next((side.request for side in sides[1:]), None)
         self.note(sides=sides, request=request)
-        if not (request and any(side.is_enforced for side in sides)):
+        if not (request and team.is_enforced):
             return request or own.request, asking.untouched(prompt)
 
         plan = policies.plan_of(sides)

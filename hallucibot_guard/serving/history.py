@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from hallucibot_guard.audit.record import Outcome
 from hallucibot_guard.config.teams import Team
@@ -68,8 +69,12 @@ class History:
 
     @property
     def every_remark(self) -> list[Remark]:
-        read = {id(each): each for each in (self.request, *(side.request for side in self.sides))}
-        stages = (*read.values(), *(s.ruling for s in self.sides), self.acted, *self.attempts, self)
+        read = {id(self.request): self.request}
+        stages: list[Any] = []
+        for side in self.sides:
+            read[id(side.request)] = side.request
+            stages.append(side.ruling)
+        stages = [*read.values(), *stages, self.acted, *self.attempts, self]
         return [remark for stage in stages if stage for remark in stage.remarks]
 
     @property

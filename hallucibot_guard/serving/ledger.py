@@ -1,7 +1,7 @@
 """What is known of one request so far, and its saving before each reply."""
 
 import asyncio
-import secrets
+import os
 from collections.abc import Mapping
 from copy import copy
 from datetime import UTC, datetime
@@ -57,7 +57,7 @@ class Ledger:
         self.guard, self._runtime = guard, runtime
         self.client_headers, self._secrets = headers or {}, (key, *guard.setup.secrets)
         self.trace = Trace(runtime.tracing.tracer if runtime else None, headers)
-        self.history = History(secrets.token_hex(16), datetime.now(UTC), route)
+        self.history = History(os.urandom(16).hex(), datetime.now(UTC), route)
         self.wire: WireFormat = CHAT
         """Whose shape our errors take."""
         self.hides_logprobs = False
@@ -72,13 +72,14 @@ class Ledger:
             return []
         # LiteLLM asks before a stream has a status.
         shown = self.history.delivered if self.history.status in (200, None) else None
-        is_shown = shown and isinstance(shown.response, Keep | Append)
-        failed = [v.finding for v in shown.verdicts if v.fails] if shown and is_shown else []
+        has_more = shown and (shown.verdicts or shown.sent.passages)
+        if not (shown and has_more and isinstance(shown.response, Keep | Append)):
+            return decision_headers(self._saved.entry)
+        failed = [v.finding for v in shown.verdicts if v.fails]
         doubted = [d.text for f in failed if f for d in f.doubted]
         sent = self.history.acted and self.history.acted.result
-        is_rehearsed = shown and shown.number == 1 and not getattr(sent, "passages", ())
-        is_given = is_shown and not is_rehearsed
-        passages = shown.sent.passages if shown and is_given else ()
+        is_rehearsed = shown.number == 1 and not getattr(sent, "passages", ())
+        passages = () if is_rehearsed else shown.sent.passages
         return decision_headers(self._saved.entry, doubted, passages)
 
     async def refuse(self, error: Exception) -> Reply:
@@ -125,7 +126,7 @@ class Ledger:
     def _written(self, history: History) -> _Written:
         if (saved := self._saved) and saved.changes == history.changes:
             return saved
-        record = record_of(history, dict(self.trace.timings_ms))
+        record = record_of(history, self.trace.timings_ms)
         if saved and record == saved.record:
             return saved
         entry = to_entry(record, self._retention or _NO_TEXT, self._secrets)

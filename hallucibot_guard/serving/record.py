@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from operator import attrgetter
 from typing import Any
 
 from hallucibot_guard.audit.record import AuditRecord, VerdictRow
@@ -10,6 +11,7 @@ from hallucibot_guard.context.features import Signal
 from hallucibot_guard.context.request import Forward, Refuse, Request
 from hallucibot_guard.errors import Failure
 from hallucibot_guard.pipeline.answer import Measured, Unfinished
+from hallucibot_guard.policy.schema import Rule
 from hallucibot_guard.serving import exchange
 from hallucibot_guard.serving.cost import of_the_cost
 from hallucibot_guard.serving.decided import of_the_decision
@@ -18,11 +20,11 @@ from hallucibot_guard.serving.history import History
 
 MAX_QUOTED = 50
 NO_ANSWER = "no whole answer reached the client"
+_acted, _id = attrgetter("acted"), attrgetter("id")
 
 
 def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
-    remarks, policy = history.every_remark, history.team.policy if history.team else None
-    failures = [each for each in remarks if isinstance(each, Failure)]
+    policy = history.team.policy if history.team else None
     decided = of_the_decision(history)
     return AuditRecord(
         id=history.id,
@@ -43,14 +45,12 @@ def record_of(history: History, timings_ms: Mapping[str, float]) -> AuditRecord:
         actions=_actions(history),
         would_react=history.would_react.get(f"{decided.get('rule_from')} {decided.get('rule')}"),
         delivered=exchange.delivered(history),
-        note="; ".join(each for each in remarks if isinstance(each, str)) or None,
         status=history.status,
         outcome=history.outcome,
-        failed_stage=failures[-1].stage if failures else None,
-        error=history.error if failures else None,
         timings_ms=dict(timings_ms),
         question_key=history.question_key,
         answered=_answered(history),
+        **_of_the_remarks(history),
         **_of_the_question(history.request),
         **decided,
         **of_the_cost(history),
@@ -73,19 +73,19 @@ def _action(history: History) -> str:
         if attempt.fails_closed or isinstance(attempt.response, Refuse):
             return "block"
         # A warning says less of a request than a rewrite or an escalation does.
-        if action == "pass" or not isinstance(attempt.response, Append):
+        if attempt.verdicts and (action == "pass" or not isinstance(attempt.response, Append)):
             action = next((verdict.acted for verdict in attempt.verdicts if verdict.acted), action)
     return action
 
 
 def _actions(history: History) -> list[str]:
     """With a baseline, two rules may have acted on the request."""
-    acted, done = history.acted, list[str]()
+    acted, done = history.acted, []
     if acted and isinstance(sent := acted.result, Forward):
         done += ["rewrite"] * bool(sent.rewritten_question) + ["warn"] * bool(sent.warnings)
     done += [acted.beside, acted.action] if acted else []
     for attempt in history.attempts:
-        done += [verdict.acted for verdict in attempt.verdicts if verdict.acted]
+        done += filter(None, map(_acted, attempt.verdicts))
         done += ["block"] * (attempt.fails_closed or isinstance(attempt.response, Refuse))
     return [each for each in dict.fromkeys(done) if each != "pass"]
 
@@ -95,14 +95,17 @@ def _in_earnest(attempt: Attempt) -> Sequence[Verdict]:
     return [each for each in attempt.verdicts if not each.is_shadow] or attempt.verdicts
 
 
+def _looks_up(rule: Rule) -> bool:
+    return any(isinstance(each, Signal) and each.looks_up for each in rule.when)
+
+
 def _answered(history: History) -> bool | None:
     """Of a question that was looked up or whose answer was checked, once that answer is whole."""
-    when = (condition for rule in history.rules for condition in rule.when)
-    is_looked_up = any(isinstance(each, Signal) and each.looks_up for each in when)
+    is_looked_up = any(map(_looks_up, history.rules))
     if (last := history.delivered) is None:
         is_refused = history.acted and isinstance(history.acted.result, Refuse)
         return False if is_looked_up and is_refused else None
-    if any(verdict.fails for verdict in _in_earnest(last)):
+    if last.verdicts and any(verdict.fails for verdict in _in_earnest(last)):
         return False
     completion = last.completion
     if not (is_looked_up or last.sent.passages or last.verdicts) or history.outcome != "complete":
@@ -110,6 +113,17 @@ def _answered(history: History) -> bool | None:
     if completion.calls_tool or not (completion.refuses or any(completion.choices)):
         return None
     return not is_declined(completion)
+
+
+def _of_the_remarks(history: History) -> dict[str, Any]:
+    if not (remarks := history.every_remark):
+        return {}
+    failures = [each for each in remarks if isinstance(each, Failure)]
+    return {
+        "note": "; ".join(each for each in remarks if isinstance(each, str)) or None,
+        "failed_stage": failures[-1].stage if failures else None,
+        "error": history.error if failures else None,
+    }
 
 
 def _of_the_question(request: Request | None) -> dict[str, Any]:
@@ -134,30 +148,30 @@ def _of_the_answer(history: History) -> dict[str, Any]:
         upstream, used = history.upstream, history.model if history.upstream else None
         relayed = {"upstream": upstream, "model_used": used}
         return relayed | {"completion_id": history.call_id}
-    attempts = [
-        _attempt_row(each, history)
-        | ({} if each is delivered else _of_the_exchange(each, history))
-        | (exchange.correction(history.attempts[0], each) if each.number > 1 else {})
-        for each in (history.attempts if len(history.attempts) > 1 else ())
-    ]
-    return {
-        **_attempt_row(delivered, history),
-        **_of_the_exchange(delivered, history),
-        "completion_id": history.call_id or delivered.completion.id,
-        "verdicts": verdict_rows(history, in_full=True),
-        "attempts": attempts,
-    }
+    found = _attempt_row(delivered, history) | _of_the_exchange(delivered, history)
+    found["completion_id"] = history.call_id or delivered.completion.id
+    if len(history.attempts) > 1:
+        found["attempts"] = [
+            _attempt_row(each, history)
+            | ({} if each is delivered else _of_the_exchange(each, history))
+            | (exchange.correction(history.attempts[0], each) if each.number > 1 else {})
+            for each in history.attempts
+        ]
+    found["verdicts"] = verdict_rows(history, in_full=True)
+    return found
 
 
 def _of_the_exchange(attempt: Attempt, history: History) -> dict[str, Any]:
     """Sources are read only for a team that keeps them."""
     is_kept = history.team and history.team.retention.answers
-    findings = [each.finding for each in attempt.verdicts if each.finding]
+    samples: list[str] = []
+    for verdict in attempt.verdicts:
+        samples += verdict.finding.samples if verdict.finding else ()
     return {
-        "passages": [asdict(passage) for passage in attempt.sent.passages],
+        "passages": list(map(asdict, attempt.sent.passages)),
         "sources": exchange.sources_in(attempt) if is_kept else [],
-        "calls": exchange.calls_of(attempt),
-        "samples": [sample for each in findings for sample in each.samples],
+        "calls": exchange.calls_of(attempt) if attempt.completion.calls else [],
+        "samples": samples,
     }
 
 
@@ -178,10 +192,10 @@ def _attempt_row(attempt: Attempt, history: History) -> dict[str, Any]:
         "upstream": attempt.upstream,
         "completion_id": completion.id,
         "retriever": sent.retriever,
-        "passage_ids": [passage.id for passage in sent.passages],
+        "passage_ids": list(map(_id, sent.passages)),
         "usage": dict(completion.usage),
         "answer": completion.text or None,
-        "answer_risk": answer_risk_of(attempt, history),
+        "answer_risk": answer_risk_of(attempt, history) if attempt.verdicts else None,
     }
 
 

@@ -49,8 +49,10 @@ class Trace:
 
     def __init__(self, tracer: Any = None, headers: Mapping[str, str] | None = None) -> None:
         self.timings_ms: dict[str, float] = {}
-        given = ((name, headers.get(name)) for name in HEADERS) if headers else ()
-        self._given = {n: value for n, value in given if value and _PRINTABLE.fullmatch(value)}
+        self._given: dict[str, str] = {}
+        for name in HEADERS:
+            if headers and (value := headers.get(name)) and _PRINTABLE.fullmatch(value):
+                self._given[name] = value
         self._tracer = tracer
         if tracer:
             from opentelemetry.trace import SpanKind, set_span_in_context

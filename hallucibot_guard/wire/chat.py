@@ -161,7 +161,8 @@ def _is_responses_body(body: Json) -> bool:
 
 
 def _progress(reply: Json, key: str) -> Progress:
-    text, others, more = "", [], dict[str, Any]()
+    text, others = "", []
+    more: dict[str, Any] = {}
     for place, choice in enumerate(objects(reply.get("choices"))):
         for message in objects([choice.get(key)]):
             # A chunk may hold any choice, but a whole reply holds them all.

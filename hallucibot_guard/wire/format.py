@@ -139,7 +139,7 @@ def read_message(message: object, param: str) -> Turn:
     if not isinstance(message, dict) or not isinstance(message.get("role"), str):
         raise MalformedRequestError(f"'{param}' must be an object with a 'role'.", param=param)
     content = message.get("content")
-    if not isinstance(content, str | list | None):
+    if not (content is None or isinstance(content, (str, list))):
         raise MalformedRequestError(
             f"'{param}.content' must be a string, an array or null.", param=f"{param}.content"
         )
@@ -152,7 +152,7 @@ def read_message(message: object, param: str) -> Turn:
         case "tool" | "function":
             return Turn("tool", parts)
         case _:
-            return Turn("user", parts, attached_texts(content))
+            return Turn("user", parts, attached_texts(content) if isinstance(content, list) else ())
 
 
 def attached_texts(content: object) -> tuple[str, ...]:
