@@ -1,25 +1,30 @@
 """How sure the upstream was of the words that carry an answer's facts. It costs no token."""
 
+import sys
+from collections.abc import Sequence
 from functools import partial
 from operator import itemgetter
 from typing import ClassVar
 
-from hallucibot_guard.checks.sureness.model import bundled, facts_of
-from hallucibot_guard.checks.sureness.words import declines
+from hallucibot_guard.checks.sureness.model import Mention, bundled, facts_of, mentions_in
+from hallucibot_guard.checks.sureness.words import Answered, declines
 from hallucibot_guard.context.answer import Answer, Doubt, Finding
 from hallucibot_guard.context.features import Check
 from hallucibot_guard.context.request import Request
 from hallucibot_guard.errors import NotApplicableError, UncheckableError
+from hallucibot_guard.inference.queue import Batcher, WorkQueue
 from hallucibot_guard.llm import derive
 from hallucibot_guard.risk.bundle import sigmoid
 from hallucibot_guard.risk.cues import english
 from hallucibot_guard.risk.scorer import Scorer
 from hallucibot_guard.risk.scoring import ScoredAs
 from hallucibot_guard.wire.completion import Completion
+from hallucibot_guard.wire.logprobs import Tokens
 from hallucibot_guard.wire.prompt import Prompt
 
 QUICK_CHARACTERS = 2000
 """Up to here, a hop to a thread would cost about as much as the work."""
+BATCH = 16
 LEAST_COVERED = 0.8
 """Of the text. Some servers give log-probabilities with only a few of a stream's chunks."""
 DECLINED = Finding(0.0, note="the answer declines, so it is not wrong")
@@ -40,25 +45,45 @@ class Confidence(Check, name="confidence"):
         return derive.with_logprobs(request.prompt)
 
     async def measure(self, answer: Answer) -> Finding:
-        weighing = partial(check_confidence, answer.completion, answer.question)
-        if len(answer.text) <= QUICK_CHARACTERS:
-            return weighing()
-        return await answer.request.resources.word_checks.run(weighing)
+        completion, question = answer.completion, answer.question
+        if len(answer.text) > QUICK_CHARACTERS:
+            weighing = partial(check_confidence, completion, question)
+            return await answer.request.resources.word_checks.run(weighing)
+        if len(completion.weighed) != 1:
+            return check_confidence(completion, question)
+        mentions = await _WAITING.submit(Answered(completion.weighed[0].text, question))
+        return _finding(completion, [mentions])
 
 
 def check_confidence(completion: Completion, question: str) -> Finding:
+    answers = [Answered(tokens.text, question) for tokens in completion.weighed]
+    return _finding(completion, _mentions(answers))
+
+
+def _mentions(answers: Sequence[Answered]) -> list[list[Mention]]:
+    return mentions_in(answers, bundled().picker)
+
+
+# Short answers that arrive together are read together. That takes no thread, and refuses none.
+_WAITING = Batcher[Answered, list[Mention]](
+    WorkQueue("checker", "checking", 1, sys.maxsize), _mentions, BATCH, inline=True
+)
+
+
+def _finding(completion: Completion, mentions: Sequence[list[Mention]]) -> Finding:
     """The least sure fact of all the choices decides."""
     model, weighed = bundled(), []
-    for text, tokens in zip(completion.choices, completion.logprobs, strict=True):
-        if len("".join(map(itemgetter(0), tokens))) > LEAST_COVERED * len(text.strip()):
-            weighed += [(model.logit(f), f) for f in facts_of(tokens, question, model.picker)]
+    for number, text in enumerate(completion.choices):
+        tokens = completion.weighed[number] if completion.weighed else Tokens()
+        if len(tokens.text) > LEAST_COVERED * len(text.strip()):
+            weighed += [(model.logit(fact), fact) for fact in facts_of(tokens, mentions[number])]
         elif text.strip() and not declines(text):
             raise UncheckableError("the upstream gave no log-probabilities")
     if not weighed:
         if any(map(declines, completion.choices)):
             return DECLINED
         raise NotApplicableError("the answer states nothing")
-    logit, fact = max(weighed, key=lambda each: each[0])
+    logit, fact = max(weighed, key=itemgetter(0))
     risk, (phrase, chance) = round(sigmoid(logit), 4), fact.least_sure
     told = f"{chance:.0%}" if chance >= 0.01 else "less than 1%"
     note = f"the model gave its least sure words a chance of {told}"

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 
 from hallucibot_guard.errors import NotApplicableError, UncheckableError, UpstreamError
 from hallucibot_guard.tools.text import well_formed
@@ -14,7 +14,7 @@ from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.calls import Calls, ToolCall
 from hallucibot_guard.wire.format import Progress, WireFormat
 from hallucibot_guard.wire.jsonbody import Json, parse_to_read
-from hallucibot_guard.wire.logprobs import Token
+from hallucibot_guard.wire.logprobs import FIRST_TOKENS, Token, Tokens
 from hallucibot_guard.wire.reply import Events, error_object
 from hallucibot_guard.wire.sse import (
     EventBuffer,
@@ -57,21 +57,23 @@ class Completion:
     found: Sequence[Json] = field(default=(), repr=False)
     """What the upstream's own tools returned, and the citations that it made of that."""
     refuses: bool = False
-    weighed: Sequence[Sequence[Json]] = field(default=(), repr=False)
-    """Each choice's log-probabilities, as the API gave them."""
+    weighed: Sequence[Tokens] = field(default=(), repr=False)
+    """For each choice, the tokens that the user reads, if the upstream gave log-probabilities."""
     calls: tuple[ToolCall, ...] = ()
     """Those of every choice, to tools that the client declares by name."""
+    opening: Sequence[Json] = field(default=(), repr=False)
+    """The log-probabilities of the first few tokens, as the API gave them."""
 
     @property
     def logprobs(self) -> tuple[tuple[Token, ...], ...]:
         """For each choice, the tokens that the user reads. Empty where the upstream gave none."""
-        given = zip(self.choices, chain(self.weighed, repeat(())), strict=False)
-        return tuple(logprobs.tokens_of(entries, text) for text, entries in given)
+        given = islice(chain(self.weighed, repeat(Tokens())), len(self.choices))
+        return tuple(tuple(zip(each.pieces, each.logprobs, strict=True)) for each in given)
 
     @property
     def alternatives(self) -> tuple[tuple[Token, ...], ...]:
         """For each of the first few tokens, the likeliest ones in its place."""
-        return logprobs.alternatives_of(self.weighed[0]) if self.weighed else ()
+        return logprobs.alternatives_of(self.opening)
 
     @property
     def text(self) -> str:
@@ -117,15 +119,25 @@ class Reader:
         """A whole reply without its log-probabilities, if those are to be hidden."""
 
     @property
+    def choices(self) -> tuple[str, ...]:
+        texts = map("".join, self._choices.values())
+        return tuple(map(_without_reasoning, map(well_formed, texts)))
+
+    @property
+    def is_too_long(self) -> bool:
+        return self._size > MAX_CHARACTERS or self._calls.is_too_long
+
+    @property
     def completion(self) -> Completion:
         """As far as it has come."""
-        texts = (_without_reasoning(well_formed("".join(each))) for each in self._choices.values())
-        is_too_long = self._size > MAX_CHARACTERS or self._calls.is_too_long
+        texts = self.choices
+        given = [self._weighed[index] for index in self._choices] if self._weighed else []
         return Completion(
-            *(tuple(texts), self._id, dict(self._usage), self._calls_tool, is_too_long),
+            *(texts, self._id, dict(self._usage), self._calls_tool, self.is_too_long),
             *(self._error, tuple(self._found), self._refuses),
-            [self._weighed[index][:] for index in self._choices] if self._weighed else (),
+            tuple(map(logprobs.tokens_of, given, texts)),
             self._calls.whole,
+            given[0][:FIRST_TOKENS] if given else (),
         )
 
     def read(self, body: bytes) -> Completion:

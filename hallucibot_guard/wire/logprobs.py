@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from operator import itemgetter
+from typing import NamedTuple
 
 import orjson
 
@@ -18,6 +19,19 @@ Token = tuple[str, float]
 INCLUDE = "message.output_text.logprobs"
 FIRST_TOKENS, LEAST = 8, -9999
 _HOLDERS = ("choices", "response", "output", "item", "content", "part")
+
+
+class Tokens(NamedTuple):
+    """Those of one choice. The API's own objects take ten times the memory."""
+
+    text: str = ""
+    pieces: Sequence[str] = ()
+    logprobs: Sequence[float] = ()
+
+    @classmethod
+    def of(cls, pairs: Sequence[Token]) -> "Tokens":
+        pieces = [piece for piece, _ in pairs]
+        return cls("".join(pieces), pieces, [logprob for _, logprob in pairs])
 
 
 def are_asked(body: Json) -> bool:
@@ -34,7 +48,7 @@ def unasked(body: Json) -> Json:
     return kept
 
 
-def tokens_of(entries: Sequence[Json], answer: str) -> tuple[Token, ...]:
+def tokens_of(entries: Sequence[Json], answer: str) -> Tokens:
     """Those that spell the answer. Some servers also give the reasoning's, and an end token."""
     try:
         texts, values = ([*map(itemgetter(key), entries)] for key in ("token", "logprob"))
@@ -42,15 +56,18 @@ def tokens_of(entries: Sequence[Json], answer: str) -> tuple[Token, ...]:
         if not (min(values) >= LEAST and max(values) <= 0) or math.isnan(sum(values)):
             values = list(map(_bounded, values))
     except (KeyError, TypeError, ValueError):
-        return ()
+        return Tokens()
     if not (spelled.isascii() and all(texts)) or "\\x" in spelled:
         spelled = "".join(texts := list(_decoded(entries)))
-    tokens, answer = tuple(zip(texts, map(float, values), strict=True)), answer.strip()
+    tokens, answer = Tokens(spelled, texts, [*map(float, values)]), answer.strip()
     if (start := spelled.rfind(answer)) < 0:
-        return tokens if len(spelled) < 1.5 * len(answer) + 20 else ()
+        return tokens if len(spelled) < 1.5 * len(answer) + 20 else Tokens()
+    if spelled == answer and texts[-1]:
+        return tokens
     starts = [*accumulate(map(len, texts), initial=0)]
     first = min(bisect_left(starts, start), bisect_right(starts, start) - 1)
-    return tokens[first : bisect_left(starts, start + len(answer))]
+    kept = slice(first, bisect_left(starts, start + len(answer)))
+    return Tokens("".join(texts[kept]), texts[kept], tokens.logprobs[kept])
 
 
 def _decoded(entries: Sequence[Json]) -> Iterator[str]:
@@ -70,7 +87,7 @@ def _bounded(logprob: float) -> float:
 
 
 def alternatives_of(entries: Sequence[Json]) -> tuple[tuple[Token, ...], ...]:
-    tops = (objects(entry.get("top_logprobs")) for entry in entries[:FIRST_TOKENS])
+    tops = (objects(entry.get("top_logprobs")) for entry in entries)
     return tuple(tuple(filter(None, map(_token, top))) for top in tops)
 
 

@@ -7,14 +7,20 @@ from hypothesis import strategies as st
 from hallucibot_guard.checks.confidence import check_confidence
 from hallucibot_guard.errors import NotApplicableError, UncheckableError
 from hallucibot_guard.wire.completion import Completion
+from hallucibot_guard.wire.logprobs import tokens_of
 from support.sureness import entries, tokens
 
 QUESTION = "When was the Empire State Building finished?"
 
 
+def completion(text, given):
+    return Completion((text,), weighed=[tokens_of(given, text)])
+
+
 def weigh(*choices, question=QUESTION):
     texts = tuple("".join(token for token, _ in pairs) for pairs in choices)
-    return check_confidence(Completion(texts, weighed=list(map(entries, choices))), question)
+    weighed = list(map(tokens_of, map(entries, choices), texts))
+    return check_confidence(Completion(texts, weighed=weighed), question)
 
 
 def test_the_risk_rises_as_the_model_is_less_sure():
@@ -82,7 +88,7 @@ def test_the_least_sure_choice_decides():
 def test_a_character_that_is_split_over_tokens_keeps_all_of_them():
     pieces = [{"token": "\\xe4\\xba", "bytes": [0xE4, 0xBA], "logprob": -3.0}]
     pieces += [{"token": "\\xac", "bytes": [0xAC], "logprob": -1e-6}]
-    assert check_confidence(Completion(("京",), weighed=[pieces]), "首都").score > 0.5
+    assert check_confidence(completion("京", pieces), "首都").score > 0.5
 
 
 @pytest.mark.parametrize(
@@ -145,7 +151,7 @@ def test_values_that_tell_nothing_are_never_sure(logprobs, cause):
 @pytest.mark.parametrize("given", [[], [("It", -1e-6), (" was", -2e-6)]])
 def test_absent_values_are_never_sure(given):
     with pytest.raises(UncheckableError, match="no log-probabilities"):
-        check_confidence(Completion(("It was 1931.",), weighed=[entries(given)]), QUESTION)
+        check_confidence(completion("It was 1931.", entries(given)), QUESTION)
 
 
 def test_code_alone_states_nothing():

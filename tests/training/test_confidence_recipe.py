@@ -5,7 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from hallucibot_guard.checks.sureness.model import bundled, facts_of
+from hallucibot_guard.checks.sureness.model import bundled, facts_of, mentions_in
+from hallucibot_guard.checks.sureness.words import Answered
+from hallucibot_guard.wire.logprobs import Tokens
 from hallucibot_training.confidence import picking, recipe
 from hallucibot_training.confidence.refit import fit_answer_risk, refitted
 from support.sureness import tokens
@@ -16,6 +18,11 @@ NAMES = ["Lima", "Oslo", "Quito", "Hanoi", "Accra", "Riga"]
 def write(path, rows):
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(gzip.compress("".join(f"{json.dumps(row)}\n" for row in rows).encode()))
+
+
+def main_fact(pairs, question, picker):
+    given = Tokens.of(pairs)
+    return facts_of(given, *mentions_in([Answered(given.text, question)], picker))[0]
 
 
 def recorded(rng, split, model, is_reversed):
@@ -34,7 +41,7 @@ def test_the_fit_learns_from_the_train_split_of_the_models_that_are_not_left_out
         rows = [recorded(rng, *kind) for kind in own for _ in range(100)]
         write(tmp_path / f"confidence/{name}.jsonl.gz", rows)
     model, _ = recipe.train(tmp_path, bundled().picker)
-    sure, unsure = (facts_of([("Oslo", p)], "Which city?", model.picker)[0] for p in (-0.05, -3))
+    sure, unsure = (main_fact([("Oslo", p)], "Which city?", model.picker) for p in (-0.05, -3))
     assert model.logit(sure) < -1 and model.logit(unsure) > 1
     assert model.judge.scale > 0.5 and model.judge_says["yes"] < 0 < model.judge_says["no"]
 
@@ -55,7 +62,7 @@ def test_the_picker_learns_where_the_gold_answer_stands(tmp_path):
         write(tmp_path / f"outcomes/{name}.jsonl.gz", rows)
     picker = picking.fit_picker(list(picking.marked_answers(tmp_path, "train")))
     said = tokens("Not Bern at all, rather Dakar is the city.")
-    assert facts_of(said, "Which city is it?", picker)[0].phrases == ["Dakar"]
+    assert main_fact(said, "Which city is it?", picker).phrases == ["Dakar"]
 
 
 def test_labels_give_back_the_slope_and_the_offset():

@@ -7,20 +7,30 @@ LLM was of them. `hallucibot_training.confidence` trains both.
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate, chain
-from operator import itemgetter, mul, neg
+from operator import neg
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
 
-from hallucibot_guard.checks.sureness.words import WORD, Floats, Span, Words, declines, words_of
+from hallucibot_guard.checks.sureness.words import (
+    WORD,
+    Answered,
+    Flags,
+    Floats,
+    Span,
+    Words,
+    declines,
+    words_of,
+)
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.risk.bundle import Platt
-from hallucibot_guard.wire.logprobs import Token
+from hallucibot_guard.wire.logprobs import Tokens
 from hallucibot_guard.wire.sources import is_json
 
 MODEL = Path(__file__).with_name("model.json")
@@ -47,18 +57,16 @@ class Picker(BaseModel, frozen=True):
     def _arrays(self) -> tuple[Floats, ...]:
         return tuple(map(np.array, (self.hidden, self.hidden_bias, self.output)))
 
-    def picks(self, words: Words) -> list[int]:
-        """The likeliest word, and those like it in its clause."""
+    def picks(self, words: Words) -> Flags:
+        """The likeliest word of each answer, and those like it in its clause."""
         hidden, bias, output = self._arrays
         logits = np.maximum(words.cues @ hidden + bias, 0) @ output + self.output_bias
-        weights = np.exp(-np.logaddexp(0, -logits))
-        best = weights.argmax()
-        is_like = (words.clause == words.clause[best]) & (words.is_plain <= words.is_plain[best])
-        is_like &= words.is_echo <= words.is_echo[best]
-        picked: list[int] = (
-            (is_like & (weights >= PICKED_FROM * weights[best])).nonzero()[0].tolist()
-        )
-        return picked
+        weights, best = np.exp(-np.logaddexp(0, -logits)), np.empty(len(logits), np.intp)
+        for run in words.runs:
+            best[run] = run.start + weights[run].argmax()
+        is_like: Flags = words.clause == words.clause[best]
+        is_like &= (words.is_plain <= words.is_plain[best]) & (words.is_echo <= words.is_echo[best])
+        return is_like & (weights >= PICKED_FROM * weights[best])
 
 
 class Model(BaseModel, frozen=True):
@@ -71,13 +79,19 @@ class Model(BaseModel, frozen=True):
     """The same for a bare "yes" or "no"."""
 
     def logit(self, fact: "Fact") -> float:
-        known = map(fact.features().__getitem__, self.weights)
-        return self.bias + float(sum(map(mul, self.weights.values(), known)))
+        each, logit = fact.weighed, 0.0
+        for name, weight in self.weights.items():
+            logit += weight * FEATURES[name](fact, each)
+        return self.bias + logit
 
 
 @cache
 def bundled() -> Model:
     return Model.model_validate_json(MODEL.read_bytes())
+
+
+Mention = tuple[list[Span], float]
+"""Where the phrases of one fact stand, and the allowance on its first token."""
 
 
 class Fact(NamedTuple):
@@ -92,44 +106,60 @@ class Fact(NamedTuple):
         surprise, phrase = max(zip(map(sum, self.surprises), self.phrases, strict=True))
         return phrase, math.exp(-surprise)
 
-    def features(self) -> dict[str, float]:
-        """The least sure phrase comes first."""
+    @property
+    def weighed(self) -> list[float]:
+        """The surprises that count, with those of the least sure phrase first."""
         in_order = sorted(self.surprises, key=sum, reverse=True)
         each = [value if value < MOST_SURPRISE else MOST_SURPRISE for value in chain(*in_order)]
         each[0] = max(each[0] - self.allowance, 0)
-        total, most = sum(each), max(each)
-        least_sure = self.least_sure[0] if len(in_order) > 1 else self.phrases[0]
-        words = len(WORD.findall(" ".join(self.phrases)))
-        return {
-            "total": math.log(total + 0.01),
-            "per_word": math.log(total / words + 0.01),
-            "most": math.log(most + 0.01),
-            "mean": math.log(total / len(each) + 0.01),
-            "first": math.log(each[0] + 0.01),
-            "later": math.log(total - each[0] + 0.01),
-            "tokens": math.log(min(len(each), 12)),
-            "has_digit": float(any(map(str.isdigit, least_sure))),
-        }
+        return each
+
+    @property
+    def words(self) -> int:
+        return len(WORD.findall(" ".join(self.phrases)))
 
 
-def facts_of(tokens: Sequence[Token], question: str, picker: Picker) -> list[Fact]:
-    """None for an answer that declines. Raises UncheckableError where the values tell nothing."""
-    pieces, surprises = [*map(itemgetter(0), tokens)], [*map(neg, map(itemgetter(1), tokens))]
-    text, ends = "".join(pieces), list(accumulate(map(len, pieces)))
-    starts = [0, *ends]  # The tokens that share the bytes of one character all start at it.
+FEATURES: dict[str, Callable[[Fact, list[float]], float]] = {
+    "total": lambda _, each: math.log(sum(each) + 0.01),
+    "per_word": lambda fact, each: math.log(sum(each) / fact.words + 0.01),
+    "most": lambda _, each: math.log(max(each) + 0.01),
+    "mean": lambda _, each: math.log(sum(each) / len(each) + 0.01),
+    "first": lambda _, each: math.log(each[0] + 0.01),
+    "later": lambda _, each: math.log(sum(each) - each[0] + 0.01),
+    "tokens": lambda _, each: math.log(min(len(each), 12)),
+    "has_digit": lambda fact, _: float(any(map(str.isdigit, fact.least_sure[0]))),
+}
+"""Each is of a fact and its weighed surprises. Training chooses among them."""
 
-    def fact(spans: Sequence[Span], allowance: float) -> Fact:
+
+def mentions_in(answers: Sequence[Answered], picker: Picker) -> list[list[Mention]]:
+    """For each answer, where its facts stand. One that declines has none."""
+    found: list[list[Mention]] = [[] for _ in answers]
+    parts = [(n, *part) for n, each in enumerate(answers) for part in _parts(each.text)]
+    prose = [Answered(part, answers[n].question) for n, _, part, is_prose in parts if is_prose]
+    in_prose = iter(_in_prose(prose, picker))
+    for number, start, part, is_prose in parts:
+        mentions = next(in_prose) if is_prose else [([(0, len(part))], 0.0)]
+        found[number] += [_moved(each, start) for each in mentions] if start else mentions
+    return found
+
+
+def facts_of(tokens: Tokens, mentions: Sequence[Mention]) -> list[Fact]:
+    """Raises UncheckableError where the values tell nothing."""
+    text, surprises = tokens.text, [*map(neg, tokens.logprobs)]
+    ends = [*accumulate(map(len, tokens.pieces))]
+    starts, facts = [0, *ends], []  # The tokens that share a character's bytes all start at it.
+    weighed: list[float] = []
+    for spans, allowance in mentions:
         phrases, held = [], []
         for start, end in spans:
             first = bisect_left(starts, starts[bisect_right(ends, start)])
             held.append(surprises[first : bisect_left(ends, end) + 1])
             phrases.append(text[start:end])
-        return Fact(phrases, held, allowance)
-
-    found = _of_json(text, question, picker) if is_json(text) else _of_prose(text, question, picker)
-    facts = [fact(spans, allowance) for spans, allowance in found]
+            weighed += held[-1]
+        facts.append(Fact(phrases, held, allowance))
     if facts:
-        _require_real(surprises, [value for f in facts for value in chain(*f.surprises)])
+        _require_real(surprises, weighed)
     return facts
 
 
@@ -139,40 +169,48 @@ def _require_real(every: Sequence[float], weighed: Sequence[float]) -> None:
     if max(weighed) >= PLACEHOLDER:
         raise UncheckableError("the upstream gave placeholders for log-probabilities")
     is_drafted = not any(weighed) and not any(0 < value < 1e-4 for value in every)
-    if is_drafted or (len(every) > 2 and len(set(every)) == 1):
+    if is_drafted or (len(every) > 2 and every.count(every[0]) == len(every)):
         raise UncheckableError("the upstream's log-probabilities are flat")
 
 
-def _of_prose(text: str, question: str, picker: Picker) -> Iterator[tuple[list[Span], float]]:
-    """The words that give the answer are one fact, and so is each other name or number."""
-    if not (words := words_of(text, question)):
+def _parts(text: str) -> Iterator[tuple[int, str, bool]]:
+    """Each with its start, and whether it is read as prose. In JSON, keys are no facts, and a
+    short value is one fact."""
+    if not is_json(text):
+        yield 0, text, True
         return
-    picked = picker.picks(words)
-    yield _phrases(text, words, picked), 0.0
-    for flags, allowance in ((words.is_number, SIDE_NUMBER), (words.is_name, SIDE_NAME)):
-        flags[picked] = False
-        places = flags.nonzero()[0].tolist()
-        yield from (([span], allowance) for span in _phrases(text, words, places))
-
-
-def _phrases(text: str, words: Words, places: Sequence[int]) -> list[Span]:
-    """Neighbours are joined."""
-    spans: list[Span] = []
-    for start, end in map(words.spans.__getitem__, places):
-        if spans and start - spans[-1][1] <= 1 and text[start - 1] != "\n":
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return spans
-
-
-def _of_json(text: str, question: str, picker: Picker) -> Iterator[tuple[list[Span], float]]:
-    """Each value is a fact, and keys are none. A long string is read as prose."""
     for part in _JSON_PART.finditer(text):
         start, end = part.span(0 if part[1] is None else 1)
-        if part[2] or not WORD.search(value := text[start:end]):
-            continue
-        if len(value.split()) <= SHORT_VALUE_WORDS and not declines(value):
-            yield [(start, end)], 0.0
-            continue
-        for spans, allowance in _of_prose(value, question, picker):
-            yield [(start + first, start + last) for first, last in spans], allowance
+        if not part[2] and WORD.search(value := text[start:end]):
+            yield start, value, len(value.split()) > SHORT_VALUE_WORDS or declines(value)
+
+
+def _in_prose(answers: Sequence[Answered], picker: Picker) -> list[list[Mention]]:
+    """The words that give an answer are one fact, and so is each other name or number."""
+    found: list[list[Mention]] = [[] for _ in answers]
+    if not (words := words_of(answers)):
+        return found
+    picked = picker.picks(words)
+    for number, spans in _phrases(answers, words, picked).items():
+        found[number].append((spans, 0.0))
+    for flags, allowance in ((words.is_number, SIDE_NUMBER), (words.is_name, SIDE_NAME)):
+        for number, spans in _phrases(answers, words, flags & ~picked).items():
+            found[number] += [([span], allowance) for span in spans]
+    return found
+
+
+def _phrases(answers: Sequence[Answered], words: Words, chosen: Flags) -> dict[int, list[Span]]:
+    """By the number of their answer. Neighbours are joined."""
+    phrases = defaultdict[int, list[Span]](list)
+    places = zip(words.answer[chosen].tolist(), words.spans[chosen].tolist(), strict=True)
+    for number, (start, end) in places:
+        spans = phrases[number]
+        if spans and start - spans[-1][1] <= 1 and answers[number].text[start - 1] != "\n":
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return phrases
+
+
+def _moved(mention: Mention, by: int) -> Mention:
+    spans, allowance = mention
+    return [(start + by, end + by) for start, end in spans], allowance

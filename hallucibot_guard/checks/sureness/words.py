@@ -1,11 +1,16 @@
-"""The words that an answer offers, each with the cues that tell whether it carries the facts."""
+"""The words that an answer offers, each with the cues that tell whether it carries the facts.
+
+A NumPy call costs more than its work on one answer's words, so several answers are read as one row
+of words. No cue looks past its own answer.
+"""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import count, pairwise
+from itertools import accumulate, count, pairwise
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import re2
@@ -19,8 +24,11 @@ from hallucibot_guard.tools.text import well_formed
 Span = tuple[int, int]
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 MAX_LETTERS, STEM = 40, 5
 """Words that begin with `STEM` equal letters are taken for one word."""
+_GAP = " " * 4
+"""It follows each answer, and is wider than a word looks for marks."""
 
 # Scripts that put no space between words are read a character at a time.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
@@ -92,19 +100,30 @@ _WANTS = (
 )
 
 
+class Answered(NamedTuple):
+    text: str
+    question: str
+
+
 @dataclass(frozen=True, slots=True)
 class Words:
-    spans: list[Span]
+    """Each array has a row for each word."""
+
+    answer: Places
+    """Which of the answers has it."""
+    spans: Places
+    """Where it starts and ends in that answer."""
     cues: Floats
-    """A row for each word."""
-    is_number: NDArray[np.bool_]
-    is_name: NDArray[np.bool_]
+    is_number: Flags
+    is_name: Flags
     """These two hold for what a plain statement adds to the question."""
-    is_plain: NDArray[np.bool_]
+    is_plain: Flags
     """It has neither a capital nor a digit."""
-    is_echo: NDArray[np.bool_]
+    is_echo: Flags
     """The question has it too."""
     clause: Places
+    runs: list[slice]
+    """The rows of each answer that has any."""
 
 
 def declines(answer: str) -> bool:
@@ -112,31 +131,41 @@ def declines(answer: str) -> bool:
     return _may_decline(answer) and bool(WORD.search(answer)) and not _offered(answer)
 
 
-def words_of(answer: str, question: str) -> Words | None:
-    """None when it has none but code, and admissions of not knowing."""
-    text = _NO_WORDS.sub(_blank, _CODE.sub(_blank, answer))
-    clauses = _offered(text)
+def words_of(answers: Sequence[Answered]) -> Words | None:
+    """None when they have none but code, and admissions of not knowing."""
+    texts = [_NO_WORDS.sub(_blank, _CODE.sub(_blank, each.text)) for each in answers]
+    text = _GAP.join([*texts, ""])
+    origins = [*accumulate((len(each) + len(_GAP) for each in texts), initial=0)]
+    clauses = [
+        (origin + start, origin + end)
+        for each, origin in zip(texts, origins, strict=False)
+        for start, end in _offered(each)
+    ]
     pieces = WORD.split(_only(text, clauses))
     if not (words := pieces[1::2]):
         return None
-    edges = np.fromiter(map(len, pieces), np.intp, len(pieces)).cumsum()
-    starts, ends, places = edges[:-1:2], edges[1::2], np.arange(len(words))
+    spans = np.fromiter(map(len, pieces), np.intp, len(pieces) - 1).cumsum().reshape(-1, 2)
+    starts, ends, places = spans[:, 0], spans[:, 1], np.arange(len(words))
+    bounds = starts.searchsorted(origins)
+    lengths, runs = bounds[1:] - bounds[:-1], [slice(*run) for run in pairwise(bounds.tolist())]
+    answer = np.arange(len(answers)).repeat(lengths)
+    origin, first = np.array(origins)[answer], bounds[answer]
+
     stems, kinds = zip(*map(_read, map(_FIRST_LETTERS, words)), strict=True)
     table = np.frombuffer(b"".join(kinds), np.uint8).reshape(len(kinds), -1).T
     digit, capital, function, light, personal, linking, polar = table[:-1].astype(bool, order="C")
-    asked, rarity = bounded(question).lower(), 1 - table[-1] / 70
-    echoed = {word[:STEM] for word in WORD.findall(asked)}
-    echo = np.fromiter(map(echoed.__contains__, stems), bool)
-    repeats = np.fromiter(map(dict[str, int]().setdefault, stems, count()), np.intp) < places
+    questions, rarity = [bounded(each.question).lower() for each in answers], 1 - table[-1] / 70
+    echo, repeats = _said_before(stems, runs, questions)
 
-    clause = np.array([end for _, end in clauses]).searchsorted(starts, "right")
+    clause_ends = np.array([end for _, end in clauses])
+    clause = clause_ends.searchsorted(starts, "right")
     sizes = np.bincount(clause)[clause]
     breaks = np.ones(len(words) + 1, bool)
     breaks[1:-1] = clause[1:] != clause[:-1]
     opens, closes, follows = breaks[:-1], breaks[1:], ~breaks[:-1]
     endings = [text[start:end].rstrip("\"')*_ \n")[-1:] for start, end in clauses]
     moods = [(mark in ("!", "\uff01"), mark in ("?", "\uff1f"), mark.isalnum()) for mark in endings]
-    exclaims, asks, is_bare = np.array(moods)[clause].T
+    exclaims, asks, is_bare = np.array(moods).T.take(clause, 1)
 
     fresh = ~(echo | repeats)
     new, on_topic = fresh & ~function, echo & ~function
@@ -147,18 +176,24 @@ def words_of(answer: str, question: str) -> Words | None:
     of_the_word = [
         *(capital & opens, opens, light, personal, repeats, polar, linking[places - 1] & follows),
         np.log(ends - starts),
-        _is_within(_BOLD, text, starts),
-        _is_within(_BRACKET, text, starts),
+        _is_within(_BOLD, text, starts, origin),
+        _is_within(_BRACKET, text, starts, origin),
     ]
-    facts_so_far, new_so_far, topics_so_far = np.array([facts, new, on_topic]).cumsum(1)
+    counted = np.zeros((3, len(words) + 1), np.intp)
+    np.array([facts, new, on_topic]).cumsum(1, out=counted[:, 1:])
+    earlier = counted[:, :-1] - counted.take(first, 1)
+    later = counted[:2].take(bounds[1:][answer], 1) - counted[:2, 1:]
     counts = [
         *(sizes, *(np.bincount(clause, flags)[clause] for flags in (on_topic, facts, personal))),
-        *(places, clause, facts_so_far - facts, new_so_far - new, topics_so_far),
-        *(facts_so_far[-1] - facts_so_far, new_so_far[-1] - new_so_far),
+        *(places - first, clause - clause_ends.searchsorted(origins)[answer]),
+        *(earlier[0], earlier[1], earlier[2] + on_topic, *later),
     ]
-    function_share, mean_rarity = shape[3:].sum(1) / len(words)
-    of_the_whole = [mean_rarity, function_share, np.count_nonzero(capital) > 0, "**" in text]
-    of_the_whole += [bool(pattern.search(asked)) for pattern in _WANTS]
+    sums = [np.bincount(answer, each, len(answers)) for each in (rarity, function, capital)]
+    of_the_whole = [
+        *(sums[0] / lengths.clip(1), sums[1] / lengths.clip(1), sums[2] > 0),
+        ["**" in each for each in texts],
+        *([bool(pattern.search(each)) for each in questions] for pattern in _WANTS),
+    ]
     cues = np.concatenate(
         [
             *(shape[:, 1:-1], shape[:, :-2] * follows, shape[:, 2:] * ~closes),
@@ -166,12 +201,27 @@ def words_of(answer: str, question: str) -> Words | None:
             _neighbours(text, starts, ends),
             (closes, exclaims, asks),
             np.log1p(np.minimum(np.array(counts, float), 60)),
-            np.array(of_the_whole, float)[:, None].repeat(len(words), 1),
+            np.array(of_the_whole, float).repeat(lengths, 1),
         ]
     )
     name |= capital & new & is_bare & (sizes <= 4)
-    spans, states = list(zip(starts.tolist(), ends.tolist(), strict=True)), ~(exclaims | asks)
-    return Words(spans, cues.T, number & states, name & states, ~(capital | digit), echo, clause)
+    states = ~(exclaims | asks)
+    return Words(
+        *(answer, spans - origin[:, None], cues.T, number & states, name & states),
+        *(~(capital | digit), echo, clause, [run for run in runs if run.start < run.stop]),
+    )
+
+
+def _said_before(
+    stems: Sequence[str], runs: Sequence[slice], questions: Sequence[str]
+) -> tuple[Flags, Flags]:
+    """For each word, whether its question has it, and whether its answer has had it already."""
+    echoes, firsts = list[bool](), list[int]()
+    for run, question in zip(runs, questions, strict=True):
+        asked = {word[:STEM] for word in WORD.findall(question)}
+        echoes += map(asked.__contains__, stems[run])
+        firsts += map(dict[str, int]().setdefault, stems[run], count(run.start))
+    return np.frombuffer(bytes(echoes), bool), np.fromiter(firsts, np.intp) < np.arange(len(stems))
 
 
 def _only(text: str, clauses: list[Span]) -> str:
@@ -180,13 +230,17 @@ def _only(text: str, clauses: list[Span]) -> str:
     return "".join([text[start:end].rjust(end - last) for (_, last), (start, end) in pairs])
 
 
-def _is_within(mark: re.Pattern[str], text: str, starts: Places) -> Places:
-    return np.array([each.start() for each in mark.finditer(text)]).searchsorted(starts) & 1
+def _is_within(mark: re.Pattern[str], text: str, starts: Places, origins: Places) -> Flags:
+    """Whether an odd number of them stands between each origin and its start."""
+    if not (found := [each.start() for each in mark.finditer(text)]):
+        return np.zeros(len(starts), bool)
+    before_start, before_origin = np.searchsorted(found, [starts, origins])
+    return np.array((before_start - before_origin) & 1, bool)
 
 
-def _neighbours(text: str, starts: Places, ends: Places) -> NDArray[np.bool_]:
+def _neighbours(text: str, starts: Places, ends: Places) -> Flags:
     """Which mark comes before each word, past a space, and which after it, past closing marks."""
-    codes = np.frombuffer(f"{text}    ".encode("utf-32-le", "surrogatepass"), "<u4")
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
     marks = _MARKS.take(codes, 0, mode="clip").T
     is_space, closes = marks[:2]
     before, after = starts - 1 - is_space[starts - 1], ends + closes[ends]

@@ -17,7 +17,7 @@ from sklearn.neural_network import MLPClassifier
 from wordfreq import top_n_list
 
 from hallucibot_guard.checks.sureness.model import Picker
-from hallucibot_guard.checks.sureness.words import WORD, Span, words_of
+from hallucibot_guard.checks.sureness.words import WORD, Answered, Span, words_of
 from hallucibot_guard.meaning.vocabulary import ARTICLES, FUNCTION
 from hallucibot_guard.tools.rows import numbered_rows
 
@@ -111,9 +111,9 @@ def fit_picker(answers: Sequence[Marked], seed: int = 0, epochs: int = EPOCHS) -
     for marked in (*answers, *more):
         telling = _telling(marked)
         marked = _as_if_foreign(marked, rng) if rng.random() < FOREIGN_SHARE else marked
-        if words := words_of(marked.text, marked.question):
+        if words := words_of([Answered(marked.text, marked.question)]):
             rows.append(words.cues.astype(np.float32))
-            labels += [span in telling for span in words.spans]
+            labels += [tuple(span) in telling for span in words.spans.tolist()]
     network = MLPClassifier((HIDDEN,), batch_size=512, learning_rate_init=3e-3, random_state=seed)
     cues, targets = np.vstack(rows), np.array(labels)
     for _ in range(epochs):
@@ -140,8 +140,8 @@ def found_share(picker: Picker, answers: Sequence[Marked]) -> dict[str, float]:
     """Of the wordy answers: how many of the answer's words are picked, and how few others."""
     hits = picked = wanted = 0
     for marked in (each for each in answers if each.answer != (0, len(each.text))):
-        words, telling = words_of(marked.text, marked.question), _telling(marked)
-        spans = {words.spans[place] for place in picker.picks(words)} if words else set()
+        words, telling = words_of([Answered(marked.text, marked.question)]), _telling(marked)
+        spans = set(map(tuple, words.spans[picker.picks(words)].tolist())) if words else set()
         hits, picked, wanted = (
             hits + len(spans & telling),
             picked + len(spans),

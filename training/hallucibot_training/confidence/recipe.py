@@ -16,9 +16,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hallucibot_guard.checks.sureness.model import MODEL, Model, Picker, facts_of
+from hallucibot_guard.checks.sureness.model import (
+    FEATURES,
+    MODEL,
+    Model,
+    Picker,
+    facts_of,
+    mentions_in,
+)
+from hallucibot_guard.checks.sureness.words import Answered
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.risk.bundle import Platt
+from hallucibot_guard.wire.logprobs import Tokens
 from hallucibot_training.confidence import picking
 from hallucibot_training.confidence.recorded import WITH_A_JUDGE, WITH_TOKENS, Recorded, read
 from hallucibot_training.metrics import Floats, auroc, fit_logistic, fit_platt, rounded
@@ -43,9 +52,11 @@ class Table:
         """The labels are about the main fact, so the others are not fitted on."""
         rows, kept = [], []
         for each in answers:
+            tokens = Tokens.of(each.tokens)
+            (mentions,) = mentions_in([Answered(tokens.text, each.question)], picker)
             with suppress(UncheckableError):
-                if facts := facts_of(each.tokens, each.question, picker):
-                    rows.append(facts[0].features())
+                for main in facts_of(tokens, mentions)[:1]:
+                    rows.append({name: of(main, main.weighed) for name, of in FEATURES.items()})
                     kept.append(each)
         return cls(
             {name: np.array([row[name] for row in rows]) for name in rows[0]},
