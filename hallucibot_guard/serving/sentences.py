@@ -92,12 +92,12 @@ class SentenceGate:
         return "".join(added)
 
     async def _decide(self, *, is_whole: bool) -> None:
-        completion = self._reader.completion
-        if len(completion.choices) > 1 or completion.is_too_long:
+        text, *others = self._reader.choices
+        if others or self._reader.is_too_long:
             return
         # The event that ends the answer may hold words too, and the reader keeps that back.
         kept = 0 if is_whole else sum(len(self._read(e).text) for e in self._reader.ending[:100])
-        text = completion.text[: max(0, len(completion.text) - kept)]
+        text = text[: max(0, len(text) - kept)]
         if not text.startswith(self._decided):  # That was its reasoning.
             self._decided = self._passed = ""
         start = len(self._decided)
