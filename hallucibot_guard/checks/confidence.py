@@ -28,6 +28,7 @@ BATCH = 16
 LEAST_COVERED = 0.8
 """Of the text. Some servers give log-probabilities with only a few of a stream's chunks."""
 DECLINED = Finding(0.0, note="the answer declines, so it is not wrong")
+Outcome = Finding | UncheckableError
 
 
 class Confidence(Check, name="confidence"):
@@ -46,28 +47,40 @@ class Confidence(Check, name="confidence"):
 
     async def measure(self, answer: Answer) -> Finding:
         completion, question = answer.completion, answer.question
-        if len(answer.text) > QUICK_CHARACTERS:
-            weighing = partial(check_confidence, completion, question)
-            return await answer.request.resources.word_checks.run(weighing)
-        if len(completion.weighed) != 1:
-            return check_confidence(completion, question)
-        mentions = await _WAITING.submit(Answered(completion.weighed[0].text, question))
-        return _finding(completion, [mentions])
+        if len(answer.text) <= QUICK_CHARACTERS:
+            return _or_raise(await _WAITING.submit((completion, question)))
+        weighing = partial(check_confidence, completion, question)
+        return await answer.request.resources.word_checks.run(weighing)
 
 
 def check_confidence(completion: Completion, question: str) -> Finding:
-    answers = [Answered(tokens.text, question) for tokens in completion.weighed]
-    return _finding(completion, _mentions(answers))
+    return _or_raise(*check_together([(completion, question)]))
 
 
-def _mentions(answers: Sequence[Answered]) -> list[list[Mention]]:
-    return mentions_in(answers, bundled().picker)
+def check_together(asked: Sequence[tuple[Completion, str]]) -> list[Outcome]:
+    """For each completion with its question, what it would get alone."""
+    answers = [
+        Answered(tokens.text, question) for each, question in asked for tokens in each.weighed
+    ]
+    mentions, found = iter(mentions_in(answers, bundled().picker)), list[Outcome]()
+    for completion, _ in asked:
+        try:
+            found.append(_finding(completion, [next(mentions) for _ in completion.weighed]))
+        except UncheckableError as error:
+            found.append(error.with_traceback(None))
+    return found
 
 
 # Short answers that arrive together are read together. That takes no thread, and refuses none.
-_WAITING = Batcher[Answered, list[Mention]](
-    WorkQueue("checker", "checking", 1, sys.maxsize), _mentions, BATCH, inline=True
+_WAITING = Batcher(
+    WorkQueue("checker", "checking", 1, sys.maxsize), check_together, BATCH, inline=True
 )
+
+
+def _or_raise(outcome: Outcome) -> Finding:
+    if isinstance(outcome, UncheckableError):
+        raise outcome
+    return outcome
 
 
 def _finding(completion: Completion, mentions: Sequence[list[Mention]]) -> Finding:

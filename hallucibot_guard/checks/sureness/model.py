@@ -55,15 +55,16 @@ class Picker(BaseModel, frozen=True):
 
     @cached_property
     def _arrays(self) -> tuple[Floats, ...]:
-        return tuple(map(np.array, (self.hidden, self.hidden_bias, self.output)))
+        return tuple(np.array(v, np.float32) for v in (self.hidden, self.hidden_bias, self.output))
 
     def picks(self, words: Words) -> Flags:
         """The likeliest word of each answer, and those like it in its clause."""
         hidden, bias, output = self._arrays
-        logits = np.maximum(words.cues @ hidden + bias, 0) @ output + self.output_bias
-        weights, best = np.exp(-np.logaddexp(0, -logits)), np.empty(len(logits), np.intp)
-        for run in words.runs:
-            best[run] = run.start + weights[run].argmax()
+        logits, best = np.empty(len(words.cues)), np.empty(len(words.cues), np.intp)
+        for run in words.runs:  # For a larger product, BLAS would wake a thread on every core.
+            logits[run] = own = np.maximum(words.cues[run] @ hidden + bias, 0) @ output
+            best[run] = run.start + own.argmax()
+        weights = np.exp(-np.logaddexp(0, -logits - self.output_bias))
         is_like: Flags = words.clause == words.clause[best]
         is_like &= (words.is_plain <= words.is_plain[best]) & (words.is_echo <= words.is_echo[best])
         return is_like & (weights >= PICKED_FROM * weights[best])

@@ -22,7 +22,7 @@ from hallucibot_guard.risk.encoding import bounded
 from hallucibot_guard.tools.text import well_formed
 
 Span = tuple[int, int]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.float32]
 Places = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 MAX_LETTERS, STEM = 40, 5
@@ -171,7 +171,7 @@ def words_of(answers: Sequence[Answered]) -> Words | None:
     new, on_topic = fresh & ~function, echo & ~function
     number, name = digit & fresh, capital & follows & new
     facts = number | name
-    shape = np.zeros((5, len(words) + 2))
+    shape = np.zeros((5, len(words) + 2), np.float32)
     shape[:, 1:-1] = digit, capital & follows, echo, function, rarity
     of_the_word = [
         *(capital & opens, opens, light, personal, repeats, polar, linking[places - 1] & follows),
@@ -188,20 +188,21 @@ def words_of(answers: Sequence[Answered]) -> Words | None:
         *(places - first, clause - clause_ends.searchsorted(origins)[answer]),
         *(earlier[0], earlier[1], earlier[2] + on_topic, *later),
     ]
-    sums = [np.bincount(answer, each, len(answers)) for each in (rarity, function, capital)]
+    sums = np.array([np.bincount(answer, v, len(answers)) for v in (rarity, function, capital)])
     of_the_whole = [
-        *(sums[0] / lengths.clip(1), sums[1] / lengths.clip(1), sums[2] > 0),
+        *sums[:2] / np.maximum(lengths, 1),
+        sums[2] > 0,
         ["**" in each for each in texts],
         *([bool(pattern.search(each)) for each in questions] for pattern in _WANTS),
     ]
     cues = np.concatenate(
         [
             *(shape[:, 1:-1], shape[:, :-2] * follows, shape[:, 2:] * ~closes),
-            np.array(of_the_word, float),
+            np.array(of_the_word, np.float32),
             _neighbours(text, starts, ends),
             (closes, exclaims, asks),
-            np.log1p(np.minimum(np.array(counts, float), 60)),
-            np.array(of_the_whole, float).repeat(lengths, 1),
+            np.log1p(np.minimum(np.array(counts, np.float32), 60)),
+            np.array(of_the_whole, np.float32).repeat(lengths, 1),
         ]
     )
     name |= capital & new & is_bare & (sizes <= 4)
@@ -241,10 +242,12 @@ def _is_within(mark: re.Pattern[str], text: str, starts: Places, origins: Places
 def _neighbours(text: str, starts: Places, ends: Places) -> Flags:
     """Which mark comes before each word, past a space, and which after it, past closing marks."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    marks = _MARKS.take(codes, 0, mode="clip").T
-    is_space, closes = marks[:2]
+    marks = _MARKS.take(codes, 0, mode="clip")
+    is_space, closes = marks.T[:2]
     before, after = starts - 1 - is_space[starts - 1], ends + closes[ends]
-    return np.concatenate([marks[2:5, before], marks[5:, after + closes[after]]])
+    return np.concatenate(
+        [marks.take(before, 0).T[2:5], marks.take(after + closes[after], 0).T[5:]]
+    )
 
 
 @lru_cache(8192)

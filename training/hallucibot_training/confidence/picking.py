@@ -112,7 +112,7 @@ def fit_picker(answers: Sequence[Marked], seed: int = 0, epochs: int = EPOCHS) -
         telling = _telling(marked)
         marked = _as_if_foreign(marked, rng) if rng.random() < FOREIGN_SHARE else marked
         if words := words_of([Answered(marked.text, marked.question)]):
-            rows.append(words.cues.astype(np.float32))
+            rows.append(words.cues)
             labels += [tuple(span) in telling for span in words.spans.tolist()]
     network = MLPClassifier((HIDDEN,), batch_size=512, learning_rate_init=3e-3, random_state=seed)
     cues, targets = np.vstack(rows), np.array(labels)
