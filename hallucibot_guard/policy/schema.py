@@ -11,7 +11,6 @@ from pydantic import (
     Field,
     GetPydanticSchema,
     InstanceOf,
-    PrivateAttr,
     ValidationInfo,
     model_validator,
 )
@@ -143,25 +142,23 @@ class CheckStep(Slot):
     """The reaction to an answer that gets no verdict. Without one, an answer that the check could
     not finish is withheld if `on_fail` can block, and any other is delivered."""
 
-    _of_baseline: bool = PrivateAttr(False)
-    _is_shadow: bool = PrivateAttr(False)
-
-    @property
+    # Each request reads these many times, and Pydantic's private attributes are slow to read.
+    @cached_property
     def of_baseline(self) -> bool:
-        return self._of_baseline
+        return False
 
-    @property
+    @cached_property
     def is_shadow(self) -> bool:
-        return self._is_shadow
+        return False
 
     @property
     def budget(self) -> str:
         """Its name among the request's budgets."""
-        return f"baseline {self.by}" if self._of_baseline else self.by
+        return f"baseline {self.by}" if self.of_baseline else self.by
 
     def marked(self, of_baseline: bool, is_shadow: bool) -> "CheckStep":
         step = self.model_copy()
-        step._of_baseline, step._is_shadow = of_baseline, is_shadow
+        vars(step).update(of_baseline=of_baseline, is_shadow=is_shadow)
         return step
 
     @classmethod
@@ -201,7 +198,7 @@ class CheckStep(Slot):
         """The step of `on_fail` that keeps a failed answer from the client."""
         return next((step for _, step in chain_of(self.on_fail) if step.feature.withholds), None)
 
-    @property
+    @cached_property
     def stream_mode(self) -> StreamMode:
         acts = any("record" not in step.feature.streams for _, step in self.reactions())
         # Calls are held in every mode that acts, so the text around them need not wait.
