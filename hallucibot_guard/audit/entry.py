@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from operator import itemgetter
 from threading import Lock
 from typing import Annotated, Any, Literal, NewType
@@ -89,7 +89,8 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
     masked = [secret for secret in secrets if len(secret) >= MIN_SECRET]
     for names, limit in ((_TEXTS, MAX_TEXT), (_REMARKS, MAX_LABEL)):
         for name in filter(values.get, names):
-            values[name] = storable(values[name], partial(_clean, masked, limit, retention.redact))
+            clean = partial(_clean, masked, limit, retention.redact)
+            values[name] = storable(values[name], clean, name)
     for name in filter(values.get, _NAMES):
         if not _is_plain_label(values[name], masked):
             values[name] = storable(values[name], partial(_clean, masked, MAX_LABEL, ()))
@@ -154,13 +155,20 @@ def _redacted_once(text: str, kinds: Collection[Kind]) -> str:
     return redacted(text, kinds)
 
 
+@lru_cache(512)
+def _redacted_note(text: str, kinds: Collection[Kind]) -> str:
+    """Notes are in our own words, so the same few recur."""
+    return redacted(text, kinds)
+
+
 def _clean(secrets: list[str], limit: int, kinds: Collection[Kind], value: str, key: str) -> str:
     # Masked before the last cut, which could otherwise leave half a key.
     text = value[: (read := limit + limit // 8)]
     for secret in secrets:
         text = text.replace(secret, "[key]")
     if kinds and key not in ("id", "source") and key not in _NAMES:
-        text = (_redacted_once if len(text) > MAX_LABEL else redacted)(text, kinds)
+        of_short = _redacted_note if key == "note" else redacted
+        text = (_redacted_once if len(text) > MAX_LABEL else of_short)(text, kinds)
     if len(value) > read:  # So could the first cut, and masks may have pulled that into view.
         text = f"{text[:-100]}…"
     text = storable_text(text)
