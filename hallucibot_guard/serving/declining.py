@@ -26,6 +26,8 @@ _STATEMENTS = re.compile(
     r"|\bdo(?:es)?(?: not|n't) (?=need|expire|require|count|have to)",
     re.I,
 )
+_DENIALS = ("not", "n't", "none of")
+"""Neither of those two patterns matches without one, and these are far quicker to find."""
 
 
 def is_declined(completion: Completion) -> bool:
@@ -33,7 +35,9 @@ def is_declined(completion: Completion) -> bool:
     from hallucibot_guard.checks.sureness.words import declines  # Slow to import.
 
     start = completion.choices[0].lstrip()[:OPENING_CHARACTERS].replace("\u2019", "'")
-    start = _STATEMENTS.sub("never ", start)
+    denies = any(map(start.lower().__contains__, _DENIALS))
+    start = _STATEMENTS.sub("never ", start) if denies else start
     first = _SENTENCE_END.split(start, 1)[0]
-    is_silent = bool(_SILENT_DOCUMENTS.search(first.lower())) and ", but " not in first[20:]
+    is_silent = denies and bool(_SILENT_DOCUMENTS.search(first.lower()))
+    is_silent = is_silent and ", but " not in first[20:]
     return completion.refuses or is_silent or declines(first) or declines(start)
