@@ -68,7 +68,7 @@ class Completion:
     def logprobs(self) -> tuple[tuple[Token, ...], ...]:
         """For each choice, the tokens that the user reads. Empty where the upstream gave none."""
         given = islice(chain(self.weighed, repeat(Tokens())), len(self.choices))
-        return tuple(tuple(zip(each.pieces, each.logprobs, strict=True)) for each in given)
+        return tuple(each.pairs for each in given)
 
     @property
     def alternatives(self) -> tuple[tuple[Token, ...], ...]:

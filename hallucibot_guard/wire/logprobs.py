@@ -2,11 +2,11 @@
 
 import codecs
 import math
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate
-from operator import itemgetter
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import orjson
@@ -22,16 +22,28 @@ _HOLDERS = ("choices", "response", "output", "item", "content", "part")
 
 
 class Tokens(NamedTuple):
-    """Those of one choice. The API's own objects take ten times the memory."""
+    """Those of one choice, without the objects that the API spends on each."""
 
     text: str = ""
-    pieces: Sequence[str] = ()
+    edges: Sequence[int] = (0,)
+    """Where each starts in the text, and where the last ends."""
     logprobs: Sequence[float] = ()
 
     @classmethod
-    def of(cls, pairs: Sequence[Token]) -> "Tokens":
-        pieces = [piece for piece, _ in pairs]
-        return cls("".join(pieces), pieces, [logprob for _, logprob in pairs])
+    def of(cls, pieces: Sequence[str], logprobs: Sequence[float]) -> "Tokens":
+        edges = array("q", [0, *accumulate(map(len, pieces))])
+        return cls("".join(pieces), edges, array("d", logprobs))
+
+    @property
+    def pairs(self) -> tuple[Token, ...]:
+        pieces = (self.text[start:end] for start, end in pairwise(self.edges))
+        return tuple(zip(pieces, self.logprobs, strict=True))
+
+    def holding(self, start: int, end: int) -> Sequence[float]:
+        """The log-probabilities of those that spell that part of the text."""
+        edges = self.edges  # The tokens that share the bytes of one character all start at it.
+        first = bisect_left(edges, edges[bisect_right(edges, start) - 1])
+        return self.logprobs[first : bisect_left(edges, end)]
 
 
 def are_asked(body: Json) -> bool:
@@ -51,23 +63,21 @@ def unasked(body: Json) -> Json:
 def tokens_of(entries: Sequence[Json], answer: str) -> Tokens:
     """Those that spell the answer. Some servers also give the reasoning's, and an end token."""
     try:
-        texts, values = ([*map(itemgetter(key), entries)] for key in ("token", "logprob"))
+        texts, values = [each["token"] for each in entries], [each["logprob"] for each in entries]
         spelled = "".join(texts)
         if not (min(values) >= LEAST and max(values) <= 0) or math.isnan(sum(values)):
             values = list(map(_bounded, values))
     except (KeyError, TypeError, ValueError):
         return Tokens()
     if not (spelled.isascii() and all(texts)) or "\\x" in spelled:
-        spelled = "".join(texts := list(_decoded(entries)))
-    tokens, answer = Tokens(spelled, texts, [*map(float, values)]), answer.strip()
-    if (start := spelled.rfind(answer)) < 0:
-        return tokens if len(spelled) < 1.5 * len(answer) + 20 else Tokens()
-    if spelled == answer and texts[-1]:
-        return tokens
-    starts = [*accumulate(map(len, texts), initial=0)]
-    first = min(bisect_left(starts, start), bisect_right(starts, start) - 1)
-    kept = slice(first, bisect_left(starts, start + len(answer)))
-    return Tokens("".join(texts[kept]), texts[kept], tokens.logprobs[kept])
+        texts = list(_decoded(entries))
+    tokens, answer = Tokens.of(texts, values), answer.strip()
+    if (start := tokens.text.rfind(answer)) < 0:
+        return tokens if len(tokens.text) < 1.5 * len(answer) + 20 else Tokens()
+    first = min(bisect_left(tokens.edges, start), bisect_right(tokens.edges, start) - 1)
+    last = bisect_left(tokens.edges, start + len(answer))
+    is_whole = last - first == len(texts)
+    return tokens if is_whole else Tokens.of(texts[first:last], values[first:last])
 
 
 def _decoded(entries: Sequence[Json]) -> Iterator[str]:

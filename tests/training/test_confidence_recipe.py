@@ -21,7 +21,7 @@ def write(path, rows):
 
 
 def main_fact(pairs, question, picker):
-    given = Tokens.of(pairs)
+    given = Tokens.of(*zip(*pairs, strict=True))
     return facts_of(given, *mentions_in([Answered(given.text, question)], picker))[0]
 
 

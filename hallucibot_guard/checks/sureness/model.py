@@ -6,11 +6,10 @@ LLM was of them. `hallucibot_training.confidence` trains both.
 
 import math
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate, chain
+from itertools import chain
 from operator import neg
 from pathlib import Path
 from typing import NamedTuple
@@ -147,30 +146,26 @@ def mentions_in(answers: Sequence[Answered], picker: Picker) -> list[list[Mentio
 
 def facts_of(tokens: Tokens, mentions: Sequence[Mention]) -> list[Fact]:
     """Raises UncheckableError where the values tell nothing."""
-    text, surprises = tokens.text, [*map(neg, tokens.logprobs)]
-    ends = [*accumulate(map(len, tokens.pieces))]
-    starts, facts = [0, *ends], []  # The tokens that share a character's bytes all start at it.
-    weighed: list[float] = []
+    facts, weighed = list[Fact](), list[float]()
     for spans, allowance in mentions:
-        phrases, held = [], []
+        phrases, surprises = [], []
         for start, end in spans:
-            first = bisect_left(starts, starts[bisect_right(ends, start)])
-            held.append(surprises[first : bisect_left(ends, end) + 1])
-            phrases.append(text[start:end])
-            weighed += held[-1]
-        facts.append(Fact(phrases, held, allowance))
+            phrases.append(tokens.text[start:end])
+            surprises.append([*map(neg, tokens.holding(start, end))])
+            weighed += surprises[-1]
+        facts.append(Fact(phrases, surprises, allowance))
     if facts:
-        _require_real(surprises, weighed)
+        _require_real(tokens.logprobs, weighed)
     return facts
 
 
-def _require_real(every: Sequence[float], weighed: Sequence[float]) -> None:
+def _require_real(logprobs: Sequence[float], surprises: Sequence[float]) -> None:
     """A server that drafts tokens ahead gives 0.0 for them. One that means it also gives values
     next to 0.0."""
-    if max(weighed) >= PLACEHOLDER:
+    if max(surprises) >= PLACEHOLDER:
         raise UncheckableError("the upstream gave placeholders for log-probabilities")
-    is_drafted = not any(weighed) and not any(0 < value < 1e-4 for value in every)
-    if is_drafted or (len(every) > 2 and every.count(every[0]) == len(every)):
+    is_drafted = not any(surprises) and not any(-1e-4 < value < 0 for value in logprobs)
+    if is_drafted or (len(logprobs) > 2 and all(map(logprobs[0].__eq__, logprobs))):
         raise UncheckableError("the upstream's log-probabilities are flat")
 
 

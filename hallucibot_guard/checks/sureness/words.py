@@ -43,9 +43,12 @@ for _column, _kind in enumerate((_SPACES, '*_"\u201d', '"\u201c', ":", ",", ",",
     _MARKS[[*map(ord, _kind)], _column] = True
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.S)
 _NO_WORDS = re.compile(r"(?m:^[ \t]{0,8}\d{1,2}[.)](?= \S))|\[\^?\d[\d, ]{0,20}\]")
+_AFTER_A_STOP = r"[\"')*_\u201d]{0,3}(?:\s+|\Z)"
+# Each branch opens with one plain character, which lets `re` skip ahead to those.
 _BREAK = re.compile(
-    r"[.!?](?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Mt|Jr|No|vs)\.)[\"')*_\u201d]{0,3}(?:\s+|\Z)"
-    r"|[\n;\u3002\uff01\uff1f]|, (?=(?:however|pero|mais|aber|mas?)\b)"
+    rf"\.(?<!\b[A-Z]\.)(?<!\b(?:Mr|Dr|St|Mt|Jr|No|vs)\.){_AFTER_A_STOP}"
+    rf"|!{_AFTER_A_STOP}|\?{_AFTER_A_STOP}|\n|;|\u3002|\uff01|\uff1f"
+    r"|, (?=(?:however|pero|mais|aber|mas?)\b)"
     r"| (?=(?:but|though|although)\b)"
 )
 _KNOWING = (

@@ -52,7 +52,7 @@ class Table:
         """The labels are about the main fact, so the others are not fitted on."""
         rows, kept = [], []
         for each in answers:
-            tokens = Tokens.of(each.tokens)
+            tokens = Tokens.of([piece for piece, _ in each.tokens], [p for _, p in each.tokens])
             (mentions,) = mentions_in([Answered(tokens.text, each.question)], picker)
             with suppress(UncheckableError):
                 for main in facts_of(tokens, mentions)[:1]:
