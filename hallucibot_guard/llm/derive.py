@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from hallucibot_guard.errors import StageError
@@ -116,8 +115,9 @@ def with_logprobs(prompt: Prompt, top: int = 0) -> Prompt:
     """The same prompt where its API has none, or it asks for them already."""
     if logprobs.are_asked(prompt.body):
         return prompt
-    fields = prompt.format.asking_logprobs(prompt.body, top)
-    return replace(prompt, body=prompt.body | fields, original=None) if fields else prompt
+    if not (fields := prompt.format.asking_logprobs(prompt.body, top)):
+        return prompt
+    return Prompt(prompt.format, prompt.model, prompt.body | fields, prompt.turns)
 
 
 def as_sample(prompt: Prompt) -> Prompt:

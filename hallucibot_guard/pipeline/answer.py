@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
-from typing import Any
 
 from hallucibot_guard.context.answer import (
     Answer,
@@ -67,14 +66,11 @@ async def check(attempt: Attempt, plan: Plan, trace: Trace) -> Attempt:
     with trace.stage("check"):
         checks = [_verdict(step, answers[step.of_baseline], attempt.number) for step in plan.checks]
         verdicts = [await checks[0]] if len(checks) == 1 else await asyncio.gather(*checks)
-    remarks: list[Remark] = [
-        *(
-            Failure("check", f"the check by {v.by}: {v.reason}")
-            for v in verdicts
-            if v.status == "failed"
-        ),
-        *(v.finding.note for v in verdicts if v.finding and v.finding.note),
-    ]
+    remarks: list[Remark] = []
+    for verdict in verdicts:
+        if verdict.status == "failed":
+            remarks.append(Failure("check", f"the check by {verdict.by}: {verdict.reason}"))
+    remarks += [each.finding.note for each in verdicts if each.finding and each.finding.note]
     every = (*verdicts, *plan.unsampled)
     return replace(attempt, remarks=(*attempt.remarks, *remarks), verdicts=every)
 
@@ -225,8 +221,9 @@ async def _verdict(
     step: CheckStep, answer: Answer, number: int = 1, *, is_whole: bool = True
 ) -> Verdict:
     verdict = await _measured(step, answer, number, is_whole=is_whole)
-    marks: dict[str, Any] = {"of_baseline": step.of_baseline, "is_shadow": step.is_shadow}
-    return replace(verdict, **marks) if any(marks.values()) else verdict
+    if step.of_baseline or step.is_shadow:
+        return replace(verdict, of_baseline=step.of_baseline, is_shadow=step.is_shadow)
+    return verdict
 
 
 async def _measured(step: CheckStep, answer: Answer, number: int, *, is_whole: bool) -> Verdict:

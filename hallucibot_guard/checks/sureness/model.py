@@ -9,7 +9,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain
 from operator import neg
 from pathlib import Path
 from typing import NamedTuple
@@ -110,7 +109,7 @@ class Fact(NamedTuple):
     def weighed(self) -> list[float]:
         """The surprises that count, with those of the least sure phrase first."""
         in_order = sorted(self.surprises, key=sum, reverse=True)
-        each = [value if value < MOST_SURPRISE else MOST_SURPRISE for value in chain(*in_order)]
+        each = [v if v < MOST_SURPRISE else MOST_SURPRISE for phrase in in_order for v in phrase]
         each[0] = max(each[0] - self.allowance, 0)
         return each
 
@@ -146,7 +145,7 @@ def mentions_in(answers: Sequence[Answered], picker: Picker) -> list[list[Mentio
 
 def facts_of(tokens: Tokens, mentions: Sequence[Mention]) -> list[Fact]:
     """Raises UncheckableError where the values tell nothing."""
-    facts, weighed = list[Fact](), list[float]()
+    facts, weighed = [], []
     for spans, allowance in mentions:
         phrases, surprises = [], []
         for start, end in spans:

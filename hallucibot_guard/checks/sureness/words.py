@@ -220,11 +220,13 @@ def _said_before(
     stems: Sequence[str], runs: Sequence[slice], questions: Sequence[str]
 ) -> tuple[Flags, Flags]:
     """For each word, whether its question has it, and whether its answer has had it already."""
-    echoes, firsts = list[bool](), list[int]()
+    echoes: list[bool] = []
+    firsts: list[int] = []
     for run, question in zip(runs, questions, strict=True):
         asked = {word[:STEM] for word in WORD.findall(question)}
         echoes += map(asked.__contains__, stems[run])
-        firsts += map(dict[str, int]().setdefault, stems[run], count(run.start))
+        seen: dict[str, int] = {}
+        firsts += map(seen.setdefault, stems[run], count(run.start))
     return np.frombuffer(bytes(echoes), bool), np.fromiter(firsts, np.intp) < np.arange(len(stems))
 
 
