@@ -156,12 +156,12 @@ def _redacted_once(text: str, kinds: Collection[Kind]) -> str:
 
 
 @lru_cache(512)
-def _redacted_note(text: str, kinds: Collection[Kind]) -> str:
+def _redacted_note(text: str, kinds: tuple[Kind, ...]) -> str:
     """Notes are in our own words, so the same few recur."""
     return redacted(text, kinds)
 
 
-def _clean(secrets: list[str], limit: int, kinds: Collection[Kind], value: str, key: str) -> str:
+def _clean(secrets: list[str], limit: int, kinds: tuple[Kind, ...], value: str, key: str) -> str:
     # Masked before the last cut, which could otherwise leave half a key.
     text = value[: (read := limit + limit // 8)]
     for secret in secrets:
