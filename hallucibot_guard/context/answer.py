@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
@@ -20,19 +19,17 @@ class Answer:
         self.request, self.sent, self.completion = request, sent, completion
         self.question, self.text = request.question.text, completion.text
         # The client's own request, since that for a second answer quotes the first.
-        self.exchange = exchange = Exchange(request.prompt, sent.passages, completion.found)
-
-        def read() -> Sources:
-            prompt, patterns = request.prompt, request.question_patterns
-            found = [*prompt.found, *completion.found]
-            return sources_of(exchange.turns, sent.passages, patterns, found)
-
-        self._sources = cache(read)
+        self.exchange = Exchange(request.prompt, sent.passages, completion.found)
+        self._sources: Sources | None = None
 
     @property
     def sources(self) -> Sources:
         """Read on first use. Raises NotApplicableError when there are none."""
-        return self._sources()
+        if self._sources is None:
+            found = [*self.request.prompt.found, *self.completion.found]
+            patterns = self.request.question_patterns
+            self._sources = sources_of(self.exchange.turns, self.sent.passages, patterns, found)
+        return self._sources
 
 
 @dataclass(frozen=True, slots=True)
