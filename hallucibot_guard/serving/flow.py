@@ -199,7 +199,7 @@ class Flow(Ledger):
             return request or own.request, asking.untouched(prompt)
 
         plan = policies.plan_of(sides)
-        if plan.pending and prompt.body.get("background") and "input" in prompt.body:
+        if prompt.body.get("background") and "input" in prompt.body and plan.pending:
             rule = next(rule for rule in reversed(self.history.rules) if rule.check)
             message = f"The rule '{rule.name}' checks answers, and we never see one that is made "
             raise MalformedRequestError(f"{message}in the background.", param="background")
