@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
 from operator import itemgetter
 from typing import ClassVar
@@ -79,7 +80,7 @@ _WAITING = Batcher(
 
 def _or_raise(outcome: Outcome) -> Finding:
     if isinstance(outcome, UncheckableError):
-        raise outcome
+        raise copy(outcome)  # Its own traceback would hold it in a cycle.
     return outcome
 
 

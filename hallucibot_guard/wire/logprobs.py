@@ -2,7 +2,6 @@
 
 import codecs
 import math
-from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -31,13 +30,12 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of(cls, pieces: Sequence[str], logprobs: Sequence[float]) -> "Tokens":
-        edges = array("q", [0, *accumulate(map(len, pieces))])
-        return cls("".join(pieces), edges, array("d", logprobs))
+        return cls("".join(pieces), [0, *accumulate(map(len, pieces))], logprobs)
 
     @property
     def pairs(self) -> tuple[Token, ...]:
         pieces = (self.text[start:end] for start, end in pairwise(self.edges))
-        return tuple(zip(pieces, self.logprobs, strict=True))
+        return tuple(zip(pieces, map(float, self.logprobs), strict=True))
 
     def holding(self, start: int, end: int) -> Sequence[float]:
         """The log-probabilities of those that spell that part of the text."""
@@ -64,14 +62,13 @@ def tokens_of(entries: Sequence[Json], answer: str) -> Tokens:
     """Those that spell the answer. Some servers also give the reasoning's, and an end token."""
     try:
         texts, values = [each["token"] for each in entries], [each["logprob"] for each in entries]
-        spelled = "".join(texts)
         if not (min(values) >= LEAST and max(values) <= 0) or math.isnan(sum(values)):
             values = list(map(_bounded, values))
+        tokens, answer = Tokens.of(texts, values), answer.strip()
     except (KeyError, TypeError, ValueError):
         return Tokens()
-    if not (spelled.isascii() and all(texts)) or "\\x" in spelled:
-        texts = list(_decoded(entries))
-    tokens, answer = Tokens.of(texts, values), answer.strip()
+    if not (tokens.text.isascii() and all(texts)) or "\\x" in tokens.text:
+        tokens = Tokens.of(texts := list(_decoded(entries)), values)
     if (start := tokens.text.rfind(answer)) < 0:
         return tokens if len(tokens.text) < 1.5 * len(answer) + 20 else Tokens()
     first = min(bisect_left(tokens.edges, start), bisect_right(tokens.edges, start) - 1)

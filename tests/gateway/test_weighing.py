@@ -1,6 +1,7 @@
 import asyncio
 import json
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from openai.types.chat import ChatCompletion
@@ -45,6 +46,23 @@ def test_log_probabilities_decide_at_no_cost(ask, upstream, by, answer, status):
 
 def test_confidence_has_no_risk_without_log_probabilities(ask):
     assert math.isnan(ask("confidence", ANSWER).risk)
+
+
+def test_answers_that_arrive_together_each_get_their_own_verdict(start, upstream):
+    replies = [weighed(SURE), weighed(UNSURE), completion(ANSWER)] * 4
+    all_asked = asyncio.Barrier(len(replies))
+
+    async def answer(request):
+        number = json.loads(await request.read())["seed"]
+        await all_asked.wait()
+        return await replying(replies[number])(request)
+
+    upstream.script(answer)
+    gateway = start(checking("confidence"))
+    with ThreadPoolExecutor(len(replies)) as threads:
+        got = threads.map(gateway.post, [chat(RISKY) | {"seed": n} for n in range(len(replies))])
+        verdicts = [reply.headers["x-hallucibot-check"] for reply in got]
+    assert verdicts == ["pass", "fail", "skipped"] * 4
 
 
 def test_a_judge_s_risk_follows_the_chance_of_its_verdict(ask):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hallucibot_guard.checks.confidence import check_confidence
+from hallucibot_guard.checks.confidence import check_confidence, check_together
 from hallucibot_guard.errors import NotApplicableError, UncheckableError
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.logprobs import tokens_of
@@ -168,6 +168,26 @@ def test_any_tokens_give_a_risk_or_a_reason(pairs):
     except UncheckableError:
         return
     assert all(doubt.text in "".join(token for token, _ in pairs) for doubt in found.doubted)
+
+
+_PIECES = [
+    *("It", " was", " Lima", " Peru", " 1931", " tall", " in", " I don't know", "京"),
+    *(" ", ".", "?", "\n", "**", "(", '"', ":", "```", '["', '"]'),
+]
+_ANSWERS = st.tuples(
+    st.lists(st.tuples(st.sampled_from(_PIECES), st.floats(-9, 0)), max_size=20),
+    st.sampled_from([QUESTION, "Who is tall in Lima?", ""]),
+)
+
+
+@given(st.lists(_ANSWERS, min_size=2, max_size=5))
+def test_no_answer_is_swayed_by_those_that_are_weighed_with_it(answers):
+    asked = [
+        (completion("".join(piece for piece, _ in pairs), entries(pairs)), question)
+        for pairs, question in answers
+    ]
+    alone = [found for each in asked for found in check_together([each])]
+    assert list(map(repr, check_together(asked))) == list(map(repr, alone))
 
 
 @pytest.mark.parametrize(

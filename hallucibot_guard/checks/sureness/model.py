@@ -164,7 +164,7 @@ def _require_real(logprobs: Sequence[float], surprises: Sequence[float]) -> None
     if max(surprises) >= PLACEHOLDER:
         raise UncheckableError("the upstream gave placeholders for log-probabilities")
     is_drafted = not any(surprises) and not any(-1e-4 < value < 0 for value in logprobs)
-    if is_drafted or (len(logprobs) > 2 and all(map(logprobs[0].__eq__, logprobs))):
+    if is_drafted or (len(logprobs) > 2 and all(value == logprobs[0] for value in logprobs)):
         raise UncheckableError("the upstream's log-probabilities are flat")
 
 

@@ -150,9 +150,9 @@ def words_of(answers: Sequence[Answered]) -> Words | None:
     spans = np.fromiter(map(len, pieces), np.intp, len(pieces) - 1).cumsum().reshape(-1, 2)
     starts, ends, places = spans[:, 0], spans[:, 1], np.arange(len(words))
     bounds = starts.searchsorted(origins)
-    lengths, runs = bounds[1:] - bounds[:-1], [slice(*run) for run in pairwise(bounds.tolist())]
-    answer = np.arange(len(answers)).repeat(lengths)
-    origin, first = np.array(origins)[answer], bounds[answer]
+    runs = [slice(*run) for run in pairwise(bounds.tolist())]
+    answer = np.arange(len(answers)).repeat(bounds[1:] - bounds[:-1])
+    origin, first, past = np.array(origins)[answer], bounds[answer], bounds[1:][answer]
 
     stems, kinds = zip(*map(_read, map(_FIRST_LETTERS, words)), strict=True)
     table = np.frombuffer(b"".join(kinds), np.uint8).reshape(len(kinds), -1).T
@@ -160,8 +160,7 @@ def words_of(answers: Sequence[Answered]) -> Words | None:
     questions, rarity = [bounded(each.question).lower() for each in answers], 1 - table[-1] / 70
     echo, repeats = _said_before(stems, runs, questions)
 
-    clause_ends = np.array([end for _, end in clauses])
-    clause = clause_ends.searchsorted(starts, "right")
+    clause = np.array([end for _, end in clauses]).searchsorted(starts, "right")
     sizes = np.bincount(clause)[clause]
     breaks = np.ones(len(words) + 1, bool)
     breaks[1:-1] = clause[1:] != clause[:-1]
@@ -182,22 +181,16 @@ def words_of(answers: Sequence[Answered]) -> Words | None:
         _is_within(_BOLD, text, starts, origin),
         _is_within(_BRACKET, text, starts, origin),
     ]
-    counted = np.zeros((3, len(words) + 1), np.intp)
-    np.array([facts, new, on_topic]).cumsum(1, out=counted[:, 1:])
-    earlier = counted[:, :-1] - counted.take(first, 1)
-    later = counted[:2].take(bounds[1:][answer], 1) - counted[:2, 1:]
+    earlier, later = _around(np.array([facts, new, on_topic, opens]), first, past)
     counts = [
         *(sizes, *(np.bincount(clause, flags)[clause] for flags in (on_topic, facts, personal))),
-        *(places - first, clause - clause_ends.searchsorted(origins)[answer]),
-        *(earlier[0], earlier[1], earlier[2] + on_topic, *later),
+        *(places - first, earlier[3] - follows, *earlier[:2], earlier[2] + on_topic, *later[:2]),
     ]
-    sums = np.array([np.bincount(answer, v, len(answers)) for v in (rarity, function, capital)])
-    of_the_whole = [
-        *sums[:2] / np.maximum(lengths, 1),
-        sums[2] > 0,
-        ["**" in each for each in texts],
-        *([bool(pattern.search(each)) for each in questions] for pattern in _WANTS),
-    ]
+    means = [np.bincount(answer, each)[answer] / (past - first) for each in (rarity, function)]
+    wording = [["**" in each for each in texts]]
+    wording += [[bool(pattern.search(each)) for each in questions] for pattern in _WANTS]
+    of_the_whole = [*means, np.bincount(answer, capital)[answer] > 0]
+    of_the_whole += [*np.array(wording).take(answer, 1)]
     cues = np.concatenate(
         [
             *(shape[:, 1:-1], shape[:, :-2] * follows, shape[:, 2:] * ~closes),
@@ -205,7 +198,7 @@ def words_of(answers: Sequence[Answered]) -> Words | None:
             _neighbours(text, starts, ends),
             (closes, exclaims, asks),
             np.log1p(np.minimum(np.array(counts, np.float32), 60)),
-            np.array(of_the_whole, np.float32).repeat(lengths, 1),
+            np.array(of_the_whole, np.float32),
         ]
     )
     name |= capital & new & is_bare & (sizes <= 4)
@@ -228,6 +221,13 @@ def _said_before(
         seen: dict[str, int] = {}
         firsts += map(seen.setdefault, stems[run], count(run.start))
     return np.frombuffer(bytes(echoes), bool), np.fromiter(firsts, np.intp) < np.arange(len(stems))
+
+
+def _around(flags: Flags, first: Places, past: Places) -> tuple[Places, Places]:
+    """For each row of flags: how many are set before each word, and after it, within its answer."""
+    so_far = np.zeros((len(flags), len(first) + 1), np.intp)
+    flags.cumsum(1, out=so_far[:, 1:])
+    return so_far[:, :-1] - so_far.take(first, 1), so_far.take(past, 1) - so_far[:, 1:]
 
 
 def _only(text: str, clauses: list[Span]) -> str:
@@ -267,9 +267,11 @@ def _read(word: str) -> tuple[str, bytes]:
 def _offered(text: str) -> list[Span]:
     """Its clauses. Where one declines, only those are left that tell something all the same."""
     ends = [mark.end() for mark in _BREAK.finditer(text)]
-    every = zip([0, *ends], [*ends, len(text)], strict=True)
-    clauses = [span for span in every if WORD.search(text, *span)]
-    declining = [_declines(text[slice(*span)]) for span in clauses] if _may_decline(text) else []
+    clauses = [*pairwise([0, *ends, len(text)])]
+    if not _may_decline(text):
+        return clauses
+    clauses = [span for span in clauses if WORD.search(text, *span)]
+    declining = [_declines(text[slice(*span)]) for span in clauses]
     if not any(declining):
         return clauses
     kept = []
