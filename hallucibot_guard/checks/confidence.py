@@ -25,7 +25,8 @@ from hallucibot_guard.wire.prompt import Prompt
 
 QUICK_CHARACTERS = 2000
 """Up to here, a hop to a thread would cost about as much as the work."""
-BATCH = 16
+BATCH = 32
+"""A batch has a fixed cost of about three answers of 100 tokens."""
 LEAST_COVERED = 0.8
 """Of the text. Some servers give log-probabilities with only a few of a stream's chunks."""
 DECLINED = Finding(0.0, note="the answer declines, so it is not wrong")
