@@ -1,7 +1,7 @@
 """Finding a model's files, and opening its graph in ONNX Runtime."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -32,6 +32,13 @@ def new_session(
     except Exception as error:  # noqa: BLE001 - its errors share no base class
         name = graph if isinstance(graph, Path) else "the model"
         raise BundleError(f"{name}: not a usable ONNX graph: {error}") from None
+
+
+def unchecked_run(session: Any) -> Callable[[dict[str, Any]], Any]:
+    """From the inputs to the first output. `session.run` would check them in Python first, which
+    the runtime does again."""
+    outputs, run = [session.get_outputs()[0].name], getattr(session, "_sess", session).run
+    return lambda inputs: run(outputs, inputs, None)[0]
 
 
 class NotFetchedError(InputError):

@@ -32,6 +32,8 @@ _OPENING = re.compile(
     r"(?:(?:(?:can|could|would) you tell me|tell me|do you know|i(?: would|'d) like to know)[,:]? "
     r"(?=(?:who|what|when|where|which|why|how)\b))?"
 )
+_OPENERS = ("hi", "he", "can ", "could ", "would ", "tell ", "do ", "i ", "i'")
+"""How each match of `_OPENING` begins."""
 _THANKS = re.compile(r"[?.!,] (?:many thanks|thanks|thank you)(?: a lot| in advance)?$")
 _CLOSING_MARKS = "?.!,:; "
 
@@ -207,5 +209,6 @@ def plain(text: str) -> str:
     is_polite = "please" in lower or "pls" in lower or "kindly" in lower
     bare = " ".join(_PLEASE.sub(" ", lower).split()) if is_polite else lower
     bare = bare.lstrip(":, ").rstrip(_CLOSING_MARKS)
-    bare = bare[opening.end() :] if (opening := _OPENING.match(bare)) else bare
+    if bare.startswith(_OPENERS) and (opening := _OPENING.match(bare)):
+        bare = bare[opening.end() :]
     return (_THANKS.sub("", bare) if "thank" in bare else bare).rstrip(_CLOSING_MARKS) or lower

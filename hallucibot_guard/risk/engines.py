@@ -3,14 +3,14 @@
 import json
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from typing import Any, Protocol
 
 import numpy as np
 
 from hallucibot_guard.inference.device import Runner
 from hallucibot_guard.inference.queue import in_batches
-from hallucibot_guard.inference.session import new_session
+from hallucibot_guard.inference.session import new_session, unchecked_run
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle
 from hallucibot_guard.risk.encoding import (
@@ -55,11 +55,52 @@ class FusedEngine:
 
     def __init__(self, fused: bytes, graph: bytes, encoder: CueEncoder) -> None:
         self.session: Any = new_session(fused, arena=False)
-        self._graph, self._encoder = FusedGraph(self.session, graph), encoder
+        self._run, self._encoder = unchecked_run(self.session), encoder
+        place = json.loads(self.session.get_modelmeta().custom_metadata_map[LAYOUT])
+        size = math.prod(place["shape"])
+        self._codes = np.frombuffer(graph, np.int8, size, place["offset"]).reshape(place["shape"])
+        self._alone = cache(lambda length: self._layout([length]))
 
     def logits(self, questions: Sequence[Question]) -> Rows:
         rows = list(map(self._encoder.encoded, questions))
-        return in_batches(rows, lambda row: bool(row.choices), self.batch, self._graph.logits)
+        return in_batches(rows, lambda row: bool(row.choices), self.batch, self._together)
+
+    def _together(self, rows: Sequence[Encoded]) -> Rows:
+        """Either all of them have choices, or none."""
+        lengths, ids, rarity, cues = [], [], [], []
+        for row in rows:
+            lengths.append(len(row.ids))
+            ids += row.ids
+            rarity += row.rarity
+            cues += row.cues
+        inputs = {
+            **(self._alone(lengths[0]) if len(rows) == 1 else self._layout(lengths)),
+            "ids": np.fromiter(ids, np.int64, len(ids)),
+            "rarity": np.fromiter(rarity, np.int64, len(ids)),
+            "cues": np.fromiter(cues, np.float32, len(cues)).reshape(len(rows), -1),
+        }
+        if rows[0].choices:
+            inputs["choice_ids"] = choice_table(rows)
+        found: Rows = self._run(inputs).tolist()
+        return found
+
+    def _layout(self, lengths: Sequence[int]) -> Inputs:
+        """The inputs that follow from the lengths alone, such as which tokens are neighbours."""
+        sizes = np.array(lengths, np.int64)
+        ends, total = sizes.cumsum(), sum(lengths)
+        starts, tokens, owners = ends - sizes, np.arange(total), np.arange(len(sizes)).repeat(sizes)
+        windows = tokens[:, None] + (-1, 0, 1)
+        windows[starts, 0] = windows[ends - 1, 2] = total
+        shares = np.zeros((len(sizes), total), np.float32)
+        shares[owners, tokens] = 1 / sizes[owners]
+        return {
+            "codes": self._codes,
+            "places": tokens - starts[owners],
+            "windows": windows,
+            "rows": np.minimum(starts[:, None] + np.arange(max(lengths)), ends[:, None] - 1),
+            "shares": shares,
+            "choice_ids": np.empty((len(sizes), 0, 0), np.int64),
+        }
 
 
 class GpuEngine:
@@ -97,46 +138,3 @@ def cpu_engine(bundle: Bundle, encoder: QuestionEncoder) -> PlainEngine | FusedE
     if bundle.fused and isinstance(encoder, CueEncoder):
         return FusedEngine(bundle.fused, bundle.graph, encoder)
     return PlainEngine(bundle, encoder)
-
-
-class FusedGraph:
-    def __init__(self, session: Any, graph: bytes) -> None:
-        self.session, self._outputs = session, [session.get_outputs()[0].name]
-        place = json.loads(session.get_modelmeta().custom_metadata_map[LAYOUT])
-        size = math.prod(place["shape"])
-        self._codes = np.frombuffer(graph, np.int8, size, place["offset"]).reshape(place["shape"])
-        self._alone = lru_cache(maxsize=None)(lambda length: _layout([length]))
-
-    def logits(self, rows: Sequence[Encoded]) -> list[list[float]]:
-        lengths, ids, rarity, cues, has_choices = [], [], [], [], False
-        for row in rows:
-            lengths.append(len(row.ids))
-            ids += row.ids
-            rarity += row.rarity
-            cues.append(row.cues)
-            has_choices |= bool(row.choices)
-        inputs = {
-            **(self._alone(lengths[0]) if len(rows) == 1 else _layout(lengths)),
-            "codes": self._codes,
-            "ids": np.array(ids, np.int64),
-            "rarity": np.array(rarity, np.int64),
-            "cues": np.array(cues, np.float32),
-            "choice_ids": choice_table(rows)
-            if has_choices
-            else np.empty((len(rows), 0, 0), np.int64),
-        }
-        found: list[list[float]] = self.session.run(self._outputs, inputs)[0].tolist()
-        return found
-
-
-def _layout(lengths: Sequence[int]) -> Inputs:
-    """Which tokens are neighbours, and which belong to each question."""
-    sizes = np.array(lengths, np.int64)
-    ends, total = sizes.cumsum(), sum(lengths)
-    starts, tokens, owners = ends - sizes, np.arange(total), np.arange(len(sizes)).repeat(sizes)
-    windows = tokens[:, None] + (-1, 0, 1)
-    windows[starts, 0] = windows[ends - 1, 2] = total
-    shares = np.zeros((len(sizes), total), np.float32)
-    shares[owners, tokens] = 1 / sizes[owners]
-    rows = np.minimum(starts[:, None] + np.arange(max(lengths)), ends[:, None] - 1)
-    return {"places": tokens - starts[owners], "windows": windows, "rows": rows, "shares": shares}

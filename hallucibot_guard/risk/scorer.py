@@ -13,6 +13,7 @@ from hallucibot_guard.risk.encoding import bounded
 # Not a TeX command, nor a part of an identifier.
 _WORD = re.compile(r"(?<![\\\w])[^\W\d_]+")
 _OTHER_SCRIPT = re.compile(r"(?![\u0000-\u036f\u1e00-\u1eff])[^\W\d_]")
+_LETTERS_ALONE = "".join(c.lower() if c.isalpha() else " " for c in map(chr, range(128)))
 NAME_WEIGHT, OPENING_WEIGHT = 0.2, 1.5
 Scope = Literal["factual", "all"]
 
@@ -26,10 +27,10 @@ def _word_lists() -> tuple[frozenset[str], frozenset[str]]:
 
 def is_foreign(text: str) -> bool:
     text = bounded(text)
-    words = list(dict.fromkeys(_WORD.findall(text)))
     ours, theirs = _word_lists()
-    if text.isascii() and theirs.isdisjoint(map(str.lower, words)):
+    if text.isascii() and theirs.isdisjoint(text.translate(_LETTERS_ALONE).split()):
         return False
+    words = list(dict.fromkeys(_WORD.findall(text)))
     english = foreign = 0.0
     for place, word in enumerate(words):
         # Names and titles keep their own language, whichever the question is in.

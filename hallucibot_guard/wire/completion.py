@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
@@ -101,9 +100,9 @@ class Reader:
 
     def __init__(self, wire: WireFormat, *, hides_logprobs: bool = False) -> None:
         self._wire, self._hides = wire, hides_logprobs
-        self._weighed, self._room = defaultdict[int, list[Json]](list), MAX_TOKENS
-        self._choices = defaultdict[int, list[str]](list, {0: []})
-        self._size, self._calls_tool, self._may_end = 0, False, False
+        self._weighed: dict[int, list[Json]] = {}
+        self._choices: dict[int, list[str]] = {0: []}
+        self._size, self._room, self._calls_tool, self._may_end = 0, MAX_TOKENS, False, False
         self._is_commentary = self._refuses = False
         self._found: list[Json] = []
         self._calls = Calls()
@@ -131,7 +130,7 @@ class Reader:
     def completion(self) -> Completion:
         """As far as it has come."""
         texts = self.choices
-        given = [self._weighed[index] for index in self._choices] if self._weighed else []
+        given = [self._weighed.get(index, []) for index in self._choices] if self._weighed else []
         return Completion(
             *(texts, self._id, dict(self._usage), self._calls_tool, self.is_too_long),
             *(self._error, tuple(self._found), self._refuses),
@@ -254,14 +253,14 @@ class Reader:
             self._is_commentary = progress.opens == "commentary"
         for index, entries in () if self._is_commentary else progress.logprobs:
             self._room -= len(entries)
-            self._weighed[index] += entries if self._room >= 0 else ()
+            self._weighed.setdefault(index, []).extend(entries if self._room >= 0 else ())
         # Some providers repeat their list of pages in every chunk.
         if progress.found and self._found[-len(progress.found) :] != [*progress.found]:
             self._found += progress.found[: MAX_FOUND - len(self._found)]
         for index, text in ((0, progress.text), *progress.other_choices):
             if text and not self._is_commentary and self._size <= MAX_CHARACTERS:
                 self._size += len(text)
-                self._choices[index].append(text[: MAX_CHARACTERS + 1])
+                self._choices.setdefault(index, []).append(text[: MAX_CHARACTERS + 1])
 
 
 def _if_bounded(take: Callable[[bytes], bytes], events: bytes, source: str) -> bytes:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from json.encoder import encode_basestring
 from typing import Any, NoReturn
@@ -30,21 +30,8 @@ def parse_body(raw: bytes) -> Json:
         raise MalformedRequestError(f"The body holds more than {MAX_VALUES:,} JSON values.")
     if len(raw) > MAX_ESCAPES and _count(raw, b"\\") > MAX_ESCAPES:
         raise MalformedRequestError(f"The body holds more than {MAX_ESCAPES:,} backslashes.")
-    outermost: list[tuple[str, Any]] = []
-
-    def build(pairs: list[tuple[str, Any]]) -> Json:
-        nonlocal outermost
-        outermost = pairs
-        return dict(pairs)
-
     try:
-        body = json.loads(
-            raw.decode().removeprefix("\ufeff"),
-            object_pairs_hook=build,
-            parse_float=_finite,
-            parse_int=_integer,
-            parse_constant=_not_a_number,
-        )
+        body = _DECODER.decode(raw.decode().removeprefix("\ufeff"))
     except RecursionError:
         raise MalformedRequestError(_TOO_DEEP) from None
     except UnicodeDecodeError:
@@ -53,11 +40,12 @@ def parse_body(raw: bytes) -> Json:
         raise MalformedRequestError(f"The body is not valid JSON: {error}.") from None
     if not isinstance(body, dict):
         raise MalformedRequestError("The body must be a JSON object.")
-    if len(outermost) > MAX_FIELDS:
+    keys = body.every_key if isinstance(body, _WithRepeats) else body
+    if len(keys) > MAX_FIELDS:
         raise MalformedRequestError(f"The body has more than {MAX_FIELDS:,} fields.")
     if marks >= MAX_DEPTH:
         _check_depth(body)
-    _check_decisive_keys([key for key, _ in outermost])
+    _check_decisive_keys(keys)
     return body
 
 
@@ -153,7 +141,7 @@ def _check_depth(body: Json) -> None:
     raise MalformedRequestError(_TOO_DEEP)
 
 
-def _check_decisive_keys(keys: list[str]) -> None:
+def _check_decisive_keys(keys: Iterable[str]) -> None:
     seen = set()
     for key in keys:
         name = key.casefold()
@@ -177,3 +165,21 @@ def _integer(digits: str) -> int:
 
 def _not_a_number(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON value")
+
+
+class _WithRepeats(dict[str, Any]):
+    """An object in which some key came twice."""
+
+    every_key: list[str]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    if len(made := dict(pairs)) < len(pairs):
+        made = _WithRepeats(made)
+        made.every_key = [key for key, _ in pairs]
+    return made
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_float=_finite, parse_int=_integer, parse_constant=_not_a_number
+)
