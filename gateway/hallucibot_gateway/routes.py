@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeVar
 
 from starlette.requests import Request
@@ -27,6 +27,7 @@ from hallucibot_guard.question.finder import GivenQuestion
 from hallucibot_guard.serving.feedback import take_feedback
 from hallucibot_guard.serving.flow import Flow
 from hallucibot_guard.tools.patterns import matches_any
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.formats import CHAT, MESSAGES, format_of
 from hallucibot_guard.wire.jsonbody import (
@@ -46,7 +47,7 @@ T = TypeVar("T")
 LISTING_SECONDS = 10
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Call:
     """One admitted request."""
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from hallucibot_guard.context.request import Forward, Refuse, Remark, Request
 from hallucibot_guard.errors import Failure, StageError
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire.completion import Completion
 from hallucibot_guard.wire.exchange import Exchange
@@ -129,7 +130,7 @@ class Retry:
 Response = Keep | Append | Replace | Retry | Refuse
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Attempt:
     """One request that was sent, its answer as far as it came, and what became of that."""
 
@@ -138,7 +139,7 @@ class Attempt:
     sent: Forward
     upstream: str | None
     verdicts: tuple[Verdict, ...] = ()
-    completion: Completion = Completion()  # noqa: RUF009 - it is frozen
+    completion: Completion = Completion()
     remarks: tuple[Remark, ...] = ()
     complaint: str = ""
     """For a reaction. It ends the sentence "This answer …"."""

@@ -16,6 +16,7 @@ from hallucibot_guard.retrieval.retriever import Lookups, Retriever
 from hallucibot_guard.risk.scorer import Score
 from hallucibot_guard.risk.scoring import Scoring, ScoringPool
 from hallucibot_guard.tools.patterns import Regex
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.wire.prompt import Prompt
 
 Remark = Failure | str
@@ -36,7 +37,7 @@ class Resources:
     """What each model has lately refused or ignored, such as `n`."""
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Request:
     prompt: Prompt
     question: Question
@@ -53,7 +54,7 @@ class Request:
     """Of a tool turn that a rule may cover: the score of its question."""
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Forward:
     """Send this prompt. The other fields tell the checks and the record what was put into it."""
 

@@ -84,9 +84,9 @@ def _assuming(sides: Sequence[Side], values: Mapping[str, Any]) -> list[Side]:
             update={"model": side.request.prompt.model, **values}
         )
         ruling = Ruling(signals, decide(signals, side.policy))
-        for moved in as_moved(found[0], side._replace(ruling=ruling)) if found else ():
+        for moved in as_moved(found[0], replace(side, ruling=ruling)) if found else ():
             ruling = firmer(ruling, Ruling(moved, decide(moved, side.policy)))
-        found.append(side._replace(ruling=ruling))
+        found.append(replace(side, ruling=ruling))
     return found
 
 

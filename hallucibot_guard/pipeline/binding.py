@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from hallucibot_guard.context.answer import Retry
 from hallucibot_guard.context.request import Decline, Forward, Request
@@ -14,6 +14,7 @@ from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import chain_of
 from hallucibot_guard.policy.values import Signals
 from hallucibot_guard.question.types import Span
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.tracing import Trace
 
 Origin = Literal["team", "baseline", "candidate"]
@@ -21,7 +22,8 @@ DECIDING: tuple[Origin, ...] = ("team", "baseline")
 """In the order of `Team.deciding`."""
 
 
-class Side(NamedTuple):
+@read_only
+class Side:
     """One policy, the request as it reads it, and what it decided."""
 
     origin: Origin
@@ -131,7 +133,7 @@ def _upon(side: Side, made: Forward) -> Side:
         start = turns[span.turn].as_sent.rfind(text) if span.turn < len(turns) else -1
         span = Span(span.turn, start, start + len(text)) if start >= 0 else None
     changed = replace(request, prompt=made.prompt, question=replace(question, span=span))
-    return side if made.prompt is request.prompt else side._replace(request=changed)
+    return side if made.prompt is request.prompt else replace(side, request=changed)
 
 
 def _joined(first: Forward, last: Forward) -> Forward:

@@ -36,7 +36,7 @@ async def looked_up(sides: Sequence[Side], trace: Trace, *, is_sampled: bool) ->
         if ruling.decision.is_open and _is_rehearsed(side, is_sampled=is_sampled):
             new = await asking.judge(side.request, side.policy, trace, ruling.signals, is_late=True)
             ruling = replace(new, remarks=(*ruling.remarks, *new.remarks))
-        found.append(side._replace(ruling=ruling))
+        found.append(replace(side, ruling=ruling))
     return tuple(found)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from hallucibot_guard.audit.record import Candidate
@@ -21,6 +21,7 @@ from hallucibot_guard.question.types import Question
 from hallucibot_guard.retrieval.retriever import Lookups
 from hallucibot_guard.risk.scorer import Scope, Score
 from hallucibot_guard.risk.scoring import Scoring
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.prompt import Prompt
 
@@ -30,14 +31,14 @@ INLINE_CHARACTERS, INLINE_PARTS = 32_000, 200
 INLINE_MATCHING = 4000
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Ruling:
     signals: Signals
     decision: Decision
     remarks: tuple[Failure, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Acted:
     action: str
     result: Forward | Refuse | None

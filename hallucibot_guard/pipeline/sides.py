@@ -66,10 +66,10 @@ async def ruled(
     found: list[Side] = []
     for side in sides:
         may = side.is_enforced if looks_up is None else looks_up
-        origin, policy, request, _ = side
+        origin, policy, request = side.origin, side.policy, side.request
         judge = partial(asking.judge, request, policy, trace, looks_up=may, is_late=is_late)
         ruling = await judge(asking.signals_of(request, caller))
-        for signals in as_moved(found[0], side._replace(ruling=ruling)) if found else ():
+        for signals in as_moved(found[0], replace(side, ruling=ruling)) if found else ():
             moved = await judge(signals)
             ruling = replace(firmer(ruling, moved), remarks=ruling.remarks + moved.remarks)
         found.append(Side(origin, policy, request, ruling))

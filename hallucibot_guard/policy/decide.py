@@ -1,7 +1,7 @@
 """The decision. It is pure, so live traffic, policy tests and `explain` cannot differ."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from hallucibot_guard.context.features import Condition, Signal
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import NO_RULE, Rule
 from hallucibot_guard.policy.values import NOT_MEASURED, Signals
+from hallucibot_guard.tools.read_only import read_only
 
 Obstacle = Literal["fails", "unscored", "broken", "unmeasured"]
 ONLY_WHEN_NAMED = ("tool_turn", "background")
@@ -26,7 +27,7 @@ class Trial(NamedTuple):
         return bool(self.unmeasured)
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Decision:
     rule: Rule | None = None
     fails_closed: bool = False

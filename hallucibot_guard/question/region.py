@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hallucibot_guard.question import marks
 from hallucibot_guard.question.marks import asks, marked_sources, without_lead_in
 from hallucibot_guard.question.setting import is_own_story
 from hallucibot_guard.tools.patterns import Regex
+from hallucibot_guard.tools.read_only import read_only
 
 HARNESS_TAGS = (
     *("system-reminder", "system_reminder", "environment_context", "environment_details"),
@@ -43,7 +44,7 @@ _MAY_BE_A_CHOICE, _MAY_END_A_SENTENCE = re.compile(r"[.):\]][ \t]"), re.compile(
 _BREAKS = (re.compile(r"\n[ \t\r]*\n"), re.compile(r"\n"), _SENTENCE_BREAK)
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Region:
     """The part of `whole` that may still be the question, and what was set aside so far."""
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.text import normalised
 
 Scenario = Literal["abstractive", "extractive", "multiple_choice"]
 SkipReason = Literal["not_factual", "no_question", "language", "tool_turn", "background", "error"]
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Span:
     """Where a question stands: a slice of one turn's `as_sent`."""
 
@@ -19,7 +20,7 @@ class Span:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Question:
     text: str
     scenario: Scenario = "abstractive"
@@ -37,7 +38,7 @@ class Question:
         return replace(self, text=self.standalone, standalone=None) if self.standalone else self
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Turn:
     """One message, whatever its wire format. Parts that are not text are left out."""
 

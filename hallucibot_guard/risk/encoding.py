@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from hallucibot_guard.question.types import Question, Scenario
 from hallucibot_guard.risk.cues import MAX_SOURCE_CHARACTERS, Lexicon, cues, for_each_word
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.text import well_formed
 
 Words = tuple[list[str], list[list[int]]]
@@ -74,7 +74,7 @@ class WordReader:
         return words, tokens
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Encoded:
     """One question, as a static reader takes it."""
 

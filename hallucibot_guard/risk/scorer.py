@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from hallucibot_guard.question.types import Question, Scenario, SkipReason
 from hallucibot_guard.risk.encoding import bounded
+from hallucibot_guard.tools.read_only import read_only
 
 # Not a TeX command, nor a part of an identifier.
 _WORD = re.compile(r"(?<![\\\w])[^\W\d_]+")
@@ -46,7 +47,7 @@ def is_foreign(text: str) -> bool:
     return foreign >= max(1.7 + 1.3 * english, 0.2 * len(words))
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Prediction:
     risk: float
     factual: float | None
@@ -69,7 +70,7 @@ class Scorer(Protocol):
     def predict(self, question: Question, model: str | None) -> Prediction: ...
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Score:
     scenario: Scenario
     skipped: SkipReason | None = None

@@ -6,12 +6,12 @@ It lives beside the graph, so it can be trained again while every other output s
 import gzip
 import math
 import re
-from dataclasses import dataclass
 from itertools import compress, pairwise, repeat
 
 from pydantic import BaseModel
 
 from hallucibot_guard.risk.encoding import bounded, plain
+from hallucibot_guard.tools.read_only import read_only
 
 FIRST, LAST = "first:", "last:"
 WORDS_AT_AN_END = 32
@@ -19,7 +19,7 @@ _WORD = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[^\s,]")
 _SENTENCE_ENDS = frozenset(".?!")
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Wording:
     openings: list[str]
     """The first one, two and three words, of the request and of its last sentence."""

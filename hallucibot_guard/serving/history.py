@@ -15,7 +15,7 @@ from hallucibot_guard.pipeline.request import Acted
 from hallucibot_guard.policy.schema import Rule
 
 
-@dataclass
+@dataclass(slots=True)
 class History:
     """The values that the stages have returned so far. A request that is cut short thus still has
     a record of how far it got. Only `Ledger.note` changes it."""

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from copy import copy
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from hallucibot_guard.audit.entry import Entry, Retention, to_entry
 from hallucibot_guard.audit.record import AuditRecord
@@ -24,6 +24,7 @@ from hallucibot_guard.serving.headers import decision_headers
 from hallucibot_guard.serving.history import History
 from hallucibot_guard.serving.record import record_of
 from hallucibot_guard.serving.runtime import Runtime
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.format import WireFormat
 from hallucibot_guard.wire.formats import CHAT
@@ -36,7 +37,8 @@ from hallucibot_guard.wire.reply import (
 _NO_TEXT = Retention(text="none")
 
 
-class _Written(NamedTuple):
+@read_only
+class _Written:
     changes: int
     record: AuditRecord
     entry: Entry
@@ -99,7 +101,10 @@ class Ledger:
         return reply
 
     def note(self, **values: Any) -> None:
-        vars(self.history).update(values, changes=self.history.changes + 1)
+        history = self.history
+        for name in values:
+            setattr(history, name, values[name])
+        history.changes += 1
 
     def remark(self, *remarks: Remark) -> None:
         self.note(remarks=(*self.history.remarks, *remarks))

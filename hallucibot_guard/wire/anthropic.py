@@ -95,7 +95,7 @@ class Anthropic(WireFormat):
         calls = [piece_of(n, b) for n, b in enumerate(blocks) if b.get("type") == "tool_use"]
         stopped = _stopped(progress_of(reply, text), reply)
         calls_tool = bool(calls) or stopped.calls_tool
-        return stopped._replace(calls_tool=calls_tool, found=found_in(blocks), calls=calls)
+        return replace(stopped, calls_tool=calls_tool, found=found_in(blocks), calls=calls)
 
     def read_event(self, data: bytes) -> Progress:
         event = parse_to_read(data)
@@ -117,8 +117,8 @@ class Anthropic(WireFormat):
             case "content_block_stop":
                 return Progress(ends_block=True)
             case "message_delta":
-                counted = _stopped(progress_of(event, ""), part)._replace(is_filler=True)
-                return counted._replace(state="may_end") if part.get("stop_reason") else counted
+                counted = replace(_stopped(progress_of(event, ""), part), is_filler=True)
+                return replace(counted, state="may_end") if part.get("stop_reason") else counted
             case "message_stop":
                 return Progress(state="ended")
         return Progress(state="failed") if event.get("error") else Progress(is_filler=True)
@@ -177,7 +177,7 @@ def _read_message(message: object, param: str) -> Turn:
 def _stopped(progress: Progress, message: Json) -> Progress:
     """A turn that is paused goes on with the upstream's own tools."""
     reason = message.get("stop_reason")
-    return progress._replace(calls_tool=reason == "pause_turn", refuses=reason == "refusal")
+    return replace(progress, calls_tool=reason == "pause_turn", refuses=reason == "refusal")
 
 
 def _text(text: str) -> Json:

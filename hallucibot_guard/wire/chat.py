@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from hallucibot_guard.errors import MalformedRequestError
@@ -88,7 +89,7 @@ class Chat(WireFormat):
         progress = _progress(chunk, "delta")
         # Some servers close the stream after the finish reason, with no [DONE].
         if any(choice.get("finish_reason") for choice in objects(chunk.get("choices"))):
-            return progress._replace(state="may_end")
+            return replace(progress, state="may_end")
         return progress
 
     def split_delta(self, event: Json, first: str, second: str) -> tuple[Json, Json]:
@@ -193,7 +194,7 @@ def _progress(reply: Json, key: str) -> Progress:
     if pages := reply.get("search_results") or reply.get("citations"):
         more.setdefault("found", []).append({"citations": pages})
     progress = progress_of(reply, text)
-    return progress._replace(other_choices=tuple(others), **more) if others or more else progress
+    return replace(progress, other_choices=tuple(others), **more) if others or more else progress
 
 
 def _said(message: Json) -> str:

@@ -4,10 +4,11 @@ import asyncio
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain, islice, repeat
 
 from hallucibot_guard.errors import NotApplicableError, UncheckableError, UpstreamError
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.text import well_formed
 from hallucibot_guard.wire import logprobs
 from hallucibot_guard.wire.calls import Calls, ToolCall
@@ -43,7 +44,7 @@ _ADDED_UP = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Completion:
     choices: tuple[str, ...] = ("",)
     """What the user reads of each choice: no reasoning, and no tool traffic."""

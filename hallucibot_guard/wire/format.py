@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from types import MappingProxyType
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from hallucibot_guard.errors import MalformedRequestError
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.wire.calls import Piece
 from hallucibot_guard.wire.jsonbody import Json, objects
 from hallucibot_guard.wire.sse import encode_event
@@ -20,7 +21,8 @@ Usage = Mapping[str, int]
 NO_USAGE: Usage = MappingProxyType({})
 
 
-class Progress(NamedTuple):
+@read_only
+class Progress:
     """What a whole reply, or one event of a stream, tells us."""
 
     completion_id: str | None = None

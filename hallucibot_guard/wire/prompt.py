@@ -1,14 +1,15 @@
 """A request to a generating route, whatever its API."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from hallucibot_guard.question.types import Turn
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.wire.format import WireFormat, found_in
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, dump_body, objects, parse_body, requested_model
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Prompt:
     format: WireFormat
     model: str

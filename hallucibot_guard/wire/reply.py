@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from hallucibot_guard.errors import RequestError
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.wire.format import NO_USAGE, Usage, WireFormat
 from hallucibot_guard.wire.formats import CHAT
 from hallucibot_guard.wire.jsonbody import Json, dump_body
@@ -17,7 +18,7 @@ RawHeaders = list[tuple[bytes, bytes]]
 Events = AsyncGenerator[bytes, None]
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Reply:
     status: int
     headers: RawHeaders = field(default_factory=list)

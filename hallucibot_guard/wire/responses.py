@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from hallucibot_guard.errors import MalformedRequestError
@@ -116,7 +117,8 @@ class Responses(WireFormat):
         said = [each for each in items if _kind_of_text(each) == "answer"]
         text = "".join(t for item in said for t in text_parts(item.get("content")))
         parts = [part for item in said for part in objects(item.get("content"))]
-        return progress_of(reply, text)._replace(
+        return replace(
+            progress_of(reply, text),
             calls_tool=bool(waiting := _waiting(items)),
             calls=[
                 piece_of(("output", n), item, is_whole=True)
@@ -147,10 +149,10 @@ class Responses(WireFormat):
                 return Progress(calls=[Piece(place, arguments=delta, may_open=False)])
             case "response.completed" | "response.incomplete":
                 whole = self.read_reply(response) if isinstance(response, dict) else progress
-                return whole._replace(text="", logprobs=(), state="ended")
+                return replace(whole, text="", logprobs=(), state="ended")
             case "response.failed" | "error":
-                return progress._replace(state="failed")
-        return progress._replace(state="failed") if event.get("error") else progress
+                return replace(progress, state="failed")
+        return replace(progress, state="failed") if event.get("error") else progress
 
     def with_warning(self, reply: Json, text: str) -> Json:
         """It is one more message, so that no event already sent is contradicted."""
