@@ -38,9 +38,6 @@ class AuditWriter:
         self._waiting: _Batch = []
         self._step: asyncio.Future[None] | None = None
         """What the entries wait for: more of them, the sink or the spool."""
-        self._patience: tuple[asyncio.Future[None], float]
-        """The latest write to the sink, and when to give up on it."""
-        self._timed_on: asyncio.AbstractEventLoop | None = None
         self._is_crowded = False
         self._work = queue.SimpleQueue[_Work | None]()
         self.outage: str | None = None
@@ -102,22 +99,14 @@ class AuditWriter:
             self._put_aside(batch, self._spool)
             return
         self._step = step = self._in_thread(partial(self._sink.write, [*map(_entry, batch)]))
-        step.add_done_callback(partial(self._after_the_sink, batch))
-        self._patience = step, step.get_loop().time() + PATIENCE_SECONDS
-        if self._spool and self._timed_on is not step.get_loop():
-            self._watch()
+        timer = step.get_loop().call_later(PATIENCE_SECONDS, step.cancel) if self._spool else None
+        step.add_done_callback(partial(self._after_the_sink, batch, timer))
 
-    def _watch(self) -> None:
-        """Gives up on a write that is overdue. One timer serves all the writes of its span."""
-        step, deadline = self._patience
-        loop, self._timed_on = step.get_loop(), None
-        if not step.done() and loop.time() < deadline:
-            self._timed_on = loop
-            loop.call_at(deadline, self._watch)
-        else:
-            step.cancel()
-
-    def _after_the_sink(self, batch: _Batch, step: "asyncio.Future[None]") -> None:
+    def _after_the_sink(
+        self, batch: _Batch, timer: asyncio.TimerHandle | None, step: "asyncio.Future[None]"
+    ) -> None:
+        if timer:
+            timer.cancel()
         if self._spool and (step.cancelled() or isinstance(step.exception(), StoreError)):
             too_slow = f"the audit store took more than {PATIENCE_SECONDS} s"
             self.outage = too_slow if step.cancelled() else str(step.exception())

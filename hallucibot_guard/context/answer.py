@@ -80,7 +80,7 @@ class Finding:
             raise TypeError("a finding's `doubted` holds Doubt objects")
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Verdict:
     """A finding held against the policy's threshold, or the reason why there is none."""
 

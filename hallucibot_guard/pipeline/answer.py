@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hallucibot_guard.context.answer import (
     Answer,
@@ -21,6 +21,7 @@ from hallucibot_guard.errors import Failure, NotApplicableError, StageError, Unc
 from hallucibot_guard.pipeline.binding import within_baseline
 from hallucibot_guard.pipeline.plan import Plan
 from hallucibot_guard.policy.schema import CheckStep, ReactionStep, chain_of
+from hallucibot_guard.tools.read_only import read_only
 from hallucibot_guard.tools.tracing import Trace
 from hallucibot_guard.wire.calls import ToolCall
 from hallucibot_guard.wire.completion import Completion
@@ -34,12 +35,12 @@ Spend = Callable[[str, float, float], Awaitable[bool]]
 """Counts an answer's score towards a check's budget, and says whether it is within that share."""
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Unfinished(Verdict):
     """Of a check that applied, and could not read or judge the answer."""
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Measured(Verdict):
     raw_score: float | None = None
     """Of a check that weighs the answer: its score before the team's calibration."""
