@@ -1,7 +1,7 @@
 """Finding a model's files, and opening its graph in ONNX Runtime."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,14 +19,21 @@ def import_onnxruntime() -> Any:
 
 
 def new_session(
-    graph: bytes | Path, provider: Any = "CPUExecutionProvider", *, arena: bool = True
+    graph: bytes | Path,
+    provider: Any = "CPUExecutionProvider",
+    *,
+    arena: bool = True,
+    fixed: Mapping[str, int] | None = None,
 ) -> Any:
+    """`fixed` gives some axes one size, by their names. It must leave few shapes."""
     onnxruntime = import_onnxruntime()
     options = onnxruntime.SessionOptions()
     # The default is a thread for each core of the host, whatever the container may use.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = arena
-    options.enable_mem_pattern = False  # It would keep a plan for each shape that it has met.
+    options.enable_mem_pattern = bool(fixed)  # It keeps a plan for each shape that it has met.
+    for axis, size in (fixed or {}).items():
+        options.add_free_dimension_override_by_name(axis, size)
     try:
         return onnxruntime.InferenceSession(graph, options, providers=[provider])
     except Exception as error:  # noqa: BLE001 - its errors share no base class

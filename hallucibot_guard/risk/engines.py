@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from functools import cache
+from struct import pack
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,6 +14,7 @@ from hallucibot_guard.inference.queue import in_batches
 from hallucibot_guard.inference.session import new_session, unchecked_run
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle
+from hallucibot_guard.risk.cues import CUES
 from hallucibot_guard.risk.encoding import (
     CHOICE_TOKENS,
     MAX_CHOICES,
@@ -26,7 +28,7 @@ from hallucibot_guard.risk.encoding import (
 
 Rows = list[list[float]]
 GPU_ROWS, LEAST_TOKENS = (1, 8, 64, 512), 32
-LAYOUT = "codes"
+LAYOUT, CHOICE_AXES = "codes", ("choices", "choice_tokens")
 
 
 class Engine(Protocol):
@@ -50,16 +52,20 @@ class PlainEngine:
 
 
 class FusedEngine:
+    """A lone question without choices has a session of its own, which is planned for just that."""
+
     # A larger one no longer fits the processor's cache.
     batch = 16
 
     def __init__(self, fused: bytes, graph: bytes, encoder: CueEncoder) -> None:
         self.session: Any = new_session(fused, arena=False)
-        self._run, self._encoder = unchecked_run(self.session), encoder
+        lone = new_session(fused, fixed={"batch": 1, **dict.fromkeys(CHOICE_AXES, 0)})
+        self._run, self._run_alone = map(unchecked_run, (self.session, lone))
+        self._encoder = encoder
         place = json.loads(self.session.get_modelmeta().custom_metadata_map[LAYOUT])
         size = math.prod(place["shape"])
         self._codes = np.frombuffer(graph, np.int8, size, place["offset"]).reshape(place["shape"])
-        self._alone = cache(lambda length: self._layout([length]))
+        self._layout_of_one = cache(lambda length: self._layout([length]))
 
     def logits(self, questions: Sequence[Question]) -> Rows:
         rows = list(map(self._encoder.encoded, questions))
@@ -73,15 +79,19 @@ class FusedEngine:
             ids += row.ids
             rarity += row.rarity
             cues += row.cues
-        inputs = {
-            **(self._alone(lengths[0]) if len(rows) == 1 else self._layout(lengths)),
-            "ids": np.fromiter(ids, np.int64, len(ids)),
-            "rarity": np.fromiter(rarity, np.int64, len(ids)),
-            "cues": np.fromiter(cues, np.float32, len(cues)).reshape(len(rows), -1),
+        if len(rows) == 1:
+            run, layout = self._run_alone, self._layout_of_one(len(ids))
+        else:
+            run, layout = self._run, self._layout(lengths)
+        # Packing the numbers is quicker than letting NumPy look at each.
+        inputs = layout | {
+            "ids": np.ndarray(len(ids), np.int64, pack(f"{len(ids)}q", *ids)),
+            "rarity": np.ndarray(len(ids), np.int64, pack(f"{len(ids)}q", *rarity)),
+            "cues": np.ndarray((len(rows), CUES), np.float32, pack(f"{len(cues)}f", *cues)),
         }
         if rows[0].choices:
-            inputs["choice_ids"] = choice_table(rows)
-        found: Rows = self._run(inputs).tolist()
+            run, inputs["choice_ids"] = self._run, choice_table(rows)
+        found: Rows = run(inputs).tolist()
         return found
 
     def _layout(self, lengths: Sequence[int]) -> Inputs:

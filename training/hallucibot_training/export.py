@@ -18,7 +18,7 @@ from onnx import TensorProto, helper
 
 from hallucibot_guard.inference.graphs import Array, Builder, as_int8, constants
 from hallucibot_guard.risk.cues import CUES
-from hallucibot_guard.risk.engines import LAYOUT
+from hallucibot_guard.risk.engines import CHOICE_AXES, LAYOUT
 from hallucibot_training.batches import INPUTS
 from hallucibot_training.network import RiskNetwork
 from hallucibot_training.readers import (
@@ -102,7 +102,7 @@ def fused_graph(graph: bytes, recipe: Recipe) -> bytes:
         helper.make_tensor_value_info("rows", TensorProto.INT64, ["batch", "longest"]),
         helper.make_tensor_value_info("shares", TensorProto.FLOAT, ["batch", "tokens"]),
         helper.make_tensor_value_info("cues", TensorProto.FLOAT, ["batch", CUES]),
-        helper.make_tensor_value_info("choice_ids", TensorProto.INT64, ["batch", None, None]),
+        helper.make_tensor_value_info("choice_ids", TensorProto.INT64, ["batch", *CHOICE_AXES]),
     ]
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
     built = fuser.op.graph([fuser.logits()], inputs)
@@ -123,15 +123,19 @@ class _Fuser:
 
     def logits(self) -> str:
         op, weights, by_member = self.op, self._weights, [-1, self._members, self._width]
-        words = self._words(op, "ids")
-        states = op("Add", words, op("Gather", weights["reader.rarity"], "rarity"))
-        states = op("Add", states, op("Gather", weights["reader.position"], "places"))
+        states = words = self._words(op, "ids")
+        for table, keys in (("reader.rarity", "rarity"), ("reader.position", "places")):
+            stored = op("Cast", weights[table].astype(np.float16), to=TensorProto.FLOAT)
+            states = op("Add", states, op("Gather", stored, keys))
         for layer in range(2):
             states = op("Add", states, self._convolved(op("Reshape", states, by_member), layer))
         most = op("ReduceMax", op("Gather", states, "rows"), axes=[1], keepdims=0)
-        parts = [op("MatMul", "shares", states), op("Mul", most, 0.5), *self._sides(words)]
+        likeness, of_the_choices = self._if_any_choices(words)
+        side = op(_GELU, op("Add", self._cues(), likeness))
+        parts = [op("MatMul", "shares", states), op("Mul", most, 0.5), side]
         pooled = op("Concat", *(op("Reshape", part, by_member) for part in parts), axis=2)
-        return self._heads(self._mixed(pooled))
+        mixed = op("Add", self._mixed(op, pooled, [0, 1, 3]), of_the_choices)
+        return self._heads(op("Flatten", op(_GELU, mixed)))
 
     def _words(self, op: Builder, ids: str) -> str:
         codes = op("Cast", op("Gather", "codes", ids), to=TensorProto.FLOAT)
@@ -139,7 +143,9 @@ class _Fuser:
 
     def _convolved(self, states: str, layer: int) -> str:
         op, name, scale = self.op, f"reader.windows.{layer}", REACH / 127
-        normal = op("LayerNormalization", states, np.ones(self._width), np.zeros(self._width))
+        # The same here as LayerNormalization, whose kernel is slower.
+        ones = np.ones(self._members)
+        normal = op("InstanceNormalization", states, ones, 0 * ones)
         # A window that reaches past its question reads this last row.
         blank = np.full((1, self._members, self._width), _ZERO)
         codes = op("Concat", op("QuantizeLinear", normal, scale, _ZERO), blank, axis=0)
@@ -147,34 +153,37 @@ class _Fuser:
         for member, own in enumerate(op.several(self._members, "Split", codes, axis=1)):
             spans = op("Flatten", op("Gather", own, "windows"))
             bias = self._weights[f"{name}.bias"][member, 0]
-            products.append(self._product(spans, scale, f"{name}.weights.{member}", bias))
+            products.append(_product(op, spans, scale, *self._int8(name, member), bias))
         return op(_GELU, op("Concat", *products, axis=1))
 
-    def _product(self, rows: str, scale: float, name: str, *bias: Array) -> str:
-        codes, scales = self._weights[f"{name}_quantized"], self._weights[f"{name}_scale"]
-        given = (rows, codes, scale, scales, _ZERO, "", *bias)
-        return self.op("com.microsoft.MatMulIntegerToFloat", *given)
+    def _int8(self, layer: str, member: int) -> tuple[Array, Array]:
+        name = f"{layer}.weights.{member}"
+        return self._weights[f"{name}_quantized"], self._weights[f"{name}_scale"]
 
-    def _sides(self, words: str) -> list[str]:
-        """What the choices and the cues add. Most batches have no choices, and skip that work."""
+    def _cues(self) -> str:
         op, weights = self.op, self._weights
-        cues = op(
-            "Div", op("Sub", "cues", weights["reader.cue_mean"]), weights["reader.cue_spread"]
-        )
-        cues = op("Where", op("IsNaN", "cues"), 0.0, op("Clip", cues, -4.0, 4.0))
-        bias = weights["reader.cues.bias"] + weights["reader.likenesses.bias"]
-        seen = op("Gemm", cues, np.concatenate(weights["reader.cues.weight"], 1), bias.ravel())
+        cues = op("Add", "cues", -weights["reader.cue_mean"])
+        cues = op("Clip", op("Div", cues, weights["reader.cue_spread"]), -4.0, 4.0)
+        cues = op("Where", op("IsNaN", "cues"), 0.0, cues)
+        return op("MatMul", cues, np.concatenate(weights["reader.cues.weight"], 1))
+
+    def _if_any_choices(self, words: str) -> list[str]:
+        """What they add to the cues and to the mix, with the bias of each. The condition is a
+        shape, so that a session which fixes that shape drops the branch."""
+        op, weights = self.op, self._weights
+        of_cues = (weights["reader.cues.bias"] + weights["reader.likenesses.bias"]).ravel()
+        biases = op.constant(of_cues), op.constant(weights["reader.mix.bias"][:, 0])
         some, none = Builder(op.names), Builder(op.names)
-        choices, side = op.several(
+        added = zip(self._choices(some, words), biases, strict=True)
+        return op.several(
             2,
             "If",
-            op("Cast", op("Size", "choice_ids"), to=TensorProto.BOOL),
-            then_branch=some.graph(self._choices(some, words, seen)),
-            else_branch=none.graph([none("Mul", seen, 0.0), none(_GELU, seen)]),
+            op("Cast", op("Shape", "choice_ids", start=1, end=2), to=TensorProto.BOOL),
+            then_branch=some.graph([some("Add", *pair) for pair in added]),
+            else_branch=none.graph([none("Identity", bias) for bias in biases]),
         )
-        return [choices, side]
 
-    def _choices(self, op: Builder, words: str, seen: str) -> list[str]:
+    def _choices(self, op: Builder, words: str) -> list[str]:
         """Here a tensor is [question, choice, member, its numbers]."""
 
         def unit(vectors: str) -> str:
@@ -198,18 +207,19 @@ class _Fuser:
         )
         weight = 4 * self._weights["reader.likenesses.weight"]
         added = op("Flatten", op("MatMul", op("Transpose", likeness, perm=[0, 2, 1, 3]), weight))
-        return [op("Flatten", op("Mul", centre, 4.0)), op(_GELU, op("Add", seen, added))]
+        pooled = op("Reshape", op("Mul", centre, 4.0), [-1, self._members, self._width])
+        return [added, self._mixed(op, pooled, [2])]
 
-    def _mixed(self, pooled: str) -> str:
-        op = self.op
+    def _mixed(self, op: Builder, pooled: str, parts: list[int]) -> str:
+        """The share of the mix that comes from these of its four parts."""
         reach = op("ReduceMax", op("Abs", pooled), axes=[2])
         codes = op("QuantizeLinear", op("Div", pooled, reach), 1 / 127, _ZERO)
-        products = [
-            self._product(own, 1 / 127, f"reader.mix.weights.{member}")
-            for member, own in enumerate(op.several(self._members, "Split", codes, axis=1))
-        ]
-        mixed = op("Mul", op("Concat", *products, axis=1), reach)
-        return op("Flatten", op(_GELU, op("Add", mixed, self._weights["reader.mix.bias"][:, 0])))
+        products = []
+        for member, own in enumerate(op.several(self._members, "Split", codes, axis=1)):
+            whole, scales = self._int8("reader.mix", member)
+            matrix = whole.reshape(4, self._width, -1)[parts].reshape(-1, len(scales))
+            products.append(_product(op, own, 1 / 127, matrix, scales))
+        return op("Mul", op("Concat", *products, axis=1), reach)
 
     def _heads(self, hidden: str) -> str:
         """The mean of the members' heads is one product. The last row of a matrix is its bias."""
@@ -237,3 +247,9 @@ class _Fuser:
         outputs = [risk, found.get("factual"), any_wrong, found.get("disagreement")]
         outputs += [op("Gemm", kind, hard, harder), found["traits"]]
         return op("Concat", *filter(None, outputs), axis=1)
+
+
+def _product(
+    op: Builder, rows: str, scale: float, codes: Array, scales: Array, *bias: Array
+) -> str:
+    return op("com.microsoft.MatMulIntegerToFloat", rows, codes, scale, scales, _ZERO, "", *bias)
