@@ -16,9 +16,8 @@ from hallucibot_guard.errors import EntryRejectedError, StoreError
 from hallucibot_guard.tools.gathering import gather_more
 
 WORTH_A_COMMIT, MAX_BATCH = 16, 500
-PATIENCE_SECONDS = 0.5
+PATIENCE_SECONDS, QUICK_SECONDS = 0.5, 0.002
 _Batch = list[tuple[Entry, asyncio.Future[str | None]]]
-_Work = tuple[asyncio.Future[Any], Callable[[], Any]]
 _entry = itemgetter(0)
 
 
@@ -38,8 +37,8 @@ class AuditWriter:
         self._waiting: _Batch = []
         self._step: asyncio.Future[None] | None = None
         """What the entries wait for: more of them, the sink or the spool."""
-        self._is_crowded = False
-        self._work = queue.SimpleQueue[_Work | None]()
+        self._is_crowded = self._is_quick = False
+        self._work = queue.SimpleQueue[Callable[[], None] | None]()
         self.outage: str | None = None
         """Why the sink is not being written to."""
         self.failure: str | None = None
@@ -48,10 +47,15 @@ class AuditWriter:
         # Not an executor, whose threads would keep a process with a hung database from ending.
         threading.Thread(target=self._serve, name="audit", daemon=True).start()
 
-    async def save(self, entry: Entry) -> None:
-        """Returns once it is in the sink or spool, where it goes even if the caller leaves."""
+    async def save(self, entry: Entry, *, is_alone: bool = False) -> None:
+        """Returns once it is in the sink or spool, where it goes even if the caller leaves.
+        `is_alone` says that the event loop has no other request to serve."""
+        entry = Entry(entry | {"revision": time.time_ns()})
+        is_clear = self._is_quick and not (self._step or self.outage or self.failure)
+        if is_alone and is_clear and self._commit_on_the_spot(entry):
+            return
         done: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
-        self._waiting.append((Entry(entry | {"revision": time.time_ns()}), done))
+        self._waiting.append((entry, done))
         if self._step is None or self._step.get_loop().is_closed():
             self._go_on()
         if failure := await done:
@@ -84,6 +88,30 @@ class AuditWriter:
         last.cancel()
         self._work.put(None)
 
+    def _commit_on_the_spot(self, entry: Entry) -> bool:
+        """Waiting for the thread is cheaper than being called back, so the loop stands still for
+        `QUICK_SECONDS` at most. After a failure or a delay, the entry takes the usual way."""
+        told: queue.SimpleQueue[bool] = queue.SimpleQueue()
+        self._is_quick = False
+        self._work.put(partial(self._write_and_tell, entry, told))
+        try:
+            return told.get(timeout=QUICK_SECONDS)
+        except queue.Empty:
+            return False
+
+    def _write_and_tell(self, entry: Entry, told: "queue.SimpleQueue[bool]") -> None:
+        try:
+            self._write([entry])
+        except Exception:  # noqa: BLE001 - the second try reports it
+            told.put(False)
+        else:
+            told.put(True)
+
+    def _write(self, entries: Sequence[Entry]) -> None:
+        began = time.monotonic()
+        self._sink.write(entries)
+        self._is_quick = time.monotonic() - began < QUICK_SECONDS / 2
+
     def _go_on(self) -> None:
         """Only after a shared commit is it worth waiting for company."""
         if self._is_crowded:
@@ -98,7 +126,7 @@ class AuditWriter:
         if self._spool and self.outage:
             self._put_aside(batch, self._spool)
             return
-        self._step = step = self._in_thread(partial(self._sink.write, [*map(_entry, batch)]))
+        self._step = step = self._in_thread(partial(self._write, [*map(_entry, batch)]))
         timer = step.get_loop().call_later(PATIENCE_SECONDS, step.cancel) if self._spool else None
         step.add_done_callback(partial(self._after_the_sink, batch, timer))
 
@@ -147,17 +175,22 @@ class AuditWriter:
         return len(entries) or 1
 
     def _in_thread(self, work: Callable[[], Any]) -> "asyncio.Future[Any]":
-        self._work.put((future := asyncio.get_running_loop().create_future(), work))
+        future = asyncio.get_running_loop().create_future()
+        self._work.put(partial(_work_for, future, work))
         return future
 
     def _serve(self) -> None:
-        for future, work in iter(self._work.get, None):
-            try:
-                settle = partial(future.set_result, None if future.done() else work())
-            except Exception as error:  # noqa: BLE001 - it is the caller's
-                settle = partial(future.set_exception, error)
-            with suppress(RuntimeError):  # Its loop has closed.
-                future.get_loop().call_soon_threadsafe(_unless_cancelled, future, settle)
+        for work in iter(self._work.get, None):
+            work()
+
+
+def _work_for(future: "asyncio.Future[Any]", work: Callable[[], Any]) -> None:
+    try:
+        settle = partial(future.set_result, None if future.done() else work())
+    except Exception as error:  # noqa: BLE001 - it is the caller's
+        settle = partial(future.set_exception, error)
+    with suppress(RuntimeError):  # Its loop has closed.
+        future.get_loop().call_soon_threadsafe(_unless_cancelled, future, settle)
 
 
 def _unless_cancelled(future: "asyncio.Future[Any]", settle: Callable[[], None]) -> None:

@@ -116,7 +116,7 @@ class Runtime:
     async def save(self, entry: Entry) -> None:
         """Raises StoreError when it can be kept neither in the store nor on disk."""
         try:
-            await self.writer.save(entry)
+            await self.writer.save(entry, is_alone=self.metrics.in_flight == 1)
         finally:
             if self.writer.outage and entry["completion_id"] and entry["route"] != SIDECAR_ROUTE:
                 self.unstored[entry["team"], entry["completion_id"]] = True

@@ -1,5 +1,6 @@
 import asyncio
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -73,3 +74,27 @@ def test_a_crash_reaches_every_caller_without_its_message_and_the_writer_goes_on
     (sink := Sink(KeyError("a user's text"))).may_write.set()
     asyncio.run(run())
     assert sink.commits == [[3]]
+
+
+@pytest.mark.parametrize("error", [None, StoreError("it is away")])
+def test_a_lone_entry_holds_the_loop_only_briefly_when_a_quick_sink_hangs_or_fails(error):
+    async def run():
+        writer = AuditWriter(sink, spool)
+        for number in range(3):
+            await writer.save({"id": number}, is_alone=True)
+            assert sink.commits[-1] == [number]
+        sink.error = error
+        if not error:
+            sink.may_write.clear()
+        saved, began = asyncio.create_task(writer.save({"id": 3}, is_alone=True)), time.monotonic()
+        await asyncio.sleep(0)
+        assert time.monotonic() - began < 0.25 and not saved.done()
+        await saved
+        assert [entry["id"] for entry in spool.read(spool.oldest())] == [3]
+        sink.error = None
+        sink.may_write.set()
+        await writer.close()
+
+    sink, spool = Sink(), Spool(Path("waiting"))
+    sink.may_write.set()
+    asyncio.run(run())
