@@ -29,7 +29,7 @@ IDLE_SECONDS = 4
 MAX_HEAD_BYTES, BUFFER_BYTES = 256 << 10, 128 << 10
 CLOSED, NOT_HTTP = "the connection closed", "what it sent is not HTTP"
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-_DEFAULTS = {"accept": "*/*", "user-agent": "hallucibot-guard"}
+_DEFAULTS = ("accept", "*/*"), ("user-agent", "hallucibot-guard")
 # We accept none, but some servers gzip regardless. The last two are known only to be refused.
 _COMPRESSIONS = (b"gzip", b"x-gzip", b"deflate", b"br", b"zstd")
 _ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
@@ -258,7 +258,8 @@ class Client:
         """A POST of JSON when there is a body, and else a GET. `path` is percent-encoded, and the
         names of `headers` are in lower case. It returns once the response's head has arrived."""
         sent = [*self._own.items(), *headers]
-        sent += [(name, _DEFAULTS[name]) for name in _DEFAULTS.keys() - dict(sent)]
+        given = dict(sent)
+        sent += [header for header in _DEFAULTS if header[0] not in given]
         if body is not None:
             sent += ("content-type", "application/json"), ("content-length", str(len(body)))
         head = _head(f"{'GET' if body is None else 'POST'} {self._prefix}{path}", sent)

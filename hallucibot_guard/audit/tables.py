@@ -4,14 +4,15 @@ A change to a table needs a migration.
 """
 
 import hashlib
-import math
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from functools import lru_cache
+from math import nan
 from operator import itemgetter
 from typing import Any
 
@@ -149,10 +150,6 @@ def _as_partial_on_postgresql(_: sa.Table, connection: sa.Connection, **__: Any)
 
 
 _INDEXED = {column.name for index in records.indexes for column in index.columns}
-_AS_JSON, _JSON_OR_NULL = (
-    [c.name for c in records.c if isinstance(c.type, sa.JSON) and c.type.none_as_null == is_null]
-    for is_null in (False, True)
-)
 ENTRIES = sa.select(*(records.c[name] for name in FIELDS))
 
 labels = sa.Table(
@@ -269,7 +266,12 @@ class _Direct:
 
     def __init__(self, statement: Any, engine: sa.Engine) -> None:
         self._engine, compiled = engine, statement.compile(dialect=engine.dialect)
-        self._sql, self._in_order = str(compiled), itemgetter(*compiled.positiontup)
+        # SQLAlchemy's names are a subclass of str, which a dict is slow to look up.
+        names = [sys.intern(str(name)) for name in compiled.positiontup]
+        self._sql, self._in_order = str(compiled), itemgetter(*names)
+        kinds = [(place, records.c[name].type) for place, name in enumerate(names)]
+        self._json = [(n, kind.none_as_null) for n, kind in kinds if isinstance(kind, sa.JSON)]
+        self._time = names.index("time")
         self._lock = threading.RLock()
         self._kept: Any = None
 
@@ -301,14 +303,14 @@ class _Direct:
                 kept.invalidate()
 
     def _values(self, row: Row) -> list[Any]:
+        values = list(self._in_order(row))
         moment = timestamp(datetime.fromisoformat(row["time"]).astimezone(UTC))
-        stored = row | {"time": moment[:-1].replace("T", " ")}
-        for name in _AS_JSON:
-            stored[name] = "[]" if row[name] == [] else ascii_json(row[name])
-        for name in _JSON_OR_NULL:
-            stored[name] = None if row[name] is None else ascii_json(row[name])
+        values[self._time] = moment[:-1].replace("T", " ")
+        for place, may_be_null in self._json:
+            if (value := values[place]) is not None or not may_be_null:
+                values[place] = "[]" if type(value) is list and not value else ascii_json(value)
         # SQLite stores NaN as NULL. For each None, the driver would search for an adapter.
-        return [math.nan if value is None else value for value in self._in_order(stored)]
+        return [nan if value is None else value for value in values]
 
 
 class Upsert:

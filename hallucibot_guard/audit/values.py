@@ -13,7 +13,7 @@ from hallucibot_guard.tools.text import well_formed
 # The largest integer that every reader of JSON keeps exact.
 MAX_NUMBER = 2**53
 MAX_DEPTH, MAX_KEYS, MAX_KEY = 16, 200, 200
-_LISTS, _MAPPINGS = (list, tuple), (dict, Mapping)
+_NUMBERS, _LISTS, _MAPPINGS = (int, float), (list, tuple), (dict, Mapping)
 
 
 def storable_text(text: str) -> str:
@@ -51,11 +51,11 @@ def storable(
 
 
 def _holds_plain_numbers(given: dict[Any, Any]) -> bool:
-    """As each record's usage and outputs do. It is told without a step of Python for each."""
-    if {*map(type, given)} != {str} or not {*map(type, given.values())} <= {int, float}:
-        return False
-    is_named = len(names := "".join(given)) < MAX_KEY and names.isidentifier()
-    return is_named and all(map(float(MAX_NUMBER).__ge__, map(abs, given.values())))
+    """As each record's usage and outputs do. It is told without a call for each."""
+    for name, value in given.items():
+        if type(name) is not str or type(value) not in _NUMBERS or not abs(value) <= MAX_NUMBER:
+            return False
+    return len(names := "".join(given)) < MAX_KEY and names.isidentifier()
 
 
 def stored_json(data: str | bytes) -> Any:
