@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from hallucibot_gateway.console.access import Link
 from hallucibot_gateway.reload import Reloader, require_workable
-from hallucibot_gateway.startup import starting
+from hallucibot_gateway.startup import starting, use_huge_pages_soon
 from hallucibot_guard.config.setup import setup_for_upstream
 from hallucibot_guard.config.teams import Setup
 from hallucibot_guard.serving.log import Log
@@ -60,4 +60,5 @@ class Plan:
             Gateway().serving(services, reloader, link), setup.config.limits.client_seconds
         )
         server.config.load()
+        use_huge_pages_soon()
         return server
