@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,11 +42,14 @@ def new_session(
         raise BundleError(f"{name}: not a usable ONNX graph: {error}") from None
 
 
-def unchecked_run(session: Any) -> Callable[[dict[str, Any]], Any]:
-    """From the inputs to the first output. `session.run` would check them in Python first, which
-    the runtime does again."""
-    outputs, run = [session.get_outputs()[0].name], getattr(session, "_sess", session).run
-    return lambda inputs: run(outputs, inputs, None)[0]
+def bound_run(session: Any, inputs: Mapping[str, Any], output: Any) -> Callable[[], None]:
+    """A run that reads these arrays as they then are, and writes its first output into `output`."""
+    binding, shared = session.io_binding(), import_onnxruntime().OrtValue.ortvalue_from_numpy
+    for name, array in inputs.items():
+        binding.bind_ortvalue_input(name, shared(array))
+    binding.bind_ortvalue_output(session.get_outputs()[0].name, shared(output))
+    binding.arrays = inputs, output  # Older releases keep only their addresses.
+    return partial(session.run_with_iobinding, binding)
 
 
 class NotFetchedError(InputError):

@@ -2,16 +2,18 @@
 
 import json
 import math
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from functools import cache
-from struct import pack
+from itertools import chain
+from struct import Struct
 from typing import Any, Protocol
 
 import numpy as np
 
 from hallucibot_guard.inference.device import Runner
 from hallucibot_guard.inference.queue import in_batches
-from hallucibot_guard.inference.session import new_session, unchecked_run
+from hallucibot_guard.inference.session import bound_run, new_session
 from hallucibot_guard.question.types import Question
 from hallucibot_guard.risk.bundle import Bundle
 from hallucibot_guard.risk.cues import CUES
@@ -52,47 +54,57 @@ class PlainEngine:
 
 
 class FusedEngine:
-    """A lone question without choices has a session of its own, which is planned for just that."""
+    """A lone question without choices has a session of its own, which is planned for just that.
+    Its inputs and output stay in place, so it serves one thread at a time."""
 
     # A larger one no longer fits the processor's cache.
     batch = 16
 
-    def __init__(self, fused: bytes, graph: bytes, encoder: CueEncoder) -> None:
+    def __init__(self, fused: bytes, graph: bytes, encoder: CueEncoder, outputs: int) -> None:
         self.session: Any = new_session(fused, arena=False)
-        lone = new_session(fused, fixed={"batch": 1, **dict.fromkeys(CHOICE_AXES, 0)})
-        self._run, self._run_alone = map(unchecked_run, (self.session, lone))
-        self._encoder = encoder
+        self._lone = new_session(fused, fixed={"batch": 1, **dict.fromkeys(CHOICE_AXES, 0)})
+        self._encoder, self._output = encoder, np.zeros((1, outputs), np.float32)
         place = json.loads(self.session.get_modelmeta().custom_metadata_map[LAYOUT])
         size = math.prod(place["shape"])
         self._codes = np.frombuffer(graph, np.int8, size, place["offset"]).reshape(place["shape"])
-        self._layout_of_one = cache(lambda length: self._layout([length]))
+        self._bound, self._lock = cache(self._bind), threading.Lock()
 
     def logits(self, questions: Sequence[Question]) -> Rows:
         rows = list(map(self._encoder.encoded, questions))
+        if len(rows) == 1 and not rows[0].choices and self._lock.acquire(blocking=False):
+            try:
+                return [self._bound(len(rows[0].ids))(rows[0])]
+            finally:
+                self._lock.release()
         return in_batches(rows, lambda row: bool(row.choices), self.batch, self._together)
 
     def _together(self, rows: Sequence[Encoded]) -> Rows:
         """Either all of them have choices, or none."""
-        lengths, ids, rarity, cues = [], [], [], []
-        for row in rows:
-            lengths.append(len(row.ids))
-            ids += row.ids
-            rarity += row.rarity
-            cues += row.cues
-        if len(rows) == 1:
-            run, layout = self._run_alone, self._layout_of_one(len(ids))
-        else:
-            run, layout = self._run, self._layout(lengths)
-        # Packing the numbers is quicker than letting NumPy look at each.
-        inputs = layout | {
-            "ids": np.ndarray(len(ids), np.int64, pack(f"{len(ids)}q", *ids)),
-            "rarity": np.ndarray(len(ids), np.int64, pack(f"{len(ids)}q", *rarity)),
-            "cues": np.ndarray((len(rows), CUES), np.float32, pack(f"{len(cues)}f", *cues)),
+        inputs = self._layout([len(row.ids) for row in rows]) | {
+            "ids": np.fromiter(chain(*[row.ids for row in rows]), np.int64),
+            "rarity": np.fromiter(chain(*[row.rarity for row in rows]), np.int64),
+            "cues": np.array([row.cues for row in rows], np.float32),
         }
         if rows[0].choices:
-            run, inputs["choice_ids"] = self._run, choice_table(rows)
-        found: Rows = run(inputs).tolist()
+            inputs["choice_ids"] = choice_table(rows)
+        found: Rows = self.session.run(None, inputs)[0].tolist()
         return found
+
+    def _bind(self, length: int) -> Callable[[Encoded], list[float]]:
+        """The run for one question of this length. Its inputs are fields of one buffer."""
+        fields = [("ids", "q", length), ("rarity", "q", length), ("cues", "f", (1, CUES))]
+        given, form = np.zeros((), fields), Struct(f"{2 * length}q{CUES}f")
+        inputs = self._layout([length]) | {name: given[name] for name, *_ in fields}
+        run = bound_run(self._lone, inputs, self._output)
+        into, output = given.data, self._output[0].data
+
+        def logits(row: Encoded) -> list[float]:
+            form.pack_into(into, 0, *row.ids, *row.rarity, *row.cues)
+            run()
+            found: list[float] = output.tolist()
+            return found
+
+        return logits
 
     def _layout(self, lengths: Sequence[int]) -> Inputs:
         """The inputs that follow from the lengths alone, such as which tokens are neighbours."""
@@ -146,5 +158,5 @@ class GpuEngine:
 
 def cpu_engine(bundle: Bundle, encoder: QuestionEncoder) -> PlainEngine | FusedEngine:
     if bundle.fused and isinstance(encoder, CueEncoder):
-        return FusedEngine(bundle.fused, bundle.graph, encoder)
+        return FusedEngine(bundle.fused, bundle.graph, encoder, len(bundle.manifest.outputs))
     return PlainEngine(bundle, encoder)

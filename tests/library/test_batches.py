@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -53,6 +54,14 @@ def test_the_short_cut_for_ascii_gives_the_tokenizers_own_words(text):
 
 def test_a_score_does_not_depend_on_its_batch(scorer):
     assert gap(scorer, scorer, varied(120)) < 0.002
+
+
+def test_threads_that_score_at_once_get_their_own_scores():
+    scorer, questions = OnnxScorer(), varied(400)
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(lambda question: scorer.predict(question, None).risk, questions))
+    expected = [each.risk for each in scorer.predict_many(questions, None)]
+    assert found == pytest.approx(expected, abs=0.002)
 
 
 def test_the_fused_graph_agrees_with_the_plain_one(scorer):
