@@ -81,7 +81,7 @@ def to_entry(record: AuditRecord, retention: Retention, secrets: Iterable[str]) 
         values["passages"] = []
         values["attempts"] = list(map(_without_passages, record.attempts))
     if not (keep and retention.answers):
-        values = _without_answer(values)
+        values |= _answer_blanked(values)
         values["verdicts"] = list(map(without_text, record.verdicts))
         values["attempts"] = list(map(_without_answer, values["attempts"]))
         values["delivered"] = record.delivered and {**record.delivered, "text": None}
@@ -120,8 +120,12 @@ def _without_passages(attempt: dict[str, Any]) -> dict[str, Any]:
 
 
 def _without_answer(attempt: dict[str, Any]) -> dict[str, Any]:
+    return attempt | _answer_blanked(attempt)
+
+
+def _answer_blanked(attempt: dict[str, Any]) -> dict[str, Any]:
     """The names and the counts stay, so that a reader sees what there was."""
-    return attempt | {
+    return {
         "answer": None,
         "calls": _blanked(attempt.get("calls"), "arguments"),
         "sources": _blanked(attempt.get("sources"), "text"),

@@ -271,6 +271,7 @@ class _Direct:
         self._sql, self._in_order = str(compiled), itemgetter(*names)
         kinds = [(place, records.c[name].type) for place, name in enumerate(names)]
         self._json = [(n, kind.none_as_null) for n, kind in kinds if isinstance(kind, sa.JSON)]
+        self._flags = [n for n, kind in kinds if isinstance(kind, sa.Boolean)]
         self._time = names.index("time")
         self._lock = threading.RLock()
         self._kept: Any = None
@@ -309,7 +310,10 @@ class _Direct:
         for place, may_be_null in self._json:
             if (value := values[place]) is not None or not may_be_null:
                 values[place] = "[]" if type(value) is list and not value else ascii_json(value)
-        # SQLite stores NaN as NULL. For each None, the driver would search for an adapter.
+        # For each bool or None, the driver would search for an adapter. SQLite stores NaN as NULL.
+        for place in self._flags:
+            if type(values[place]) is bool:
+                values[place] = int(values[place])
         return [nan if value is None else value for value in values]
 
 

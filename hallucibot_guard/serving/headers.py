@@ -4,7 +4,6 @@ import re
 import string
 from collections.abc import Sequence
 from functools import cache
-from operator import itemgetter
 from typing import Any
 from urllib.parse import quote
 
@@ -18,7 +17,6 @@ OUR_PREFIX = "x-hallucibot-"
 MAX_VALUE = 1000
 _PLAIN = " " + string.punctuation.replace("%", "")
 _is_plain = re.compile("[ -$&-~]*").fullmatch
-_value = itemgetter(1)
 
 
 def decision_headers(
@@ -43,12 +41,12 @@ def decision_headers(
         values["check"] = overall(verdicts)
         values["check-detail"] = ", ".join(map(_detail, latest(verdicts)))
     values["doubted"] = " | ".join(doubted)
-    given = dict(filter(_value, values.items()))
+    given = {name: value for name, value in values.items() if value}
     if not _is_plain(joined := "".join(given.values())) or len(joined) > MAX_VALUE:
         given = {name: quote(value, safe=_PLAIN)[:MAX_VALUE] for name, value in given.items()}
-    found = zip(map(_named, given), map(str.encode, map(str.strip, given.values())), strict=True)
+    found = [(_named(name), value.strip().encode()) for name, value in given.items()]
     sources = passages and sources_header(passages)
-    return [*found, (_named("sources"), sources.encode())] if sources else [*found]
+    return [*found, (_named("sources"), sources.encode())] if sources else found
 
 
 @cache
