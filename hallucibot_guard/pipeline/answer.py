@@ -51,9 +51,9 @@ class Measured(Verdict):
 async def prepare(attempt: Attempt, plan: Plan) -> tuple[Attempt, Prompt]:
     """The prompt to send, with whatever the checks need from the upstream."""
     prompt = attempt.sent.prompt
-    for check in (step.feature for step in plan.checks):
+    for step in plan.checks:
         try:
-            request = attempt.request
+            check, request = step.feature, attempt.request
             asked = request if prompt is request.prompt else replace(request, prompt=prompt)
             prompt = await check.call(check.prepare, asked, Prompt, check.timeout)
         except StageError as error:

@@ -35,7 +35,7 @@ def of_the_decision(history: History) -> dict[str, Any]:
         "signals": signals,
         "candidates": list(acted.candidates) if acted else [],
         "rewritten_question": sent.rewritten_question if isinstance(sent, Forward) else None,
-        "trials": [*_trials(history, side)],
+        "trials": [*_trials(history, side)] if others or decision.trials else [],
         **others,
     }
 

@@ -241,6 +241,8 @@ class Delivery:
     async def _additions(self, attempt: Attempt) -> str:
         """What follows the answer: warnings, then the sources."""
         rules = self._ledger.history.attempts[0].sent.warnings
+        if not (rules or attempt.sent.shows_sources or isinstance(attempt.response, Append)):
+            return ""
         is_read = rules and answering.is_prose(attempt) and attempt.completion.text
         warning = attempt.response.text if isinstance(attempt.response, Append) else ""
         shows = attempt.sent.shows_sources

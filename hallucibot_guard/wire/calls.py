@@ -61,6 +61,8 @@ class Calls:
 
     @property
     def whole(self) -> tuple[ToolCall, ...]:
+        if not self._all:
+            return ()
         parts = ((each.id, each.name, "".join(each.arguments)) for each in self._all)
         return tuple(ToolCall(*map(well_formed, each)) for each in parts)
 
