@@ -1,7 +1,6 @@
 """The checks that one request gets."""
 
 import random
-from dataclasses import dataclass
 from typing import Literal
 
 from hallucibot_guard.audit.record import NOT_SAMPLED
@@ -11,11 +10,12 @@ from hallucibot_guard.context.request import Request
 from hallucibot_guard.pipeline.binding import Side
 from hallucibot_guard.policy.load import Policy
 from hallucibot_guard.policy.schema import CheckStep, OnError, Rule
+from hallucibot_guard.tools.read_only import read_only
 
 _LAXEST_FIRST = ("pass", None, "block")
 
 
-@dataclass(frozen=True, slots=True)
+@read_only
 class Plan:
     checks: tuple[CheckStep, ...] = ()
     unsampled: tuple[Verdict, ...] = ()
