@@ -66,7 +66,7 @@ def calibrated(raw: Mapping[str, float], manifest: Manifest, model: str | None) 
     for name, platt in manifest.calibration.items():
         logit = platt.logit(outputs[name]) + shift * (name in ("risk", "any_wrong"))
         # Rounded here, so that the figure that people see is the one that rules compare.
-        chances[name] = round(10_000 * sigmoid(logit)) / 10_000
+        chances[name] = round(sigmoid(logit), 4)
     risk, factual, any_wrong = chances["risk"], chances.get("factual"), chances.get("any_wrong")
     # Teams' fits weigh the graph's own outputs, which a new head must not move.
     (of_the_graph := dict(raw)).pop(HEAD, None)
