@@ -3,6 +3,7 @@
 Usage: python scripts/fit_claims.py DATA
 """
 
+import gzip
 import json
 import sys
 from pathlib import Path
@@ -14,4 +15,5 @@ from hallucibot_training.checker.rows import read_datasets
 if __name__ == "__main__":
     datasets = read_datasets(Path(sys.argv[1]), ["chat_*", "qa_feedback", "lss"])
     rows = [row for each in datasets.values() for row in each if row.split == "train"]
-    WEIGHTS.write_text(json.dumps(fit_assertions(rows), separators=(",", ":")) + "\n")
+    fitted = json.dumps(fit_assertions(rows), separators=(",", ":"))
+    WEIGHTS.write_bytes(gzip.compress(fitted.encode(), mtime=0))

@@ -3,6 +3,7 @@
 Sympathy, questions, refusals and advice to ask someone do not. scripts/fit_claims.py trains it.
 """
 
+import gzip
 import json
 import re
 from functools import cache
@@ -12,7 +13,7 @@ from hallucibot_guard.context.checker import BUNDLED
 from hallucibot_guard.risk.bundle import sigmoid
 from hallucibot_guard.risk.cues import english
 
-WEIGHTS = BUNDLED / "claims.json"
+WEIGHTS = BUNDLED / "claims.json.gz"
 _WORD = re.compile(r"\d+|[\w']+|[?!:\uff1f]")
 
 
@@ -37,5 +38,5 @@ def asserting(text: str) -> float:
 
 @cache
 def _weights() -> dict[str, float]:
-    found: dict[str, float] = json.loads(WEIGHTS.read_bytes())
+    found: dict[str, float] = json.loads(gzip.decompress(WEIGHTS.read_bytes()))
     return found
