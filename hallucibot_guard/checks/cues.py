@@ -9,7 +9,8 @@ from itertools import islice
 from hallucibot_guard.checks.assertion import asserting
 from hallucibot_guard.checks.evidence import Evidence, synonyms
 from hallucibot_guard.checks.premises import Reading
-from hallucibot_guard.checks.values import Value, is_sum, scale_of, values_of, worked_out
+from hallucibot_guard.checks.reckoning.operands import Operands
+from hallucibot_guard.checks.values import Value, is_sum, restated, scale_of, values_of, worked_out
 from hallucibot_guard.inference.claim_model import Mark
 from hallucibot_guard.meaning.words import thesaurus
 from hallucibot_guard.retrieval.ranker import term_weights, terms_of
@@ -24,6 +25,7 @@ MARKS = (
     *("summed", "worked", "workable", "slight", "number"),
 )
 """Those of words, of values that are given, and of values that are not. Models learn the order."""
+DERIVED = ("summed", "worked", "workable", "number")
 Span = tuple[int, int]
 
 _NAME = re.compile(r"\b[A-Z][a-z]{2,}")
@@ -36,6 +38,8 @@ class Cues:
     """Each from 0 to 1. A checker's manifest weighs them."""
     marks: tuple[Mark, ...]
     """How the sources account for each word and value of the claim, which the model is told."""
+    derived: tuple[Value, ...]
+    """Its values that no text gives. They are either worked out or invented."""
 
     @property
     def strange(self) -> list[Span]:
@@ -53,16 +57,19 @@ class Known:
         self._theirs = list(values_of(asked))
         self._values: list[list[Value]] = []
         self._written: dict[float, dict[str, Value]] = defaultdict(dict)
-        scales: dict[int, float] = {}
+        scales, every = dict[int, float](), []
         for unit in evidence.units:
             go_on()
             values = [*values_of(unit.text)]
             if k := scale_of(unit.text) or scales.get(unit.source):
                 scales[unit.source], bare = k, [v for v in values if not v.kind]
                 values += [replace(v, amount=k * v.amount, figure=k * v.figure) for v in bare]
+            values += [other for value in values for other in restated(unit.text, value)]
+            every.append(values)
             self._values.append(list({(v.kind, v.amount): v for v in values}.values()))
             for value in self._values[-1]:
                 self._written[value.figure][value.kind] = value
+        self.operands = Operands(evidence, every, asked)
 
     def cues(self, reading: Reading, earlier: Sequence[str]) -> Cues:
         """`earlier` are the answer's last claims before this one."""
@@ -77,9 +84,11 @@ class Known:
         values = list(islice(values_of(text), MAX_VALUES))
         said = [value for claim in earlier for value in islice(values_of(claim), MAX_VALUES)]
         near = [(p, v) for p in sorted(reading.places) for v in self._values[p]][:MAX_NEAR]
+        derived = list[Value]()
         for value in values:
             standing, degree = self._standing(value, values, said, reading, near)
             found[standing] = max(found[standing], degree)
+            derived += [value] * (standing in DERIVED)
             is_unclear = standing == "misplaced" and degree < CLEARLY
             marks.append((value.start, value.end, "rivalled" if is_unclear else standing))
         weights = term_weights(text)
@@ -92,12 +101,11 @@ class Known:
             "name": float(bool(names)),
             "words": sum(weight for term, weight in weights.items() if term in new) / whole,
             "asserts": asserts,
-            # Where the user brings figures, a new one is often a sum of several steps.
-            "figuring": float(bool(self._theirs)),
             "unheard": asserts * strangeness / (strangeness + 10),
             "covered": sum(weight for term, weight in weights.items() if term in held) / whole,
         }
-        return Cues(dict(found), tuple((a, b, MARKS.index(mark)) for a, b, mark in marks))
+        numbered = tuple((a, b, MARKS.index(mark)) for a, b, mark in marks)
+        return Cues(dict(found), numbered, tuple(derived))
 
     def _heard(self, word: str, term: str, held: frozenset[str]) -> str:
         if term in self._evidence:

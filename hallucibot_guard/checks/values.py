@@ -108,9 +108,12 @@ _VALUE = re.compile(
 )
 _IN_BULK = re.compile(
     r"(?:[$\u20ac\u00a3]|\b(?:USD|EUR|GBP) ?)['\u2019]?(?P<short>000s?|k|m|bn)\b(?![,.]\d)"
-    r"|(?:\bin (?:\S{1,3} )?|\()(?P<long>thousand|million|billion)s\b",
+    r"|(?:\bin (?:\S{1,3} )?|\((?:[^\s\d]{1,3} )?|[$\u20ac\u00a3] ?)"
+    r"(?P<long>thousand|million|billion)(?:s\b|(?=\)))",
     re.I,
 )
+_DEGREES = re.compile(r" ?(?:\u00b0 ?|degrees )([CF])")
+_IN_CENTS = re.compile(r"(?:cents|pence|minor units)\W{0,2}(?:is |[:=] ?)?$", re.I)
 _ROUGHLY = re.compile(
     r"(?:about|around|roughly|approximately|nearly|almost|over|under|than|some|close to|~) ?$", re.I
 )
@@ -130,6 +133,19 @@ class Value:
     is_spelled: bool = False
     either_half: bool = False
     """A time that may be before noon or after."""
+
+    @property
+    def unit(self) -> float:
+        """The size of the unit that it is written in."""
+        return self.amount / self.figure if self.figure else 1
+
+    @property
+    def is_money(self) -> bool:
+        return self.kind in _MONEY
+
+    @property
+    def is_moment(self) -> bool:
+        return self.kind in CALENDAR
 
     def is_like(self, other: "Value") -> bool:
         kinds = {self.kind, other.kind}
@@ -178,6 +194,18 @@ def scale_of(text: str) -> float | None:
     """What a heading such as "in thousands" says that the bare figures after it count."""
     found = _IN_BULK.search(text)
     return _SCALES.get((found["short"] or found["long"]).lower(), 1e3) if found else None
+
+
+def restated(text: str, value: Value) -> Iterator[Value]:
+    """A bare number as an answer may give it: on the other scale of temperature, or as money."""
+    if value.kind:
+        return
+    if degrees := _DEGREES.match(text, value.end):
+        own = -value.figure if text[: value.start].endswith(("-", "\u2212")) else value.figure
+        other = abs(round(own * 1.8 + 32 if degrees[1] == "C" else (own - 32) / 1.8))
+        yield replace(value, amount=other, figure=other)
+    elif _IN_CENTS.search(text[max(value.start - 20, 0) : value.start]):
+        yield replace(value, kind="money", amount=value.figure / 100, figure=value.figure / 100)
 
 
 def values_of(text: str) -> Iterator[Value]:

@@ -14,9 +14,9 @@ from hallucibot_training.metrics import auroc, fit_logistic
 MAX_ROWS, ROUNDS = 1000, 8
 STRENGTH = 3.0
 """In rows: what the data must outweigh to move a weight from where it starts."""
-# Labelled answers are reworded on purpose, and their labels often overlook a new name or number.
+# Labelled answers are reworded on purpose, and their labels often overlook a new name or word.
 # Fitted freely, the cues would let a changed one pass, and a wrong sum.
-LEAST = {"number": 1.3, "name": 0.8, "words": 0.7, "workable": 1.45}
+LEAST = {"name": 0.8, "words": 0.7, "workable": 0.8}
 
 Measured = tuple[str, list[dict[str, float]], bool]
 """An answer's dataset, each of its claims' measures, and whether it is inconsistent."""
