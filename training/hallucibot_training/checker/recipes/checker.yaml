@@ -1,4 +1,4 @@
-# The bundled checker. Each epoch takes about four hours of one core.
+# The bundled checker. Each epoch takes about seven hours of one core.
 method: chat
 stages:
   - data: chat_*
