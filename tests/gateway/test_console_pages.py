@@ -132,7 +132,8 @@ def test_no_new_text_is_kept_unless_answers_are(start, upstream, text):
     gateway = start_busy(start, upstream, audit={"text": text})
     send_all(gateway)
     stored = json.dumps(gateway.records())
-    hidden = ["forty", "1,500", "mail\\n", "ZX-9", "4111", "fact check", "pharmacist", "Canberra"]
+    hidden = ["forty", "1,500", "mail\\n", "ZX-9", "fact check", "pharmacist", "Canberra"]
+    hidden += ["4111 1"]  # Without the space, a score's digits could spell it.
     hidden += ["nine days", "A-17", "Copa"] * (text == "none")
     assert [word for word in hidden if word in stored] == []
     assert '"name": "lookup"' in stored
