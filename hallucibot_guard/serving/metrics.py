@@ -25,6 +25,8 @@ class Metrics:
         self._children: dict[tuple[object, ...], Any] = {}
         self.in_flight = 0
         self._uncounted, self._counting = deque[Entry](), threading.Lock()
+        # A worker's counts must outlive it, so it puts none off.
+        self._most_uncounted = 1 if os.environ.get(SHARED_FOLDER) else MAX_UNCOUNTED
         self._requests = self._counter("requests", "Requests, by what was done", "team", "action")
         self._decisions = self._counter(
             "decisions", "What policies chose, in shadow mode too", "team", "rule", "decided"
@@ -70,11 +72,10 @@ class Metrics:
     def count(self, entry: Entry) -> None:
         """Requests are counted many at a time, so that few of them wait for it."""
         self._uncounted.append(entry)
-        if len(self._uncounted) >= MAX_UNCOUNTED:
+        if len(self._uncounted) >= self._most_uncounted:
             self.catch_up()
 
     def catch_up(self) -> None:
-        """Other workers see only what has been counted."""
         with self._counting:
             while self._uncounted:
                 self._count(self._uncounted.popleft())
