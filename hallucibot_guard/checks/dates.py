@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from functools import cached_property
 from typing import NamedTuple
+
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.figures import Figure
 from hallucibot_guard.checks.provenance import listed

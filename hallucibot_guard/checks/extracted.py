@@ -1,7 +1,8 @@
 """What kind of value a field of a JSON answer holds, and whether its document speaks against it."""
 
 import re
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.arguments import NOUNS, is_invented, kind_of
 from hallucibot_guard.checks.dates import Calendar, is_calendar

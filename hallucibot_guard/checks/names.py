@@ -1,8 +1,8 @@
 """Whether a document speaks against the name of a person, a company, a skill or a drug."""
 
 import re
-from functools import cached_property
 
+from propcache.api import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 

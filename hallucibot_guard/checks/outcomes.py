@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
+
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.provenance import listed
 from hallucibot_guard.checks.schemas import words_of

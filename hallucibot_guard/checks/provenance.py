@@ -4,8 +4,9 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from urllib.parse import unquote
+
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.values import NUMBER_WORDS
 from hallucibot_guard.meaning.words import folded

@@ -1,9 +1,11 @@
 """Whether a document speaks against a number that was taken from it."""
 
 import re
-from functools import cached_property, partial
+from functools import partial
 from itertools import permutations
 from math import isclose
+
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.arguments import kind_of
 from hallucibot_guard.checks.figures import Figure, figures_in, is_among, is_written, numbers_of

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice
+
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.claims import claims_of
 from hallucibot_guard.checks.outcomes import DEEDS, Outcome, deed_of

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any
+
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.arguments import (
     NOUNS,

@@ -1,8 +1,6 @@
 """The tokens of one call to an LLM, as the upstream reports them or else by estimate."""
 
 from collections.abc import Mapping
-from itertools import chain
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from hallucibot_guard.wire.completion import Completion
@@ -46,8 +44,7 @@ class Bill(NamedTuple):
 
 def text_size(prompt: Prompt) -> int:
     """In bytes, which count more evenly across scripts than characters do."""
-    texts = chain.from_iterable(map(attrgetter("parts", "attached"), prompt.turns))
-    return _size("".join(chain.from_iterable(texts)))
+    return _size("".join([text for turn in prompt.turns for text in (*turn.parts, *turn.attached)]))
 
 
 def litellm_rate(info: Mapping[str, Any] | None) -> Rate | None:

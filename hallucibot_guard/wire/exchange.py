@@ -3,8 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
+
+from propcache.api import cached_property
 
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.question.types import Passage, Turn

@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache.api import cached_property
 
 from hallucibot_guard.checks.evidence import Evidence, synonyms
 from hallucibot_guard.checks.premises import Reading
