@@ -19,6 +19,10 @@ CONTEXT, SYNONYM, AGAIN, BESIDE = 0.2, 0.4, 0.3, 0.25
 
 _WRAPPED = re.compile(r"(?<=[a-z,]) ?\r?\n(?=[a-z]+[ ,.][a-z ])")
 _FIELD = re.compile(r'"(\w{1,100})": ?(?:"([^"\\]{0,200})")?')
+_ROW = re.compile(r"<tr\b[^<>]{0,200}>((?:(?!</?tr\b).){0,2000}+)</tr>", re.I | re.S)
+_CELL = re.compile(r"<t[dh]\b[^<>]{0,200}>", re.I)
+_LAYOUT = re.compile(r"</t[dh]>|</?t(?:head|body)\b[^<>]{0,200}>|</table>", re.I)
+_TABLE = re.compile(r"<table\b[^<>]{0,200}>", re.I)
 _JOINT = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -43,7 +47,7 @@ class Evidence:
         holding: dict[str, list[int]] = defaultdict(list)
         for number, source in enumerate(sources):
             heading = lead = None
-            for each in statements(_WRAPPED.sub(" ", well_formed(source))):
+            for each in statements(_as_markdown(_WRAPPED.sub(" ", well_formed(source)))):
                 go_on()
                 text = each.own if each.own[-1] in ".!?:;," else f"{each.own}."
                 terms = frozenset(terms_of(text)) | frozenset(terms_of(_JOINT.sub(" ", text)))
@@ -124,6 +128,17 @@ class Evidence:
         units = self.units
         near = (n for n in (place - step, place + step) if 0 <= n < len(units))
         return [n for n in near if units[n].source == units[place].source]
+
+
+def _as_markdown(source: str) -> str:
+    """Markdown files hold HTML tables too, often with each cell on a line of its own."""
+
+    def row(found: re.Match[str]) -> str:
+        cells = [" ".join(cell.split()) for cell in _CELL.split(found[1])[1:]]
+        return f"\n|{'|'.join(cells)}|\n" + "|-|\n" * ("<th" in found[1] and "<td" not in found[1])
+
+    # After an empty row, the first one is kept even if it is no header.
+    return _ROW.sub(row, _TABLE.sub("\n|\n", _LAYOUT.sub("", source)))
 
 
 def _spelled(field: re.Match[str]) -> str:

@@ -85,6 +85,8 @@ _WORDS = "|".join(sorted(_SPELLED, key=len, reverse=True))
 _LARGE = "dozen|hundred|thousand|million|billion|trillion"
 NUMBER_WORDS = f"{_WORDS}|{_LARGE}"
 _SPAN = "second|minute|hour|day|week|fortnight|month|year|decade"
+_HOUR = "|".join([*_ONES.split()[1:13], r"1?\d"])
+_MINUTES, _OF_DAY = "(?:five|ten|twenty(?:-five)?)", "morning|afternoon|evening"
 _VALUE = re.compile(
     r"(?<!\d)(?P<year>\d{4})[-/](?P<month>[01]\d)[-/](?P<day>[0-3]\d)T?"
     r"|(?<![\d.])(?P<one>[0-3]?\d)[/.](?P<other>[0-3]?\d)[/.](?P<in_year>\d{4})\b"
@@ -94,12 +96,15 @@ _VALUE = re.compile(
     r"|(?:(?<![\d:.,])|(?<=,)(?=\d\d:))(?P<hour>[0-2]?\d)"
     r"(?:(?::|\.(?=\d\d ?[ap]\.?m\b))(?P<minute>[0-5]\d)(?::\d\d)?"
     r"|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap])\.?m\b)?|\b(?P<noon>noon|midday|midnight)\b"
-    rf"|\b(?P<part>half past|(?:a )?quarter (?:past|to)) (?P<of_hour>{_WORDS}|1?\d)\b"
+    rf"|\b(?P<part>half past|(?:a )?quarter (?:past|to)|{_MINUTES} past|(?<=at )(?:twenty|ten) to)"
+    rf" (?P<of_hour>{_HOUR})\b|\b(?P<sharp>{_HOUR}) (?:o'clock|in the (?P<of_day>{_OF_DAY}))\b"
+    r"|\b(?P<quarters>(?:a )?quarter|three[ -]quarters) of an hour\b"
+    r"|\b(?P<numbered>part|passage|stage|step|option|tip) \d(?=[:,)] | says)"
     r"|(?P<sign>[$\u20ac\u00a3] ?|\b(?:USD|EUR|GBP) )?"
     r"(?:(?<!\d)(?P<digits>\d{1,3}(?:[,\u202f\xa0]\d{3}){1,6}(?!\d)(?:\.\d{1,9})?"
     r"|\d{1,3}(?:\.\d{3}){1,6},\d{1,2}(?!\d)|\d{1,40}(?:\.\d{1,9}|,\d{1,2}(?![\d,]))?)"
     rf"|\b(?P<words>(?:{_WORDS})(?:(?:[ -]|(?<=hundred) and )(?:{_WORDS}|{_LARGE})){{0,6}})\b"
-    rf"|\b(?P<single>half an?|an?)(?= (?:full |whole )?(?:{_SPAN}|{_LARGE})\b))"
+    rf"|\b(?P<single>(?:half an?|an?)(?= )|half(?=-))(?=.(?:full |whole )?(?:{_SPAN}|{_LARGE})\b))"
     rf"(?P<and_half> and a half)?(?: ?(?P<scale>{_LARGE}|bn|(?<=\d)[km])\b)?"
     r"(?:(?=(?: ?[-\u2013] ?| to | or )\d[\d.,]{0,12}(?P<shared>%| ?[a-z]{1,12}))|)"
     r"(?=(?P<unit>[ -]?(?:(?:business|working|calendar|full|whole|more|extra|paid) )?"
@@ -211,15 +216,24 @@ def restated(text: str, value: Value) -> Iterator[Value]:
 def values_of(text: str) -> Iterator[Value]:
     last = None
     for value in _each(text):
-        # "3 hours 30 minutes" is one value.
-        joins = last and value.start - last.end < 6 and text[last.end : value.start] in _JOINTS
-        if last and joins and last.kind == value.kind == "duration" and last.amount > value.amount:
-            figure = last.figure * (1 + value.amount / last.amount)
-            last = replace(last, amount=last.amount + value.amount, figure=figure, end=value.end)
+        if last and (
+            more := _remainder(last, text[last.end : min(value.start, last.end + 12)], value)
+        ):
+            figure = last.figure + more / last.unit
+            last = replace(last, amount=last.amount + more, figure=figure, end=value.end)
         else:
             yield from [last] if last else ()
             last = value
     yield from [last] if last else ()
+
+
+def _remainder(whole: Value, joint: str, rest: Value) -> float:
+    """What the second value adds to the first, in "3 hours 30 minutes" or "six pounds fifty"."""
+    if whole.kind == rest.kind == "duration":
+        return rest.amount * (joint in _JOINTS and whole.amount > rest.amount)
+    is_price = joint in (" pound ", " pounds ") or (whole.is_money and joint == " ")
+    is_change = whole.is_spelled and rest.is_spelled and not rest.kind and 5 <= rest.figure < 100
+    return rest.figure / 100 * bool(is_price and is_change and whole.amount)
 
 
 def _each(text: str) -> Iterator[Value]:
@@ -251,18 +265,25 @@ def _read(found: re.Match[str]) -> Iterator[Value]:
         yield Value("weekday", weekday, weekday)
     elif found["noon"]:
         yield Value("time", 0 if found["noon"].lower() == "midnight" else DAY / 2, 12)
-    elif found["hour"]:
-        hour, half = int(found["hour"]), (found["half"] or "").lower()
-        of_day = hour % 12 + 12 * (half == "p") if half else hour % 24
-        seconds = 3600 * of_day + 60 * int(found["minute"] or 0)
-        either = not half and hour <= 12 and found["hour"][0] != "0"
-        yield Value("time", seconds, hour % 12 or 12, either_half=either)
-    elif part := (found["part"] or "").lower():
-        hour = _SPELLED.get(found["of_hour"].lower()) or int(found["of_hour"])
-        minutes = 30 if "half" in part else 15 if "past" in part else -15
-        yield Value("time", 3600 * hour + 60 * minutes, hour, either_half=True)
-    else:
+    elif found["hour"] or found["of_hour"] or found["sharp"]:
+        yield _time(found)
+    elif found["quarters"]:
+        minutes = 45 if found["quarters"].lower().startswith("three") else 15
+        yield Value("duration", 60 * minutes, minutes, is_spelled=True)
+    elif not found["numbered"]:  # "Step 2:" only gives the answer its order.
         yield _amount(found)
+
+
+def _time(found: re.Match[str]) -> Value:
+    written = (found["hour"] or found["of_hour"] or found["sharp"]).lower()
+    hour, minutes = _SPELLED.get(written) or int(written), float(found["minute"] or 0)
+    if part := (found["part"] or "").lower():
+        minutes = 30 if "half" in part else 15 if "quarter" in part else _spelled(part)
+        minutes *= 1 if part.endswith("past") else -1
+    half = (found["half"] or found["of_day"] or "").lower()
+    of_day = hour % 12 + 12 * (half not in ("a", "morning")) if half else hour % 24
+    either = not half and hour <= 12 and written[0] != "0"
+    return Value("time", 3600 * of_day + 60 * minutes, hour % 12 or 12, either_half=either)
 
 
 def _date(month: int, day: int) -> Value:
@@ -281,7 +302,7 @@ def _amount(found: re.Match[str]) -> Value:
     elif found["words"]:
         figure = _spelled(found["words"])
     else:
-        figure = 0.5 if " " in found["single"] else 1
+        figure = 0.5 if len(found["single"]) > 2 else 1
     figure += 0.5 * bool(found["and_half"])
     scale, sign = (found["scale"] or "").lower(), (found["sign"] or "").strip().lower()
     if found["scale"] == "m" and not sign:

@@ -106,6 +106,15 @@ def test_small_talk_asserts_nothing(text, asserts):
         ("It is due 2026-03-05.", "", "It is due on May 3.", "number"),
         ("It opens at 18:30.", "", "It opens at half past six.", "placed"),
         ("It opens at 18:30.", "", "It opens at 6:30 am.", "number"),
+        ("It opens at 18:00.", "", "It opens at 6 in the evening.", "placed"),
+        ("It opens at 18:00.", "", "It opens at 6 in the morning.", "number"),
+        ("It opens at 11:20.", "", "It opens at twenty past eleven.", "placed"),
+        ("It opens at 11:20.", "", "It opens at twenty to eleven.", "number"),
+        ("The toll is $6.50.", "", "The toll is six dollars fifty.", "placed"),
+        ("The toll is $6.50.", "", "The toll is six dollars twenty.", "number"),
+        ("It rests for 15 minutes.", "", "It rests for a quarter of an hour.", "placed"),
+        ("The wait is 6 months.", "", "There is a half-year wait.", "converted"),
+        ("Upload the file.", "", "Step 7: upload the file.", "close"),
         ("Leave is 15 days.", "I took 4 days.", "You have 11 days of leave left.", "summed"),
         ("Leave is 15 days.", "I took 4 days.", "You have 12 days of leave left.", "number"),
         ("Pay within 10 days.", "I got it on 25 June.", "Pay by 5 July.", "summed"),
@@ -131,3 +140,13 @@ def test_a_field_in_an_agents_log_is_found_by_the_words_of_its_name():
     (place,) = evidence.best("A receipt was emailed.", "", words=10)
     assert evidence.text([place]) == "result: {receipt emailed To: Ana}."
     assert "receipt_emailedto" in evidence
+
+
+def test_an_html_table_is_read_by_its_rows():
+    rows = (
+        "<tr>\n<td>Founders' Day</td>\n<td>March 3</td>\n</tr>\n<tr><td>Yule</td><td>None</td></tr>"
+    )
+    named = f"<table>\n<thead><tr>\n<th>Holiday</th>\n<th>Date</th></tr></thead>\n{rows}</table>"
+    assert Evidence([named]).text([1]) == "Holiday: Founders' Day; Date: March 3."
+    bare = "<table><tr><td>Yule</td><td>Closed</td></tr></table>\nAsk us."
+    assert [unit.text for unit in Evidence([bare]).units] == ["Yule; Closed.", "Ask us."]
