@@ -49,7 +49,7 @@ def train_stage(
     write_whole(folder / TOKENIZER, pieces)
     rows = [*rows, *written_rows()] if stage.written else rows
     most = recipe.max_steps and recipe.max_steps * recipe.batch_size
-    taught = islice(epochs(rows, mixed_in, stage, recipe.seed), most)
+    taught = list(islice(epochs(rows, mixed_in, stage, recipe.seed), most))
     rate, checkpoint = recipe.learning_rate or RATE, folder / "steps.pt"
     reader, loss = teach(
         reader, read_tokenizer(folder), taught, rate, recipe.batch_size, checkpoint

@@ -63,7 +63,7 @@ class _Writer:
         steps_of = op("Gather", self._store("words.steps", steps), "ids")
         words = op("Mul", op("Cast", words, to=TensorProto.FLOAT), steps_of)
         states = self._normal(words, "words_norm")
-        distances = self._normal(self._store("distances.weight"), "distances_norm")
+        distances = self._normal(self._halved("distances.weight"), "distances_norm")
         shape = op("Concat", [self._heads], op("Shape", "rows"), [1], axis=0)
         self._outward = op("Expand", "distances", shape)
         self._inward = op("Expand", op("Transpose", "distances", perm=[1, 0]), shape)
@@ -85,9 +85,9 @@ class _Writer:
         outward = op("MatMul", query, self._of_distances(distances, f"{name}.key", 1.0))
         inward = op("MatMul", key, self._of_distances(distances, f"{name}.query", scale))
         inward = op("GatherElements", inward, self._inward, axis=3)
-        scores = op("Add", op("MatMul", query, op("Transpose", key, perm=[0, 1, 3, 2])), "mask")
+        scores = op("Add", op("MatMul", query, self._turned(key)), "mask")
         scores = op("Add", scores, op("GatherElements", outward, self._outward, axis=3))
-        scores = op("Add", scores, op("Transpose", inward, perm=[0, 1, 3, 2]))
+        scores = op("Add", scores, self._turned(inward))
         mixed = op("Transpose", op("MatMul", op("Softmax", scores), value), perm=[1, 2, 0, 3])
         mixed = op("Gather", op("Flatten", mixed, axis=2), "places")
         if is_last:
@@ -104,8 +104,11 @@ class _Writer:
         codes = op("Cast", f"{name}.codes", to=TensorProto.FLOAT)
         product = op("Mul", op("MatMul", distances, codes), f"{name}.steps")
         whole = op("Mul", op("Add", product, f"{name}.bias"), scale)
-        by_head = op("Reshape", whole, [1, -1, self._heads, HEAD_WIDTH])
-        return op("Transpose", op("Gather", by_head, "buckets", axis=1), perm=[2, 0, 3, 1])
+        by_head = op(
+            "Transpose", op("Reshape", whole, [-1, self._heads, HEAD_WIDTH]), perm=[1, 0, 2]
+        )
+        chosen = op("Gather", by_head, op("Unsqueeze", "buckets", [0]), axis=1)
+        return self._turned(chosen)
 
     def _codes(self, states: str, *, signed: bool = True) -> tuple[str, str, Any]:
         """GELU's values are never far below zero, so nearly all codes go to those above it."""
@@ -126,7 +129,7 @@ class _Writer:
         return op("Add", op("Mul", product, step), self._store(f"{name}.bias"))
 
     def _exact(self, states: str, name: str) -> str:
-        weight, bias = self._store(f"{name}.weight"), self._store(f"{name}.bias")
+        weight, bias = self._halved(f"{name}.weight"), self._store(f"{name}.bias")
         return self.op("Gemm", states, weight, bias, transB=1)
 
     def _normal(self, states: str, name: str) -> str:
@@ -139,7 +142,16 @@ class _Writer:
     def _by_pair(self, states: str) -> str:
         """As [head, pair, token, its numbers]."""
         by_head = self.op("Reshape", states, [-1, self._heads, HEAD_WIDTH])
-        return self.op("Transpose", self.op("Gather", by_head, "rows"), perm=[2, 0, 1, 3])
+        return self.op("Gather", self.op("Transpose", by_head, perm=[1, 0, 2]), "rows", axis=1)
+
+    def _turned(self, states: str) -> str:
+        """ONNX Runtime leaves this to the product that follows, unless it can merge it with
+        another transpose, which makes both slow."""
+        return self.op("Transpose", states, perm=[0, 1, 3, 2])
+
+    def _halved(self, name: str) -> str:
+        stored = self._store(name, self._weights[name].astype(np.float16))
+        return self.op("Cast", stored, to=TensorProto.FLOAT)
 
     def _store(self, name: str, value: Array | None = None) -> str:
         value = self._weights[name] if value is None else value

@@ -43,6 +43,8 @@ class Example:
     claims: tuple[Said, ...]
     """Several, if a label says only that one of them is wrong."""
     is_wrong: bool
+    stands_for: float = 1
+    """How many examples, if others like it were left out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,7 +101,7 @@ def from_nli(model: Any, tokenizer: str, supported: int) -> tuple[Reader, str]:
         for place, (piece, _) in enumerate(pieces)
         if place < COMMON_PIECES or (len(piece) == 1 and ord(piece) < FIRST_IDEOGRAPH)
     ]
-    spec["model"]["vocab"] = [pieces[place] for place in kept]
+    spec["model"]["vocab"] = [(pieces[place][0], round(pieces[place][1], 4)) for place in kept]
     spec["added_tokens"] = [each for each in spec["added_tokens"] if each["id"] < COMMON_PIECES]
     weights = {}
     for name, weight in model.state_dict().items():

@@ -5,9 +5,8 @@ import io
 import math
 import random
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import torch
@@ -18,12 +17,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from hallucibot_guard.inference.claim_model import GRAPH, ClaimModel, pack
 from hallucibot_training.checker.graph import as_graph
 from hallucibot_training.checker.lessons import Lesson
+from hallucibot_training.checker.optimizer import RotatedAdam
 from hallucibot_training.checker.reader import FROZEN_LAYERS, Reader
 from hallucibot_training.files import write_whole
 
 WARM_STEPS, SAVE_EVERY, MEAN_OVER = 20, 20, 250
+LAST_SHARE = 0.05
+"""Of the rate, which falls evenly."""
 SIFT_EVERY, LEAST_CHANCE, PER_ERROR = 60, 0.1, 3.0
-WORD_WEIGHT, SMOOTHING = 0.5, 0.02
+WORD_WEIGHT, SMOOTHING = 0.5, 0.01
 
 
 def summed_loss(reader: Reader, tokenizer: Tokenizer, lesson: Lesson) -> tuple[Tensor, Tensor]:
@@ -38,6 +40,7 @@ def summed_loss(reader: Reader, tokenizer: Tokenizer, lesson: Lesson) -> tuple[T
     worst = torch.stack([some.max() for some in logits[rows, 0].split(sizes)])
     wrong = worst.new_tensor([each.is_wrong for each in lesson.examples])
     wanted = wrong * (1 - 2 * SMOOTHING) + SMOOTHING
+    stands_for = worst.new_tensor([each.stands_for for each in lesson.examples])
     weights, at_fault = torch.zeros(2, len(logits))
     owners = [(each, claim) for each in lesson.examples for claim in each.claims]
     for (example, claim), (row, spans) in zip(owners, packed.outputs, strict=True):
@@ -47,9 +50,9 @@ def summed_loss(reader: Reader, tokenizer: Tokenizer, lesson: Lesson) -> tuple[T
             at_fault[first : first + len(spans)] = marks
             # A fault of one word weighs as much as one of ten.
             share = marks / marks.sum().clamp(min=1) + (1 - marks) / len(spans)
-            weights[first : first + len(spans)] = share
+            weights[first : first + len(spans)] = share * example.stands_for
     return (
-        binary_cross_entropy_with_logits(worst, wanted, reduction="sum"),
+        binary_cross_entropy_with_logits(worst, wanted, stands_for, reduction="sum"),
         binary_cross_entropy_with_logits(
             logits[:, 1], at_fault.to(device), weights.to(device), reduction="sum"
         ),
@@ -59,7 +62,7 @@ def summed_loss(reader: Reader, tokenizer: Tokenizer, lesson: Lesson) -> tuple[T
 def teach(
     reader: Reader,
     tokenizer: Tokenizer,
-    lessons: Iterable[Lesson],
+    lessons: Sequence[Lesson],
     rate: float,
     batch_size: int,
     checkpoint: Path,
@@ -69,7 +72,7 @@ def teach(
     for part in (*reader.layers[FROZEN_LAYERS:], reader.marks, reader.pool, reader.verdict):
         part.requires_grad_(True)
     mean, trained = copy.deepcopy(reader), [p for p in reader.parameters() if p.requires_grad]
-    optimizer = torch.optim.AdamW(trained, rate, (0.9, 0.99), fused=True)
+    optimizer = RotatedAdam(trained)
     kept: dict[str, torch.nn.Module | torch.optim.Optimizer]
     kept, losses = {"reader": reader, "mean": mean, "optimizer": optimizer}, list[float]()
     if checkpoint.exists():
@@ -77,8 +80,9 @@ def teach(
         losses = saved["losses"]
         for name, each in kept.items():
             each.load_state_dict(saved[name])
-    remaining, sieve = islice(lessons, len(losses) * batch_size, None), None
-    while batch := list(islice(remaining, batch_size)):
+    sieve = None
+    for first in range(len(losses) * batch_size, len(lessons), batch_size):
+        batch = lessons[first : first + batch_size]
         if not torch.cuda.is_available():
             if not sieve or len(losses) % SIFT_EVERY == 0:
                 write_whole(checkpoint.with_name(GRAPH), as_graph(reader))
@@ -86,8 +90,8 @@ def teach(
             batch = _unlearnt(sieve, batch, random.Random(len(losses))) or batch
         losses.append(_gradients(reader, tokenizer, batch))
         torch.nn.utils.clip_grad_norm_(trained, 1.0)
-        optimizer.param_groups[0]["lr"] = rate * min(len(losses) / WARM_STEPS, 1)
-        optimizer.step()
+        left = 1 - (1 - LAST_SHARE) * first / len(lessons)
+        optimizer.advance(rate * min(len(losses) / WARM_STEPS, 1) * left)
         optimizer.zero_grad()
         with torch.no_grad():
             for old, new in zip(mean.parameters(), reader.parameters(), strict=True):
@@ -101,21 +105,22 @@ def teach(
 
 
 def _unlearnt(sieve: ClaimModel, batch: Sequence[Lesson], rng: random.Random) -> list[Lesson]:
-    """Most examples that the model already gets right are left out. On a CPU, the int8 graph
-    finds them in a seventh of the time that training on them would take."""
+    """Most examples that the model already gets right are left out, and the others of them count
+    for more. On a CPU, the int8 graph finds them in a seventh of the time that training takes."""
     found = []
     for lesson in batch:
         judged, kept = iter(sieve.run(lesson.pairs())), []
         for example in lesson.examples:
             worst = max(next(judged).against for _ in example.claims)
             error = abs(example.is_wrong - 1 / (1 + math.exp(-worst)))
-            kept += [example] if rng.random() < LEAST_CHANCE + PER_ERROR * error else []
+            if rng.random() < (chance := min(LEAST_CHANCE + PER_ERROR * error, 1)):
+                kept.append(replace(example, stands_for=1 / chance))
         found += [replace(lesson, examples=tuple(kept))] if kept else []
     return found
 
 
 def _gradients(reader: Reader, tokenizer: Tokenizer, batch: Sequence[Lesson]) -> float:
-    count, total = sum(len(lesson.examples) for lesson in batch), 0.0
+    count, total = sum(each.stands_for for lesson in batch for each in lesson.examples), 0.0
     for lesson in batch:
         of_claims, of_words = summed_loss(reader, tokenizer, lesson)
         ((of_claims + WORD_WEIGHT * of_words) / count).backward()  # type: ignore[no-untyped-call]
