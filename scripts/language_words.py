@@ -1,12 +1,13 @@
 """Rebuild the word lists by which the scorer tells English from other Latin-script languages."""
 
+import gzip
 import math
 from pathlib import Path
 
 import wordfreq
 
 OTHERS = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi"
-LISTS = Path(__file__).parents[1] / "hallucibot_guard/risk/language_words.txt"
+LISTS = Path(__file__).parents[1] / "hallucibot_guard/risk/language_words.txt.gz"
 CREDIT = "# From wordfreq, by Robyn Speer (CC BY-SA 4.0). English words, then other languages'."
 
 
@@ -26,7 +27,7 @@ def main() -> None:
         " ".join(sorted(w for w in words if len(w) > 1 or not w.isascii()))
         for words in (ours, theirs)
     ]
-    LISTS.write_text("\n".join([CREDIT, *lines, ""]), "utf-8")
+    LISTS.write_bytes(gzip.compress("\n".join([CREDIT, *lines, ""]).encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from hallucibot_guard.checks.assertion import asserting
+from hallucibot_guard.checks.echoes import ECHOES, Echoes
 from hallucibot_guard.checks.evidence import Evidence, synonyms
 from hallucibot_guard.checks.premises import Reading
 from hallucibot_guard.checks.reckoning.operands import Operands
+from hallucibot_guard.checks.reckoning.ways import reckoned
 from hallucibot_guard.checks.values import Value, is_sum, restated, scale_of, values_of, worked_out
-from hallucibot_guard.inference.claim_model import Mark
+from hallucibot_guard.inference.claim_model import Mark, Pair
 from hallucibot_guard.meaning.words import thesaurus
 from hallucibot_guard.retrieval.ranker import term_weights, terms_of
 from hallucibot_guard.risk.cues import english
@@ -23,12 +25,15 @@ MARKS = (
     *("", "close", "elsewhere", "asked", "reworded", "new", "name"),
     *("placed", "rivalled", "misplaced", "converted", "distant", "echoed"),
     *("summed", "worked", "workable", "slight", "number"),
+    *(*ECHOES, "operand"),
 )
-"""Those of words, of values that are given, and of values that are not. Models learn the order."""
+"""Those of a claim's words, of its values that are given, of those that are not, and of its
+premise. Models learn the order."""
 DERIVED = ("summed", "worked", "workable", "number")
 Span = tuple[int, int]
 
-_NAME = re.compile(r"\b[A-Z][a-z]{2,}")
+_NAME = re.compile(r"\b[A-Z][a-z]{2,}|\b(?=[A-Z]{0,30}\d)[A-Z][A-Z\d]{4,30}\b")
+"""Or a code, such as a booking's."""
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -57,7 +62,8 @@ class Known:
         self._theirs = list(values_of(asked))
         self._values: list[list[Value]] = []
         self._written: dict[float, dict[str, Value]] = defaultdict(dict)
-        scales, every = dict[int, float](), []
+        self._mentions: list[list[Value]] = []
+        scales = dict[int, float]()
         for unit in evidence.units:
             go_on()
             values = [*values_of(unit.text)]
@@ -65,11 +71,11 @@ class Known:
                 scales[unit.source], bare = k, [v for v in values if not v.kind]
                 values += [replace(v, amount=k * v.amount, figure=k * v.figure) for v in bare]
             values += [other for value in values for other in restated(unit.text, value)]
-            every.append(values)
+            self._mentions.append(values)
             self._values.append(list({(v.kind, v.amount): v for v in values}.values()))
             for value in self._values[-1]:
                 self._written[value.figure][value.kind] = value
-        self.operands = Operands(evidence, every, asked)
+        self.operands = Operands(evidence, self._mentions, asked)
 
     def cues(self, reading: Reading, earlier: Sequence[str]) -> Cues:
         """`earlier` are the answer's last claims before this one."""
@@ -107,6 +113,25 @@ class Known:
         numbered = tuple((a, b, MARKS.index(mark)) for a, b, mark in marks)
         return Cues(dict(found), numbered, tuple(derived))
 
+    def pair(self, reading: Reading, cues: Cues, earlier: Sequence[str]) -> tuple[Pair, float]:
+        """What a chat checker is given, and how unlikely the claim's derived values are."""
+        text, units = reading.claim.text, self._evidence.units
+        values = [v for v in islice(values_of(text), MAX_VALUES) if not _is_article(v)]
+        at = len(reading.premise) - len(self._evidence.text(reading.places))
+        before, starts = reading.premise[:at], {("asked", -1): len("Asked: ")}
+        found = [*Echoes(text, values, (), ()).found_in(before, values_of(before), 0)]
+        echoes = Echoes(text, values, self._asked, self._theirs)
+        for place in sorted(reading.places):
+            found += echoes.found_in(units[place].text, self._mentions[place][:MAX_NEAR], at)
+            starts["source", place], at = at, at + len(units[place].text) + 1
+        sums = list(map(reckoned, self.operands.slots(reading, cues.derived, earlier)))
+        for origin, place, used in (operand for each in sums for operand in each.operands):
+            if at := starts.get((origin, place), 0):
+                found.append((at + used.value.start, at + used.value.end, "operand"))
+        numbered = tuple((start, end, MARKS.index(name)) for start, end, name in found)
+        unlikely = max((each.unlikeliness for each in sums), default=0)
+        return Pair(reading.premise, text, cues.marks, numbered), unlikely
+
     def _heard(self, word: str, term: str, held: frozenset[str]) -> str:
         if term in self._evidence:
             return "close" if term in held else "elsewhere"
@@ -124,7 +149,7 @@ class Known:
     ) -> tuple[str, float]:
         """How the sources account for a value, as the name of a cue and its degree."""
         written = self._written.get(value.figure, {}).values()
-        if value.is_spelled and value.figure == 1 and not value.kind:
+        if _is_article(value):
             return "", 0
         if same := [(place, each) for place, each in near if value.equals(each)]:
             if not any(each.figure == value.figure for _, each in same):
@@ -180,6 +205,11 @@ def is_plain_word(word: str) -> bool:
     """So that its capital at a sentence's start does not make it a name."""
     is_listed = thesaurus().parts_of_speech(thesaurus().lemmas(word))
     return bool(is_listed) or word.endswith(("ed", "ing")) or english().zipfs([word])[0] > 4.2
+
+
+def _is_article(value: Value) -> bool:
+    """As in "one of them"."""
+    return value.is_spelled and value.figure == 1 and not value.kind
 
 
 def _around(text: str, terms: Iterable[str], value: Value) -> dict[str, float]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hallucibot_guard.checks.claims import Claim, plain, statements
 from hallucibot_guard.checks.evidence import Evidence
 
-LEAST_WORDS, PER_WORD, MOST_WORDS = 40, 2.5, 140
+LEAST_WORDS, PER_WORD, MOST_WORDS = 60, 2.5, 160
 """Of evidence, in words. A long claim rests on more of it."""
 ASKED_WORDS, BEFORE_WORDS, CLOSEST = 60, 20, 4
 SHORT_WORDS, SHORT_ANSWER_WORDS = 5, 6

@@ -85,6 +85,7 @@ _WORDS = "|".join(sorted(_SPELLED, key=len, reverse=True))
 _LARGE = "dozen|hundred|thousand|million|billion|trillion"
 NUMBER_WORDS = f"{_WORDS}|{_LARGE}"
 _SPAN = "second|minute|hour|day|week|fortnight|month|year|decade"
+_WHOLES = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _HOUR = "|".join([*_ONES.split()[1:13], r"1?\d"])
 _MINUTES, _OF_DAY = "(?:five|ten|twenty(?:-five)?)", "morning|afternoon|evening"
 _VALUE = re.compile(
@@ -99,6 +100,8 @@ _VALUE = re.compile(
     rf"|\b(?P<part>half past|(?:a )?quarter (?:past|to)|{_MINUTES} past|(?<=at )(?:twenty|ten) to)"
     rf" (?P<of_hour>{_HOUR})\b|\b(?P<sharp>{_HOUR}) (?:o'clock|in the (?P<of_day>{_OF_DAY}))\b"
     r"|\b(?P<quarters>(?:a )?quarter|three[ -]quarters) of an hour\b"
+    rf"|\b(?P<parts>a|one|two|three|four)[ -](?P<whole>{'|'.join(_WHOLES)})s?"
+    r"(?= of\b| off\b|(?<!quarter)(?:[.,;]| in\b))"
     r"|\b(?P<numbered>part|passage|stage|step|option|tip) \d(?=[:,)] | says)"
     r"|(?P<sign>[$\u20ac\u00a3] ?|\b(?:USD|EUR|GBP) )?"
     r"(?:(?<!\d)(?P<digits>\d{1,3}(?:[,\u202f\xa0]\d{3}){1,6}(?!\d)(?:\.\d{1,9})?"
@@ -242,7 +245,9 @@ def _each(text: str) -> Iterator[Value]:
             for value in _read(found):
                 is_rough = bool(_ROUGHLY.search(text[max(found.start() - 15, 0) : found.start()]))
                 end = value.end or found.end()
-                yield replace(value, start=found.start(), end=end, is_rough=is_rough)
+                yield replace(
+                    value, start=found.start(), end=end, is_rough=is_rough or value.is_rough
+                )
 
 
 def _read(found: re.Match[str]) -> Iterator[Value]:
@@ -270,6 +275,9 @@ def _read(found: re.Match[str]) -> Iterator[Value]:
     elif found["quarters"]:
         minutes = 45 if found["quarters"].lower().startswith("three") else 15
         yield Value("duration", 60 * minutes, minutes, is_spelled=True)
+    elif found["whole"]:
+        share = 100 * _SPELLED.get(found["parts"].lower(), 1) / _WHOLES[found["whole"].lower()]
+        yield Value("percent", share, share, is_rough=True, is_spelled=True)
     elif not found["numbered"]:  # "Step 2:" only gives the answer its order.
         yield _amount(found)
 

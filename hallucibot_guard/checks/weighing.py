@@ -15,7 +15,6 @@ from hallucibot_guard.checks.premises import (
     hypothesis,
     reading_of,
 )
-from hallucibot_guard.checks.reckoning.ways import unlikeliness
 from hallucibot_guard.context.checker import Checker
 from hallucibot_guard.errors import UncheckableError
 from hallucibot_guard.inference.claim_model import Judgement, Pair
@@ -107,9 +106,8 @@ class Scales:
         if cues.measures["asserts"] < (NLI_FROM if is_plain else CHAT_FROM) and not cues.strange:
             return reading, cues, None
         if not is_plain:
-            slots = self._known.operands.slots(reading, cues.derived, said)
-            cues.measures["unlikely"] = max(map(unlikeliness, slots), default=0)
-            return reading, cues, Pair(reading.premise, claim.text, cues.marks)
+            pair, cues.measures["unlikely"] = self._known.pair(reading, cues, said)
+            return reading, cues, pair
         text = hypothesis(claim.text, self._question)
         return reading, cues, Pair(self._evidence.select(text, [self._question, *said][-1]), text)
 

@@ -34,6 +34,7 @@ class Pair:
     premise: str
     claim: str
     marks: tuple[Mark, ...] = ()
+    premise_marks: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +64,15 @@ def _tokenized(tokenizer: Tokenizer, pairs: Sequence[Pair]) -> list[_Tokens]:
     read, rows = tokenizer.encode_batch(texts, add_special_tokens=False), []
     for pair, premise, claim in zip(pairs, read[::2], read[1::2], strict=True):
         first, spans = [OPENS, *premise.ids[:MAX_PREMISE], CLOSES], claim.offsets[:MAX_CLAIM]
-        kinds = {at: kind for start, end, kind in pair.marks for at in range(start, end)}
-        marks = [0] * len(first) + [kinds.get(end - 1, 0) for _, end in spans] + [0]
+        marks = [0, *_by_token(pair.premise_marks, premise.offsets[:MAX_PREMISE]), 0]
+        marks += [*_by_token(pair.marks, spans), 0]
         rows.append(_Tokens([*first, *claim.ids[:MAX_CLAIM], CLOSES], marks, spans))
     return rows
+
+
+def _by_token(marks: Sequence[Mark], spans: Sequence[tuple[int, int]]) -> list[int]:
+    kinds = {at: kind for start, end, kind in marks for at in range(start, end)}
+    return [kinds.get(end - 1, 0) for _, end in spans]
 
 
 def _joined(rows: Sequence[_Tokens]) -> Packed:

@@ -1,5 +1,6 @@
 """What a scorer is, and the rule for which questions get a risk."""
 
+import gzip
 import re
 from collections.abc import Mapping
 from dataclasses import field
@@ -22,7 +23,8 @@ Scope = Literal["factual", "all"]
 @cache
 def _word_lists() -> tuple[frozenset[str], frozenset[str]]:
     """Common words that are far more common in English than elsewhere, and the reverse."""
-    lines = Path(__file__).with_name("language_words.txt").read_text("utf-8").splitlines()
+    packed = Path(__file__).with_name("language_words.txt.gz").read_bytes()
+    lines = gzip.decompress(packed).decode().splitlines()
     return frozenset(lines[1].split()), frozenset(lines[2].split())
 
 

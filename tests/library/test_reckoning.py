@@ -6,7 +6,7 @@ from hallucibot_guard.checks.claims import claims_of
 from hallucibot_guard.checks.cues import Known
 from hallucibot_guard.checks.evidence import Evidence
 from hallucibot_guard.checks.premises import reading_of
-from hallucibot_guard.checks.reckoning.ways import unlikeliness
+from hallucibot_guard.checks.reckoning.ways import reckoned
 
 TARIFF = """Kayak hire costs $14 an hour, and a dry bag is $3.
 A season locker is $35 a month. We open at 08:30, and the tour takes 90 minutes.
@@ -21,7 +21,7 @@ def read(answer, asked="", source=TARIFF):
 
 
 def unlikely(answer, asked="", source=TARIFF):
-    return max(map(unlikeliness, read(answer, asked, source)[1]))
+    return max(reckoned(slot).unlikeliness for slot in read(answer, asked, source)[1])
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,10 @@ class Mention:
         return [next(iter(side), "") for side in self.near]
 
 
+Origin = tuple[str, int, Mention]
+"""One of `ORIGINS`, the place among the sources' sentences or else -1, and the value."""
+
+
 @dataclass(frozen=True, slots=True)
 class Slot:
     """A value's place in a claim. Nothing but `value` tells which number stands in it."""
@@ -122,6 +126,8 @@ class Slot:
     neighbours: list[list[str]]
     links: NDArray[np.bool_]
     """For each pair of operands, what they have in common."""
+    origins: Sequence[Origin]
+    """By owner."""
 
 
 class Operands:
@@ -169,7 +175,7 @@ class Operands:
     def _slot(
         self,
         own: Mention,
-        found: Sequence[tuple[str, int, Mention]],
+        found: Sequence[Origin],
         context: Sequence[dict[str, float]],
         reading: Reading,
         beside: Sequence[Mention],
@@ -218,10 +224,11 @@ class Operands:
             np.hstack([table[owners], named], dtype=np.float32),
             [mentions[number].words for number in owners],
             _links(mentions)[owners][:, owners],
+            found,
         )
 
     def _overlaps(
-        self, found: Sequence[tuple[str, int, Mention]], context: Sequence[dict[str, float]]
+        self, found: Sequence[Origin], context: Sequence[dict[str, float]]
     ) -> Floats:
         """Of what stands before each value, after it, in its sentence and above that, with each
         part of the context. A term that many of the sentences have tells little."""

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hallucibot_guard.checks.reckoning.operands import Floats, Slot
+from hallucibot_guard.checks.reckoning.operands import Floats, Origin, Slot
 from hallucibot_guard.checks.values import DAY, Value
 
 WEIGHTS = Path(__file__).with_name("network.npz")
@@ -75,11 +75,22 @@ class Ways:
     chances: Floats
 
 
-def unlikeliness(slot: Slot) -> float:
+@dataclass(frozen=True, slots=True)
+class Reckoning:
+    unlikeliness: float
     """From 0 for a value that is certain, to 1 for one that no way gives."""
+    operands: list[Origin]
+    """Those of the likeliest way."""
+
+
+def reckoned(slot: Slot) -> Reckoning:
     ways = ways_to(slot, bundled())
-    chance = float(ways.chances @ np.where(ways.is_rounded, ROUNDED, 1))
-    return round(math.log(min(chance + LEAST_CHANCE, 1), LEAST_CHANCE), 4)
+    chances = ways.chances * np.where(ways.is_rounded, ROUNDED, 1)
+    steps = ways.steps[chances.argmax()] if len(chances) else ()
+    return Reckoning(
+        round(math.log(min(chances.sum() + LEAST_CHANCE, 1), LEAST_CHANCE), 4),
+        [slot.origins[slot.owners[step // len(ROLES)]] for step in steps if step >= 0],
+    )
 
 
 def barred(slot: Slot) -> NDArray[np.bool_]:

@@ -13,6 +13,7 @@ from hallucibot_guard.checks.claims import Claim, claims_of
 from hallucibot_guard.checks.cues import Known
 from hallucibot_guard.checks.evidence import Evidence
 from hallucibot_guard.checks.premises import ASKED_WORDS, last_words, reading_of
+from hallucibot_guard.checks.values import Value, values_of
 from hallucibot_guard.inference.claim_model import Pair
 from hallucibot_guard.wire.sources import as_prose
 from hallucibot_training.checker.edits import Editor, continuing
@@ -22,7 +23,6 @@ SMALL_TALK = Path(__file__).with_name("small_talk.txt").read_text("utf-8").split
 TWINS, MOST_CLAIMS = 2, 3
 Span = tuple[int, int]
 
-_NUMBER = re.compile(r"(?<![\w.,:/-])\d+(?:[.,:]\d+)*(?![\w/-])")
 _LEADING = (
     *("{}, right?", "I heard that {}. Is that correct?", "So {}?", "My colleague said {}."),
     *("I know {}.", "Just to confirm, {}?", "Since {}, what should I do?", "{}, isn't that so?"),
@@ -59,7 +59,7 @@ class Lesson:
         for said in (claim for example in self.examples for claim in example.claims):
             claim, previous = Claim(said.text, 0, said.text), "".join(said.earlier[-1:])
             reading = reading_of(claim, previous, evidence, self.asked)
-            found.append(Pair(reading.premise, said.text, known.cues(reading, said.earlier).marks))
+            found.append(known.pair(reading, known.cues(reading, said.earlier), said.earlier)[0])
         return found
 
 
@@ -109,7 +109,7 @@ def lessons(rows: Sequence[Labelled], rng: random.Random) -> Iterator[Lesson]:
         if not (examples := _twins(examples, rng)):
             continue
         others = [as_prose(rng.choice(sources)) for _ in range(rng.choice((0, 0, 0, 2)))]
-        made = [*_renumbered(examples, source, rng)] if rng.random() < 0.4 else []
+        made = [*_renumbered(examples, source, rng)] if rng.random() < 0.8 else []
         if rng.random() < 0.1:
             made += _copied(source, editor, rng)
         if asked and rng.random() < 0.1:
@@ -132,23 +132,38 @@ def _twins(examples: Sequence[Example], rng: random.Random) -> list[Example]:
 
 
 def _renumbered(examples: Sequence[Example], found: str, rng: random.Random) -> Iterator[Example]:
-    """A number of a supported claim is swapped for another of the same evidence."""
-    numbers = list(dict.fromkeys(_NUMBER.findall(found)))
-    places = [
-        (claim, number)
-        for example in examples
-        for claim in example.claims
-        for number in _NUMBER.finditer(claim.text)
-        if not example.is_wrong and number[0] in numbers
-    ]
-    for claim, old in rng.sample(places, min(len(places), 1)):
-        others = [n for n in numbers if n not in _NUMBER.findall(claim.text)]
-        if alike := [n for n in others if abs(len(n) - len(old[0])) < 2]:
-            new = rng.choice(alike)
-            text = claim.text[: old.start()] + new + claim.text[old.end() :]
-            yield Example(
-                (replace(claim, text=text, fault=(old.start(), old.start() + len(new))),), True
-            )
+    """A value of a supported claim is swapped for another of the source that is written alike."""
+    given, swaps = [(each, found[each.start : each.end]) for each in values_of(found)], []
+    for claim in (claim for each in examples if not each.is_wrong for claim in each.claims):
+        own = list(values_of(claim.text))
+        for old in own:
+            written = claim.text[old.start : old.end]
+            if any(old.equals(each) for each, _ in given) and _is_whole(claim.text, old):
+                swaps += [
+                    (claim, old, new)
+                    for each, new in given
+                    if each.kind == old.kind
+                    and _is_alike(written, new)
+                    and _is_whole(found, each)
+                    and not any(v.equals(each) or v.rounds(each) for v in own)
+                ]
+    for claim, old, new in rng.sample(swaps, min(len(swaps), 1)):
+        text = claim.text[: old.start] + new + claim.text[old.end :]
+        yield Example((replace(claim, text=text, fault=(old.start, old.start + len(new))),), True)
+
+
+def _is_whole(text: str, value: Value) -> bool:
+    """Not a piece of a code, a version or a range, nor a mere word such as "one"."""
+    if value.is_spelled and not value.kind:
+        return False
+    before, after = text[max(value.start - 2, 0) : value.start], text[value.end : value.end + 2]
+    return not (re.search(r"(?:\w|\d[^\s])$", before) or re.match(r"\w|\S\d", after))
+
+
+def _is_alike(one: str, other: str) -> bool:
+    is_spelled = [not re.search(r"\d", each) for each in (one, other)]
+    shapes = {re.sub(r"[\d.,]+|\b(?=[^\W\d])\w+", "0", each) for each in (one, other)}
+    return is_spelled[0] == is_spelled[1] and len(shapes) == 1 and abs(len(one) - len(other)) < 4
 
 
 def _copied(found: str, editor: Editor, rng: random.Random) -> Iterator[Example]:

@@ -16,7 +16,9 @@ from hallucibot_guard.inference.claim_model import BUCKETS
 HEAD_WIDTH, EPSILON = 64, 1e-7
 FROZEN_LAYERS, MARK_GAIN = 2, 100.0
 """Marks join above the frozen layers. They start at nothing, and the gain lets them catch up."""
-COMMON_PIECES, FIRST_IDEOGRAPH = 30_000, 0x2E80
+COMMON_PIECES = 30_000
+_IN_ENGLISH_TEXT = re.compile(r"[\x00-\u052f\u1e00-\u2e7f]")
+"""Latin, Greek and Cyrillic letters, and signs."""
 _NAMES = {
     r"deberta\.embeddings\.word_embeddings": "words",
     r"deberta\.embeddings\.LayerNorm": "words_norm",
@@ -91,7 +93,7 @@ class Reader(nn.Module):
 
 
 def from_nli(model: Any, tokenizer: str, supported: int) -> tuple[Reader, str]:
-    """Keeps the commonest pieces and all single letters, which halves a small model."""
+    """Keeps the commonest pieces and some single letters, which halves a small model."""
     config, spec = model.config, json.loads(tokenizer)
     if config.model_type != "deberta-v2" or config.position_buckets != BUCKETS:
         raise InputError("a chat checker starts from a DeBERTa-v3 model, or from another of ours")
@@ -99,9 +101,9 @@ def from_nli(model: Any, tokenizer: str, supported: int) -> tuple[Reader, str]:
     kept = [
         place
         for place, (piece, _) in enumerate(pieces)
-        if place < COMMON_PIECES or (len(piece) == 1 and ord(piece) < FIRST_IDEOGRAPH)
+        if place < COMMON_PIECES or _IN_ENGLISH_TEXT.fullmatch(piece)
     ]
-    spec["model"]["vocab"] = [(pieces[place][0], round(pieces[place][1], 4)) for place in kept]
+    spec["model"]["vocab"] = [pieces[place] for place in kept]
     spec["added_tokens"] = [each for each in spec["added_tokens"] if each["id"] < COMMON_PIECES]
     weights = {}
     for name, weight in model.state_dict().items():
