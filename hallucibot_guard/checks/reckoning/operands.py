@@ -227,9 +227,7 @@ class Operands:
             found,
         )
 
-    def _overlaps(
-        self, found: Sequence[Origin], context: Sequence[dict[str, float]]
-    ) -> Floats:
+    def _overlaps(self, found: Sequence[Origin], context: Sequence[dict[str, float]]) -> Floats:
         """Of what stands before each value, after it, in its sentence and above that, with each
         part of the context. A term that many of the sentences have tells little."""
         terms = {term: n for n, term in enumerate(sorted(set[str]().union(*context)))}

@@ -15,8 +15,8 @@ MAX_ROWS, ROUNDS = 1000, 8
 STRENGTH = 3.0
 """In rows: what the data must outweigh to move a weight from where it starts."""
 # Labelled answers are reworded on purpose, and their labels often overlook a new name or word.
-# Fitted freely, the cues would let a changed one pass, and a wrong sum.
-LEAST = {"name": 0.8, "words": 0.7, "workable": 0.8}
+# Fitted freely, the cues would let a changed one pass, and an invented figure or a wrong sum.
+LEAST = {"name": 0.8, "words": 0.7, "workable": 0.8, "number": 1.0}
 
 Measured = tuple[str, list[dict[str, float]], bool]
 """An answer's dataset, each of its claims' measures, and whether it is inconsistent."""
