@@ -16,7 +16,7 @@ STRENGTH = 3.0
 """In rows: what the data must outweigh to move a weight from where it starts."""
 # Labelled answers are reworded on purpose, and their labels often overlook a new name or word.
 # Fitted freely, the cues would let a changed one pass, and an invented figure or a wrong sum.
-LEAST = {"name": 0.8, "words": 0.7, "workable": 0.8, "number": 1.0}
+LEAST = {"name": 0.8, "words": 0.7, "workable": 0.8, "number": 0.7, "unlikely": 1.2}
 
 Measured = tuple[str, list[dict[str, float]], bool]
 """An answer's dataset, each of its claims' measures, and whether it is inconsistent."""
